@@ -1,0 +1,74 @@
+import type { Fields } from './values.ts';
+
+export interface Location {
+  file: string;
+  line?: number | undefined;
+}
+
+/** One mistake in what the user wrote. `path` leads to the option, such as `['workflow_nodes', 0, 'identifier']`. */
+export interface Problem {
+  message: string;
+  path?: readonly (string | number)[] | undefined;
+  location?: Location | undefined;
+}
+
+/** Every error that towerkit raises on purpose. Its message is complete without a stack trace. */
+export class TowerError extends Error {
+  override name = 'TowerError';
+  /** What the failed task had to report, including the `changes` it made first. */
+  result: Fields = {};
+}
+
+/** Bad input, with all the mistakes that were found. */
+export class InputError extends TowerError {
+  override name = 'InputError';
+  readonly problems: readonly Problem[];
+
+  constructor(problems: string | readonly Problem[], location?: Location) {
+    const all = (typeof problems === 'string' ? [{ message: problems }] : problems).map(
+      (problem: Problem): Problem => ({ ...problem, location: problem.location ?? location }),
+    );
+    super(all.map(formatProblem).join('\n'));
+    this.problems = all;
+  }
+}
+
+/** A task that was well formed and did not succeed: a failed job, a timeout, a refusal. */
+export class TaskError extends TowerError {
+  override name = 'TaskError';
+
+  constructor(message: string, result: Fields = {}) {
+    super(message);
+    this.result = result;
+  }
+}
+
+/** A reference that matches no object. */
+export class NotFoundError extends TaskError {
+  override name = 'NotFoundError';
+  override result: Fields = { total_results: 0 };
+}
+
+export class InterruptedError extends TowerError {
+  override name = 'InterruptedError';
+
+  constructor() {
+    super('Interrupted.');
+  }
+}
+
+export function formatLocation({ file, line }: Location): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+export function formatPath(path: readonly (string | number)[]): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step)).join('');
+}
+
+export function formatProblem({ location, path, message }: Problem): string {
+  return [location && formatLocation(location), path && formatPath(path), message].filter(Boolean).join(': ');
+}
+
+export function messageOf(error: unknown): string {
+  return (error as Partial<Error> | undefined)?.message ?? String(error);
+}

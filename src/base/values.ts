@@ -1,0 +1,87 @@
+/** A map of options, variables or fields whose values are not checked yet. */
+export type Fields = Record<string, unknown>;
+
+/** A number that a JavaScript number would misspell: a whole float (`1.0`) or an integer past 2^53. */
+export class Numeral {
+  constructor(readonly text: string) {}
+
+  valueOf(): number {
+    return Number(this.text);
+  }
+
+  toString(): string {
+    return this.text;
+  }
+
+  toJSON(): number {
+    return this.valueOf();
+  }
+}
+
+/** An unquoted YAML date or time. It is not text to a template, and reaches the server as it was written. */
+export class Timestamp {
+  constructor(readonly text: string) {}
+
+  toString(): string {
+    return this.text;
+  }
+
+  toJSON(): string {
+    return this.text;
+  }
+}
+
+/** True for plain maps only, so that class instances (references, numerals) stay opaque. */
+export function isMap(value: unknown): value is Fields {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** Reads a key without reaching the prototype: `constructor` and `__proto__` are just keys. */
+export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+export function mapValues<T, U>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+export function filterValues<T>(
+  map: Readonly<Record<string, T>>,
+  keep: (value: T, key: string) => boolean,
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(value, key)));
+}
+
+export function withoutUndefined(map: Fields): Fields {
+  return filterValues(map, (value) => value !== undefined);
+}
+
+/** A copy of nested lists and maps in which every other value went through `change`. */
+export function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((member) => mapLeaves(member, change));
+  return isMap(value) ? mapValues(value, (member) => mapLeaves(member, change)) : change(value);
+}
+
+export function leavesOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value.flatMap(leavesOf);
+  return isMap(value) ? Object.values(value).flatMap(leavesOf) : [value];
+}
+
+export function isEmpty(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isMap(value) ? Object.keys(value).length === 0 : value === undefined || value === null || value === '';
+}
+
+/** JSON spaced as Python writes it, with numerals spelt as the user did. */
+export function toJson(value: unknown): string {
+  if (value instanceof Numeral) return value.text;
+  if (Array.isArray(value)) return `[${value.map(toJson).join(', ')}]`;
+  if (!isMap(value)) return JSON.stringify(value) ?? 'null';
+  const members = Object.entries(withoutUndefined(value)).map(([key, member]) => `${toJson(key)}: ${toJson(member)}`);
+  return `{${members.join(', ')}}`;
+}

@@ -1,0 +1,139 @@
+import { dirname, resolve } from 'node:path';
+import yaml from 'js-yaml';
+import { formatProblem, InputError } from './errors.ts';
+import { decodeText, readText } from './files.ts';
+import { Reference } from './references.ts';
+import { didYouMean } from './suggest.ts';
+import { isMap } from './values.ts';
+import { isVaultText, type Vault, Vaulted } from './vault.ts';
+import { trackLines } from './yaml-lines.ts';
+import { ANSIBLE_SCHEMA, tagged, Unsafe } from './yaml-schema.ts';
+
+export { locate } from './yaml-lines.ts';
+export { Unsafe } from './yaml-schema.ts';
+
+const MAX_DEPTH = 100;
+const MAX_VALUES = 5_000_000;
+
+export interface ReadOptions {
+  vault: Vault;
+  /** Names of the user's own resolvers, each of which is a tag beside `!env`, `!file` and `!lookup`. */
+  resolvers?: readonly string[] | undefined;
+  warn?: ((message: string) => void) | undefined;
+}
+
+/** Counts values as if aliases were written out, which is how everything downstream will walk them. */
+function expandedSize(value: unknown, sizes: Map<unknown, number>): number {
+  if (value instanceof Unsafe) return expandedSize(value.value, sizes);
+  if (value instanceof Reference) return expandedSize(value.args, sizes);
+  if (!isMap(value) && !Array.isArray(value)) return typeof value === 'string' ? 1 + value.length / 32 : 1;
+  let size = sizes.get(value);
+  if (size === undefined) {
+    sizes.set(value, Infinity); // Met again before it is counted: it contains itself.
+    size = Object.values(value).reduce((sum: number, member) => sum + expandedSize(member, sizes), 1);
+    sizes.set(value, size);
+  }
+  return size;
+}
+
+function load(text: string, file: string | undefined, options: yaml.LoadOptions): unknown[] {
+  const at = (line?: number): { file: string; line?: number } | undefined => (file ? { file, line } : undefined);
+  let documents: unknown[];
+  try {
+    // `json` lets a repeated key win, as it does in Ansible.
+    const all = { schema: ANSIBLE_SCHEMA, json: true, maxDepth: MAX_DEPTH, maxTotalMergeKeys: MAX_VALUES, ...options };
+    documents = yaml.loadAll(text, null, all);
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    // Only the reason: the library's excerpt of the text could show a secret.
+    const line = error.mark.line + 1;
+    const tab = /^ *\t/.test(text.split('\n')[line - 1] ?? '') ? ' Indent with spaces, not tabs.' : '';
+    throw new InputError(`not valid YAML or JSON${file ? '' : ` (line ${line})`}: ${error.reason}.${tab}`, at(line));
+  }
+  if (expandedSize(documents, new Map()) > MAX_VALUES) {
+    throw new InputError(`its aliases contain themselves or expand past the limit of ${MAX_VALUES} values.`, at());
+  }
+  return documents;
+}
+
+function single(documents: unknown[], file?: string): unknown {
+  const filled = documents.filter((document) => document !== null && document !== undefined);
+  if (filled.length > 1)
+    throw new InputError('holds several YAML documents; one is expected.', file ? { file } : undefined);
+  return filled[0] ?? null;
+}
+
+const refuseTags = tagged(
+  '!',
+  (_, tag) => {
+    throw new InputError(`the YAML tag ${tag} cannot be used here.`);
+  },
+  true,
+);
+const DATA_SCHEMA = ANSIBLE_SCHEMA.extend([...refuseTags, ...tagged('!unsafe', (data) => data)]);
+
+/** The documents in YAML or JSON text that is only data: from a flag, a variable or the server. It can hold no reference. */
+export function parseAllData(text: string): unknown[] {
+  return load(text, undefined, { schema: DATA_SCHEMA });
+}
+
+export function parseData(text: string): unknown {
+  return single(parseAllData(text));
+}
+
+function referenceOf(resolver: string, data: unknown, file: string): Reference {
+  const named =
+    resolver === 'lookup' && isMap(data) ? [data.endpoint, data.filter ?? {}, data.path ?? 'id'] : undefined;
+  const args = named ?? (Array.isArray(data) ? data : [data]);
+  // A relative path is taken from the file that names it, wherever the command is run.
+  return new Reference(resolver, args, resolver === 'file' ? resolve(dirname(file)) : undefined);
+}
+
+/** YAML that the user wrote, with `Unsafe`, `Vaulted` and `Reference` values, and lines for `locate`. */
+export function parseYaml(text: string, file: string, { vault, resolvers = [], warn }: ReadOptions): unknown {
+  const known = ['env', 'file', 'lookup', ...resolvers];
+  const track = trackLines(file, (key, location) =>
+    warn?.(formatProblem({ location, message: `"${key}" is given twice; the last one counts.` })),
+  );
+  let line = 1;
+  const construct = (data: unknown, tag: string): unknown => {
+    if (/^!vault(-encrypted)?$/.test(tag)) return new Vaulted(String(data), vault, { file, line });
+    if (known.includes(tag.slice(1))) return referenceOf(tag.slice(1), data, file);
+    const tags = ['vault', 'unsafe', ...known].map((name) => `!${name}`);
+    throw new InputError(`unknown YAML tag ${tag}.${didYouMean(tag, tags)}`, { file, line });
+  };
+  const listener = (event: yaml.EventType, state: yaml.State): void => {
+    if (event === 'open') line = state.line + 1;
+    track(event, state);
+  };
+  return single(load(text, file, { schema: ANSIBLE_SCHEMA.extend(tagged('!', construct, true)), listener }), file);
+}
+
+/** Reads a YAML or JSON file, which may be a vault. */
+export function readYaml(file: string, options: ReadOptions): unknown {
+  const text = readText(file);
+  if (!isVaultText(text)) return parseYaml(text, file, options);
+  const value = parseYaml(decodeText(options.vault.decrypt(text, { file }), file), file, options);
+  // Variables in a vault are secrets. Deeper down it holds whole objects, whose names must stay readable.
+  if (isMap(value)) options.vault.secrets.add(Object.values(value).filter((member) => typeof member === 'string'));
+  return value;
+}
+
+const WRITING_SCHEMA = ANSIBLE_SCHEMA.extend([
+  new yaml.Type('!unsafe', { kind: 'scalar', instanceOf: Unsafe, represent: (value) => (value as Unsafe).value }),
+  new yaml.Type('!', {
+    kind: 'scalar',
+    multi: true,
+    instanceOf: Reference,
+    representName: (value) => `!${(value as Reference).resolver}`,
+    represent: (value) => {
+      const { args } = value as Reference;
+      return args.length === 1 && typeof args[0] === 'string' ? args[0] : args;
+    },
+  }),
+]);
+
+/** YAML that `parseYaml`, and Ansible, read back as the same value. */
+export function toYaml(value: unknown, options: yaml.DumpOptions = {}): string {
+  return yaml.dump(value, { schema: WRITING_SCHEMA, lineWidth: -1, noRefs: true, ...options });
+}
