@@ -1,0 +1,69 @@
+import { TowerError } from '../base/errors.ts';
+import { baseUrl } from '../base/host.ts';
+import { discover } from './discovery.ts';
+import { readList, readPage } from './paging.ts';
+import { Session } from './session.ts';
+import { Transport } from './transport.ts';
+import type { ClientOptions, Item, Method, Page, Query, Reply, RequestOptions, Send } from './types.ts';
+import { serverUrl, under } from './urls.ts';
+
+/** The controller's API, wherever it is and however one logs in. It does nothing until the first request. */
+export class Client {
+  /** The base URL, without a trailing slash. */
+  readonly host: string;
+  readonly #options: ClientOptions;
+  readonly #transport: Transport;
+  readonly #pending = new Set<Promise<unknown>>();
+  #connecting: Promise<Send> | undefined;
+  #session: Session | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(options: ClientOptions) {
+    this.host = baseUrl(options.host);
+    this.#options = options;
+    this.#transport = new Transport(options);
+    options.secrets.add([options.password, options.oauth_token]);
+  }
+
+  /** `path` is under the API root (`teams/3/roles`) or a server path, as in `related`. A status from 400 up throws. */
+  async request<T = unknown>(method: Method, path: string, options: RequestOptions<T> = {}): Promise<Reply<T>> {
+    this.#connecting ??= this.#connect().catch((error: unknown) => {
+      this.#connecting = undefined;
+      throw error;
+    });
+    const reply = this.#connecting.then((send) => send(method, path, options));
+    this.#pending.add(reply);
+    return reply.finally(() => this.#pending.delete(reply));
+  }
+
+  page(path: string, query?: Query): Promise<Page> {
+    return readPage(this.request.bind(this), path, query);
+  }
+
+  /** Every item once, read a page at a time as it is needed. */
+  list(path: string, query?: Query): AsyncIterable<Item> {
+    return readList(this.request.bind(this), path, query);
+  }
+
+  /** Lets writes in flight finish, revokes the run's token and closes the sockets. Never throws. */
+  close(): Promise<void> {
+    this.#closing ??= this.#close().catch(() => {});
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    this.#transport.stop(new TowerError(`The connection to ${this.host} has been closed.`));
+    await Promise.allSettled(this.#pending);
+    await this.#session?.logOut();
+    await this.#transport.close();
+  }
+
+  async #connect(): Promise<Send> {
+    const { controller, gateway } = await discover(this.#transport, this.host, this.#options.api_prefix);
+    const tokens = serverUrl(this.host, `${gateway ?? controller}tokens`);
+    const session = new Session(this.#options, this.#transport, tokens);
+    this.#session = session;
+    return (method, path, options = {}) =>
+      session.send(method, serverUrl(this.host, under(controller, path), options.query), options);
+  }
+}

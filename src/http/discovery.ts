@@ -1,0 +1,34 @@
+import { dig } from '../base/paths.ts';
+import { ConnectionError, hasStatus } from './errors.ts';
+import type { Transport } from './transport.ts';
+import { serverUrl } from './urls.ts';
+
+/** Server paths, each with a trailing slash. */
+export interface Roots {
+  controller: string;
+  /** Set behind an AAP gateway. */
+  gateway: string | undefined;
+}
+
+function rootAt(index: unknown, version: string, ...path: string[]): string | undefined {
+  const value = dig(index, ...path);
+  return typeof value === 'string' ? `${value.replace(/\/?$/, '/')}${version}` : undefined;
+}
+
+/** Asks the server what it is, in one request that needs no login. */
+export async function discover(transport: Transport, host: string, prefix: string | undefined): Promise<Roots> {
+  const url = serverUrl(host, '/api/');
+  const index = await transport.send('GET', url).then(
+    ({ body }) => body,
+    (error: unknown) => {
+      // Some proxies guard or hide the index and pass the API itself.
+      if (hasStatus(error, 401, 403)) return { current_version: '/api/v2/' };
+      if (!hasStatus(error, 404)) throw error;
+    },
+  );
+  const given = prefix && `/${prefix}/v2/`.replace(/\/+/g, '/').replace(/\/v2\/v2\/$/, '/v2/');
+  const controller = given || (rootAt(index, 'v2/', 'apis', 'controller') ?? rootAt(index, '', 'current_version'));
+  if (controller) return { controller, gateway: rootAt(index, 'v1/', 'apis', 'gateway') };
+  const found = dig(index, 'apis') ? 'an AAP gateway that has no controller' : 'not the API of AWX, Tower or AAP';
+  throw new ConnectionError(`${url} is ${found}. Check the host setting, including any path prefix.`);
+}

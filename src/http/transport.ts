@@ -1,0 +1,157 @@
+import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Dispatcher } from 'undici';
+import { InterruptedError, TowerError } from '../base/errors.ts';
+import { toJson } from '../base/values.ts';
+import { createDispatcher } from './dispatcher.ts';
+import { ApiError, ConnectionError, describeBody } from './errors.ts';
+import { type Answer, type Breakdown, exchange, type Outgoing } from './exchange.ts';
+import { BRIEF, diagnose, type Fault, faultOfStatus, PERSISTENT } from './faults.ts';
+import { proxyFor } from './proxy.ts';
+import { withRetries } from './retry.ts';
+import type { ClientOptions, Method, Reply, RequestOptions } from './types.ts';
+
+const MAX_REDIRECTS = 5;
+const CLEAN_UP_TRIES = 5;
+
+export interface Call<T> extends RequestOptions<T> {
+  authorization?: string | undefined;
+  /** Tidying up, which goes ahead after an interrupt. */
+  cleanUp?: boolean | undefined;
+}
+
+function wantsText(url: URL): boolean {
+  return (url.searchParams.get('format') ?? 'json') !== 'json';
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Carries requests to one origin: queues them, retries them, and turns what comes back into a reply or an error. */
+export class Transport {
+  readonly #options: ClientOptions;
+  readonly #limit: LimitFunction;
+  readonly #stop = new AbortController();
+  readonly #interrupt = (): void => this.stop(new InterruptedError());
+  #dispatcher: Promise<Dispatcher> | undefined;
+  #reached = false;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+    this.#limit = pLimit(options.concurrency ?? 8);
+    setMaxListeners(Infinity, this.#stop.signal);
+    options.signal?.addEventListener('abort', this.#interrupt);
+    if (options.signal?.aborted) this.#interrupt();
+  }
+
+  /** Makes queued and later requests fail with `reason`. Writes in flight finish. */
+  stop(reason: TowerError): void {
+    this.#stop.abort(reason);
+  }
+
+  async close(): Promise<void> {
+    this.#options.signal?.removeEventListener('abort', this.#interrupt);
+    await (await this.#dispatcher)?.destroy();
+  }
+
+  /** Waits, unless stopped. */
+  get pacing(): { delay: number; signal: AbortSignal } {
+    return { delay: this.#options.retryDelay ?? 250, signal: this.#stop.signal };
+  }
+
+  send<T>(method: Method, url: URL, call: Call<T> = {}): Promise<Reply<T>> {
+    const body = call.body === undefined ? undefined : toJson(call.body);
+    const headers = {
+      // AWX answers 406 when `format` and Accept disagree.
+      accept: wantsText(url) ? '*/*' : 'application/json',
+      'user-agent': 'towerkit',
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+      ...(call.authorization && { authorization: call.authorization }),
+    };
+    const { delay, signal } = this.pacing;
+    const pacing = call.cleanUp ? { delay, signal: undefined, tries: CLEAN_UP_TRIES } : { delay, signal };
+    const attempt = (): Promise<Reply<T> | Fault> => this.#attempt({ method, url, headers, body }, pacing.signal);
+    return withRetries(method, call, pacing, () => this.#limit(attempt));
+  }
+
+  async #attempt<T>(request: Outgoing, signal: AbortSignal | undefined, redirects = 0): Promise<Reply<T> | Fault> {
+    const answer = await this.#exchange(request, signal);
+    if ('error' in answer) return this.#breakdown(request, answer);
+    this.#reached = true;
+    const { status, headers } = answer;
+    if (status < 300 || status >= 400) return this.#read(request, answer);
+
+    const location = String(headers.location ?? '');
+    const url = URL.canParse(location, request.url.href) ? new URL(location, request.url) : request.url;
+    if (url.origin !== request.url.origin) {
+      const advice = 'If that is the server, make it the host; credentials never follow a redirect to another origin';
+      throw this.#error(request, `it was redirected to ${url.origin}. ${advice}`);
+    }
+    // Other redirects would turn a write into a read, which would pass for success.
+    if (redirects >= MAX_REDIRECTS || (request.method !== 'GET' && status !== 307 && status !== 308)) {
+      throw this.#error(request, `it was redirected (HTTP ${status}) to ${url.pathname}, which cannot be followed`);
+    }
+    return this.#attempt({ ...request, url }, signal, redirects + 1);
+  }
+
+  async #exchange(request: Outgoing, signal: AbortSignal | undefined): Promise<Answer | Breakdown> {
+    const { log, secrets } = this.#options;
+    this.#throwIfStopped(signal);
+    if (!this.#options.dispatcher) this.#dispatcher ??= createDispatcher(this.#options);
+    const dispatcher = this.#options.dispatcher ?? ((await this.#dispatcher) as Dispatcher);
+    const start = Date.now();
+    const answer = await exchange(dispatcher, request, signal);
+    const outcome = 'error' in answer ? 'no reply' : answer.status;
+    log?.(secrets.redact(`${request.method} ${request.url} ${outcome} ${Date.now() - start} ms`));
+    if ('error' in answer && !answer.sent) this.#throwIfStopped(signal);
+    return answer;
+  }
+
+  /** Throws a copy, since callers add to an error and many requests stop for one reason. */
+  #throwIfStopped(signal: AbortSignal | undefined): void {
+    if (!signal?.aborted) return;
+    throw signal.reason instanceof InterruptedError ? new InterruptedError() : new TowerError(signal.reason.message);
+  }
+
+  #breakdown(request: Outgoing, { error, sent }: Breakdown): Fault {
+    const proxy = proxyFor(request.url, this.#options.env ?? {});
+    const { cause, tries } = diagnose(error);
+    return {
+      error: this.#error(request, cause, proxy && ` through the proxy ${proxy.origin}`),
+      // A server that never answered is more likely misnamed than restarting.
+      tries: this.#reached || sent ? tries : Math.min(tries, BRIEF),
+      uncertain: sent,
+    };
+  }
+
+  #read<T>(request: Outgoing, answer: Answer): Reply<T> | Fault {
+    const { method, url } = request;
+    const { status, headers, text } = answer;
+    const { secrets } = this.#options;
+    if (status >= 400) {
+      return faultOfStatus(new ApiError(method, url.href, { status, body: parseJson(text) ?? text }, secrets), answer);
+    }
+    if (wantsText(url)) return { status, body: text as T };
+    const body = text === '' && method !== 'GET' ? null : parseJson(text);
+    if (body !== undefined) return { status, body: body as T };
+    const type = headers['content-type'] ?? 'no type';
+    if (/^\s*</.test(text) || !type.includes('json')) {
+      const what = /^\s*</.test(text) ? describeBody(secrets.redact(text)) : `the reply is not JSON (${type})`;
+      throw this.#error(request, `${what}. Check the host setting, and any proxy or login page in front of the server`);
+    }
+    return {
+      error: this.#error(request, 'the reply is truncated or not valid JSON'),
+      tries: PERSISTENT,
+      uncertain: true,
+    };
+  }
+
+  #error({ method, url }: Outgoing, cause: string, route = ''): ConnectionError {
+    return new ConnectionError(this.#options.secrets.redact(`${method} ${url}${route} failed: ${cause}.`));
+  }
+}

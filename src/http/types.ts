@@ -1,0 +1,71 @@
+import type { Dispatcher } from 'undici';
+import type { Secrets } from '../base/secrets.ts';
+
+/** A list repeats its key. Undefined leaves the key out, and null is sent as `None`, which AWX reads as null. */
+export type Query = Record<string, string | number | boolean | null | undefined | readonly (string | number)[]>;
+
+export type Method = 'GET' | 'HEAD' | 'OPTIONS' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Reply<T = unknown> {
+  status: number;
+  body: T;
+}
+
+export interface Item {
+  id: number;
+  [field: string]: unknown;
+}
+
+export interface Page {
+  count: number;
+  next: string | null;
+  results: Item[];
+}
+
+export interface RequestOptions<T = unknown> {
+  query?: Query | undefined;
+  body?: unknown;
+  /** Sending this POST twice does no harm. */
+  repeatable?: boolean | undefined;
+  /** Looks up whether a POST whose reply was lost took effect. Undefined means that it did not, so it is sent again. */
+  recover?: (() => Promise<Reply<T> | undefined>) | undefined;
+}
+
+/** Sends one request to a server path or a path under the API root. */
+export type Send = <T>(method: Method, path: string, options?: RequestOptions<T>) => Promise<Reply<T>>;
+
+export interface DispatcherOptions {
+  verify_ssl?: boolean | undefined;
+  /** Seconds to wait for a connection, for a reply, and between the parts of a reply. */
+  request_timeout?: number | undefined;
+  /** A PEM file of the authorities to trust instead of the usual ones. */
+  certificate?: string | undefined;
+  /** A PEM file with the client's certificate, and its key unless `client_key` is given. */
+  client_cert?: string | undefined;
+  client_key?: string | undefined;
+  /** Where the proxy variables are read. */
+  env?: Environment | undefined;
+}
+
+export interface ClientOptions extends DispatcherOptions {
+  host: string;
+  username?: string | undefined;
+  password?: string | undefined;
+  oauth_token?: string | undefined;
+  /** The path that `v2/` is under, such as `/api/controller/`, where the server does not announce it. */
+  api_prefix?: string | undefined;
+  secrets: Secrets;
+  signal?: AbortSignal | undefined;
+  /** Used instead of the client's own connections, and left open. */
+  dispatcher?: Dispatcher | undefined;
+  /** Requests in flight at once; 8 unless given. */
+  concurrency?: number | undefined;
+  /** This many requests use basic auth before it pays to make a token. */
+  basicRequests?: number | undefined;
+  /** Milliseconds before the first retry; later pauses double. */
+  retryDelay?: number | undefined;
+  log?: ((line: string) => void) | undefined;
+  warn?: ((message: string) => void) | undefined;
+}
