@@ -29,6 +29,15 @@ export class Reference<T = unknown> {
   }
 }
 
+/** A secret that could not be resolved. That is an error only if it has to be written. */
+export class Deferred {
+  constructor(readonly error: Error) {}
+
+  toJSON(): never {
+    throw this.error;
+  }
+}
+
 type Text = string | Reference<string>;
 
 /** An environment variable. Without a fallback, an unset one fails the task. */

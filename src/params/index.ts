@@ -1,0 +1,6 @@
+export { type Checked, checkOptions, decodeOptions, LATER, spellingsOf } from './decode.ts';
+export { p } from './kinds.ts';
+export { type Mention, mentionsOf } from './mentions.ts';
+export type { Args, Input, Kind, Param, ParamOptions, Params, Place, Ref, Rules } from './param.ts';
+export { toBoolean, toInteger, toNumber, toText } from './scalars.ts';
+export { NAME_KEYS, toList, toMap } from './structures.ts';

@@ -1,0 +1,79 @@
+import type { Problem } from '../base/errors.ts';
+import type { Path } from '../base/paths.ts';
+import type { Reference } from '../base/references.ts';
+import type { Fields } from '../base/values.ts';
+
+/** What a declaration says about an option, whatever its kind. */
+export interface ParamOptions {
+  help: string;
+  required?: boolean;
+  aliases?: readonly string[];
+  /** Used when the option is left out. */
+  default?: unknown;
+  /** Text that must never be shown, or a map that holds some. */
+  secret?: boolean;
+  /** The server's name for the field or relation, or false for an option that only steers the task. */
+  field?: string | false;
+  /** What the server stores when the field is not given, if that is not empty, false or 0. `dump` leaves it out. */
+  initial?: unknown;
+  /** The server keeps "not set" apart from false and 0, so `null` or `""` clears the field. */
+  nullable?: boolean;
+}
+
+export type Kind = 'string' | 'integer' | 'number' | 'boolean' | 'list' | 'map' | 'object' | 'ref' | 'raw';
+
+/** Where a value stands, and where its faults are collected. */
+export interface Place {
+  path: Path;
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+/** One option. `In` is what a caller may write, and `Out` what the module receives. */
+export interface Param<In = unknown, Out = unknown> extends ParamOptions {
+  kind: Kind;
+  choices?: readonly (string | number)[];
+  /** Of a list. */
+  element?: Param;
+  /** Of an object. */
+  members?: Params;
+  /** Of a ref. */
+  endpoint?: string;
+  /** Gives undefined for "not given". Throws an `InputError` for a value of the wrong kind. */
+  decode(value: unknown, place: Place): Out | undefined;
+  /** Carries the type only. */
+  readonly accepts?: In;
+}
+
+export type Params = Record<string, Param>;
+
+/** An object on the server: a name, an id, a named URL, a natural key or an earlier result. */
+export type Ref = string | number | Fields;
+
+/** Rules between options. Each inner list is one group. */
+export interface Rules {
+  exclusive?: readonly (readonly string[])[];
+  /** At least one of `oneOf` must be given; with `state`, only in that state. */
+  needs?: readonly { oneOf: readonly string[]; state?: string }[];
+}
+
+type InOf<P> = P extends Param<infer In, unknown> ? In | Reference<In> | Reference<string> : never;
+type OutOf<P> = P extends Param<unknown, infer Out> ? Out : never;
+type KeysLike<P, Shape> = { [K in keyof P]: P[K] extends Shape ? K : never }[keyof P];
+type Flat<T> = { [K in keyof T]: T[K] };
+
+/** The options as a caller writes them. */
+export type Input<P> = Flat<
+  { [K in KeysLike<P, { required: true }>]: InOf<P[K]> } & {
+    [K in Exclude<keyof P, KeysLike<P, { required: true }>>]?: InOf<P[K]> | null;
+  }
+>;
+
+type Certain<P> = KeysLike<P, { required: true } | { default: unknown }>;
+
+/** The options as a module receives them. */
+export type Args<P> = Flat<
+  { [K in Certain<P>]: NonNullable<OutOf<P[K]>> } & { [K in Exclude<keyof P, Certain<P>>]?: OutOf<P[K]> }
+>;
+
+export type { InOf, OutOf };
