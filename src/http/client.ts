@@ -1,6 +1,7 @@
 import { TowerError } from '../base/errors.ts';
 import { baseUrl } from '../base/host.ts';
 import { discover } from './discovery.ts';
+import { throughGateway } from './gateway/index.ts';
 import { readList, readPage } from './paging.ts';
 import { Session } from './session.ts';
 import { Transport } from './transport.ts';
@@ -63,7 +64,8 @@ export class Client {
     const tokens = serverUrl(this.host, `${gateway ?? controller}tokens`);
     const session = new Session(this.#options, this.#transport, tokens);
     this.#session = session;
-    return (method, path, options = {}) =>
+    const send: Send = async (method, path, options = {}) =>
       session.send(method, serverUrl(this.host, under(controller, path), options.query), options);
+    return gateway ? throughGateway(send, this.host, { controller, gateway }, this.#transport.pacing) : send;
   }
 }

@@ -34,21 +34,16 @@ export async function createDispatcher(options: DispatcherOptions): Promise<Disp
   // Loaded here, so that a command that sends nothing does not pay for it.
   const { Agent, Pool, ProxyAgent } = await import('undici');
   const timeout = Math.ceil((options.request_timeout ?? DEFAULT_TIMEOUT) * 1000);
-  const timeouts = { headersTimeout: timeout, bodyTimeout: timeout };
   const connect = { secureContext: secureContext(options), rejectUnauthorized: options.verify_ssl ?? true, timeout };
+  const pool = (origin: string | URL, settings: object): Dispatcher =>
+    new Pool(origin, { ...settings, headersTimeout: timeout, bodyTimeout: timeout });
   return new Agent({
     factory: (origin: string | URL): Dispatcher => {
       const proxy = proxyFor(new URL(origin), options.env ?? {});
-      if (!proxy) return new Pool(origin, { ...timeouts, connect });
-      return new ProxyAgent({
-        ...timeouts,
-        uri: proxy.href,
-        requestTls: connect,
-        proxyTls: connect,
-        // Proxies commonly allow tunnels to port 443 only.
-        proxyTunnel: false,
-        clientFactory: (url: URL, pool: object): Dispatcher => new Pool(url, { ...pool, ...timeouts }),
-      });
+      if (!proxy) return pool(origin, { connect });
+      const tls = { requestTls: connect, proxyTls: connect };
+      // Plain HTTP is not tunnelled, since proxies commonly allow tunnels to port 443 only.
+      return new ProxyAgent({ uri: proxy.href, ...tls, proxyTunnel: false, factory: pool, clientFactory: pool });
     },
   });
 }

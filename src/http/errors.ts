@@ -26,7 +26,8 @@ export class ApiError extends TowerError {
   constructor(method: Method, url: string, reply: Reply, secrets: Secrets) {
     // Hidden before it is shortened, or half a secret could remain.
     const body = secrets.redact(reply.body);
-    const detail = secrets.redact(describeBody(body));
+    const unrouted = reply.status === 404 && typeof body === 'string' && body ? 'there is no such endpoint; ' : '';
+    const detail = unrouted + secrets.redact(describeBody(body));
     const shown = detail.length > MAX_DETAIL ? `${detail.slice(0, MAX_DETAIL)}...` : detail;
     const where = secrets.redact(url);
     super(`${method} ${where} failed with HTTP ${reply.status}${shown && ': '}${sentence(shown)}`);

@@ -34,8 +34,8 @@ export function exchange(dispatcher: Dispatcher, request: Outgoing, signal?: Abo
   return new Promise<Answer | Breakdown>((resolve) => {
     abandon = (): void => {
       if (started && method !== 'GET') return;
-      started?.abort(signal?.reason);
       resolve({ error: signal?.reason, sent: false });
+      started?.abort(signal?.reason);
     };
     signal?.addEventListener('abort', abandon);
     dispatcher.dispatch(

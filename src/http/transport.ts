@@ -8,7 +8,7 @@ import { ApiError, ConnectionError, describeBody } from './errors.ts';
 import { type Answer, type Breakdown, exchange, type Outgoing } from './exchange.ts';
 import { BRIEF, diagnose, type Fault, faultOfStatus, PERSISTENT } from './faults.ts';
 import { proxyFor } from './proxy.ts';
-import { withRetries } from './retry.ts';
+import { type Pacing, withRetries } from './retry.ts';
 import type { ClientOptions, Method, Reply, RequestOptions } from './types.ts';
 
 const MAX_REDIRECTS = 5;
@@ -56,11 +56,10 @@ export class Transport {
 
   async close(): Promise<void> {
     this.#options.signal?.removeEventListener('abort', this.#interrupt);
-    await (await this.#dispatcher)?.destroy();
+    if (!this.#options.dispatcher) await (await this.#dispatcher)?.destroy();
   }
 
-  /** Waits, unless stopped. */
-  get pacing(): { delay: number; signal: AbortSignal } {
+  get pacing(): Pacing {
     return { delay: this.#options.retryDelay ?? 250, signal: this.#stop.signal };
   }
 
@@ -73,8 +72,7 @@ export class Transport {
       ...(body !== undefined && { 'content-type': 'application/json' }),
       ...(call.authorization && { authorization: call.authorization }),
     };
-    const { delay, signal } = this.pacing;
-    const pacing = call.cleanUp ? { delay, signal: undefined, tries: CLEAN_UP_TRIES } : { delay, signal };
+    const pacing: Pacing = call.cleanUp ? { delay: this.pacing.delay, tries: CLEAN_UP_TRIES } : this.pacing;
     const attempt = (): Promise<Reply<T> | Fault> => this.#attempt({ method, url, headers, body }, pacing.signal);
     return withRetries(method, call, pacing, () => this.#limit(attempt));
   }
@@ -100,10 +98,10 @@ export class Transport {
   }
 
   async #exchange(request: Outgoing, signal: AbortSignal | undefined): Promise<Answer | Breakdown> {
-    const { log, secrets } = this.#options;
+    const { log, secrets, dispatcher: given } = this.#options;
+    this.#dispatcher ??= given ? Promise.resolve(given) : createDispatcher(this.#options);
+    const dispatcher = await this.#dispatcher;
     this.#throwIfStopped(signal);
-    if (!this.#options.dispatcher) this.#dispatcher ??= createDispatcher(this.#options);
-    const dispatcher = this.#options.dispatcher ?? ((await this.#dispatcher) as Dispatcher);
     const start = Date.now();
     const answer = await exchange(dispatcher, request, signal);
     const outcome = 'error' in answer ? 'no reply' : answer.status;
