@@ -5,7 +5,7 @@ import { readText } from '../base/files.ts';
 import { proxyFor } from './proxy.ts';
 import type { DispatcherOptions } from './types.ts';
 
-export const DEFAULT_TIMEOUT = 30;
+const DEFAULT_TIMEOUT = 30;
 
 function readPem(file: string | undefined, label: string): string | undefined {
   if (file === undefined) return undefined;

@@ -46,7 +46,9 @@ export class Session {
     if (!this.#made) return;
     const { id, authorization } = this.#made;
     await this.#revoke(id, authorization).catch((error: unknown) => {
-      this.#options.warn?.(`The login token (id ${id}) may not have been revoked; check, and delete it. ${messageOf(error)}`);
+      this.#options.warn?.(
+        `The login token (id ${id}) may not have been revoked; check, and delete it. ${messageOf(error)}`,
+      );
     });
   }
 

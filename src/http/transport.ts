@@ -119,10 +119,13 @@ export class Transport {
   #breakdown(request: Outgoing, { error, sent }: Breakdown): Fault {
     const proxy = proxyFor(request.url, this.#options.env ?? {});
     const { cause, tries } = diagnose(error);
+    // Under TLS 1.3, a server that misses a client certificate may just hang up.
+    const hungUp = sent && !this.#reached && tries === PERSISTENT && request.url.protocol === 'https:';
+    const hint = hungUp ? '. If the server wants a client certificate, check client_cert and client_key' : '';
     return {
-      error: this.#error(request, cause, proxy && ` through the proxy ${proxy.origin}`),
+      error: this.#error(request, cause + hint, proxy && ` through the proxy ${proxy.origin}`),
       // A server that never answered is more likely misnamed than restarting.
-      tries: this.#reached || sent ? tries : Math.min(tries, BRIEF),
+      tries: this.#reached || (sent && !hungUp) ? tries : Math.min(tries, BRIEF),
       uncertain: sent,
     };
   }
