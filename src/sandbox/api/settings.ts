@@ -1,0 +1,70 @@
+import { type Fields, filterValues, isMap, mapValues, own } from '../../base/values.ts';
+import { decode, mustBeList, mustBeMap } from '../engine/decode.ts';
+import { namedUrlFormat } from '../engine/names.ts';
+import { forbid, missing, ok } from '../engine/replies.ts';
+import { type Call, type Field, flag, integer, json, MASK, type Reply, type Route, text } from '../engine/schema.ts';
+import type { Store } from '../engine/store.ts';
+import { API, titleOf } from '../engine/views.ts';
+import { ALL_SETTINGS, DEFAULT_SETTINGS, setting } from '../models/default-settings.ts';
+
+const SECRET = /_(SECRET|PASSWORD|PRIVATE_KEY)$/;
+const READ_ONLY =
+  /^(NAMED_URL_|INSTALL_UUID|LICENSE|AUTHENTICATION_BACKENDS|PENDO_)|_(QUEUE_NAME|CALLBACK_URL|METADATA_URL)$/;
+
+/** A setting has the type of its default. */
+function fieldOf(initial: unknown): Field {
+  if (typeof initial === 'boolean') return flag(initial);
+  if (typeof initial === 'number') return integer(initial, { min: Math.min(initial, 0) });
+  if (typeof initial === 'string') return text({ initial });
+  if (Array.isArray(initial)) return json(initial, { check: mustBeList });
+  return json(initial, isMap(initial) ? { check: mustBeMap } : {});
+}
+
+function read(store: Store, defaults: Fields): Reply {
+  const named = filterValues(store.models, ({ naming, viewOf }) => !!naming && !viewOf);
+  return ok(
+    mapValues(defaults, (_, name) => {
+      if (name === 'NAMED_URL_FORMATS') return mapValues(named, (_, table) => namedUrlFormat(store, table));
+      const value = setting(store, name);
+      return SECRET.test(name) && value ? MASK : value;
+    }),
+  );
+}
+
+export function settingsRoute(slug?: string): Route {
+  if (slug === undefined) {
+    const results = ['all', 'changed', ...Object.keys(DEFAULT_SETTINGS)].map((slug) => {
+      return { url: `${API}settings/${slug}/`, slug, name: titleOf(slug) };
+    });
+    return { GET: () => ok({ count: results.length, next: null, previous: null, results }) };
+  }
+  const defaults = ['all', 'changed'].includes(slug)
+    ? ALL_SETTINGS
+    : (own(DEFAULT_SETTINGS, slug) ?? missing('category'));
+  const write = ({ store, user, body }: Call, partial = true): Reply => {
+    if (!user.is_superuser) forbid();
+    const fields = mapValues(defaults, (initial, name) => ({ ...fieldOf(initial), readOnly: READ_ONLY.test(name) }));
+    const values = decode(store, fields, body, partial);
+    Object.assign(
+      store.settings,
+      filterValues(values, (value, name) => !(SECRET.test(name) && value === MASK)),
+    );
+    return read(store, defaults);
+  };
+  return {
+    GET({ store, user }) {
+      if (!user.is_superuser && !user.is_system_auditor) forbid();
+      return read(
+        store,
+        slug === 'changed' ? filterValues(ALL_SETTINGS, (_, name) => name in store.settings) : defaults,
+      );
+    },
+    PATCH: write,
+    PUT: (call) => write(call, false),
+    DELETE({ store, user }) {
+      if (!user.is_superuser) forbid();
+      for (const name of Object.keys(defaults)) delete store.settings[name];
+      return ok(undefined, 204);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { each, flag, integer, json, type Model, type Models, parent, ref, text } from '../engine/schema.ts';
+
+const READ_ONLY = ['POST', 'PUT', 'PATCH', 'DELETE'] as const;
+
+function events(type: string, order: string): Model {
+  return {
+    type: `${type}_event`,
+    fields: {
+      [type]: parent(`${type}s`),
+      ...each('event uuid host_name play task playbook stdout', text()),
+      ...each('counter start_line end_line verbosity', integer()),
+      ...each('failed changed', flag()),
+      event_data: json(),
+    },
+    without: READ_ONLY,
+    order: [order],
+    owner: type,
+  };
+}
+
+export const EVENTS: Models = {
+  job_events: events('job', 'start_line'),
+  project_update_events: events('project_update', 'start_line'),
+  inventory_update_events: events('inventory_update', 'start_line'),
+  ad_hoc_command_events: events('ad_hoc_command', '-id'),
+  job_host_summaries: {
+    type: 'job_host_summary',
+    fields: {
+      job: parent('jobs'),
+      host: ref('hosts'),
+      host_name: text(),
+      ...each('changed dark failures ok skipped ignored rescued', integer()),
+      processed: integer(1),
+      failed: flag(),
+    },
+    without: READ_ONLY,
+    owner: 'job',
+  },
+};

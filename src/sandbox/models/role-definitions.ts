@@ -1,0 +1,199 @@
+import { type Fields, isEmpty } from '../../base/values.ts';
+import { ORGANIZATION_ADMINS } from '../engine/access.ts';
+import { decode, mustBeList, toInteger } from '../engine/decode.ts';
+import { children } from '../engine/relations.ts';
+import { invalid, ok, refuse } from '../engine/replies.ts';
+import {
+  each,
+  fixed,
+  flag,
+  json,
+  type Model,
+  type Models,
+  NAMED,
+  parent,
+  type Row,
+  ref,
+  text,
+} from '../engine/schema.ts';
+import type { Store } from '../engine/store.ts';
+import { briefOf, created, titleOf } from '../engine/views.ts';
+import { insert, remove } from '../engine/writes.ts';
+
+/** What can be permitted on each kind of object, beside change and delete. */
+const ACTIONS: Record<string, string[]> = {
+  credentials: ['add', 'view', 'use'],
+  execution_environments: ['add'],
+  instance_groups: ['view', 'use'],
+  inventories: ['add', 'view', 'use', 'adhoc', 'update'],
+  job_templates: ['view', 'execute'],
+  notification_templates: ['add', 'view'],
+  organizations: ['view', 'member', 'audit'],
+  projects: ['add', 'view', 'use', 'update'],
+  teams: ['add', 'view', 'member'],
+  workflow_job_templates: ['add', 'view', 'execute', 'approve'],
+};
+const TABLES = Object.keys(ACTIONS);
+const ROLE_ACTIONS: Record<string, string> = { approval: 'approve', auditor: 'audit' };
+
+export const modelName = (store: Store, table: string): string => titleOf(store.model(table).type).replaceAll(' ', '');
+
+function contentType(store: Store, table: string, action?: string): string {
+  const service = ['organizations', 'teams'].includes(table) ? 'shared' : 'awx';
+  return `${service}.${action ? `${action}_` : ''}${modelName(store, table).toLowerCase()}`;
+}
+
+function permissionsOn(
+  store: Store,
+  table: string,
+  actions = ['change', 'delete', ...(ACTIONS[table] ?? [])],
+): string[] {
+  return actions.map((action) => contentType(store, table, action));
+}
+
+export function managedDefinitions(store: Store): Fields[] {
+  const define = (name: string, table: string | null, permissions: string[]): Fields => {
+    return { name, content_type: table && contentType(store, table), permissions, managed: true };
+  };
+  const everything = TABLES.filter((table) => table !== 'instance_groups').flatMap((table) =>
+    permissionsOn(store, table),
+  );
+  const views = everything.filter((permission) => permission.includes('.view_'));
+  const perTable = TABLES.flatMap((table) => {
+    const name = modelName(store, table);
+    const all = permissionsOn(store, table);
+    const special = (ACTIONS[table] ?? []).filter((action) => !['add', 'view', 'audit'].includes(action));
+    const onObject = table === 'organizations' ? everything : all.filter((permission) => !permission.includes('.add_'));
+    const inOrganization = define(`Organization ${name} Admin`, 'organizations', [...all, 'shared.view_organization']);
+    return [
+      define(`${name} Admin`, table, onObject),
+      ...(ORGANIZATION_ADMINS[table] ? [inOrganization] : []),
+      ...special.map((action) =>
+        define(`${name} ${titleOf(action)}`, table, permissionsOn(store, table, [action, 'view'])),
+      ),
+    ];
+  });
+  return [
+    ...perTable,
+    define('Organization Audit', 'organizations', [...views, 'shared.audit_organization']),
+    define('System Auditor', null, views),
+  ];
+}
+
+/** The definition that stands for an old-style role. AWX makes one on first use where no managed one fits. */
+export function definitionFor(store: Store, role: Row): Row {
+  const { table } = role.resource as Row;
+  const action = String(role.role_field).replace(/_role$/, '');
+  const administered = TABLES.find((other) => ORGANIZATION_ADMINS[other] === action);
+  const title = administered ? `${modelName(store, administered)} Admin` : titleOf(ROLE_ACTIONS[action] ?? action);
+  const name = `${modelName(store, table)} ${title}`;
+  const compat = { name: `${modelName(store, table)} ${titleOf(action)} Compat` };
+  return (
+    store.find('role_definitions', { name, managed: true }) ??
+    store.find('role_definitions', compat) ??
+    insert(store, 'role_definitions', {
+      ...compat,
+      content_type: contentType(store, table),
+      permissions: permissionsOn(store, table, ['view']),
+    })
+  );
+}
+
+export function assign(store: Store, definition: Row, holder: Row, resource: Row | null, by: Row): Row {
+  const { type } = store.model(holder.table);
+  const table = `role_${type}_assignments`;
+  const key = { role_definition: definition.id, [type]: holder.id, resource };
+  const values = {
+    content_type: definition.content_type,
+    object_id: resource && String(resource.id),
+    created_by: by.id,
+  };
+  return store.find(table, key) ?? insert(store, table, { ...key, ...values });
+}
+
+const tableOf = (store: Store, content_type: unknown): string | undefined =>
+  TABLES.find((table) => contentType(store, table) === content_type);
+
+function assignments(type: string): Model {
+  const fields = {
+    created_by: fixed(ref('users')),
+    content_type: fixed(text()),
+    object_id: text({ initial: null }),
+    object_ansible_id: fixed(json(null)),
+    role_definition: parent('role_definitions'),
+    [type]: parent(`${type}s`),
+    [`${type}_ansible_id`]: fixed(json(null)),
+  };
+  return {
+    type: `role_${type}_assignment`,
+    fields,
+    without: ['PUT', 'PATCH'],
+    summary: (store, { resource }) => (resource ? { content_object: briefOf(store, resource as Row) } : {}),
+    post(call) {
+      const { store } = call;
+      const values = decode(store, fields, call.body);
+      const definition = store.get('role_definitions', values.role_definition) as Row;
+      const table = tableOf(store, definition.content_type);
+      const resource = table ? store.get(table, toInteger(values.object_id)) : null;
+      if (resource === undefined) invalid('object_id', `Must be an id in ${table}.`);
+      if (!table && values.object_id) invalid('object_id', 'A system-wide role takes no object.');
+      return created(call, assign(store, definition, store.get(`${type}s`, values[type]) as Row, resource, call.user));
+    },
+  };
+}
+
+function checkPermissions(store: Store, { permissions, content_type }: Fields): void {
+  const sent = permissions as string[];
+  const known = TABLES.flatMap((table) => permissionsOn(store, table));
+  const unknown = sent.flatMap((name, at) => (known.includes(name) ? [] : [[at, [`${name} is not a permission.`]]]));
+  if (!isEmpty(unknown)) refuse({ permissions: Object.fromEntries(unknown) });
+  const scope = tableOf(store, content_type);
+  for (const table of TABLES) {
+    const used = permissionsOn(store, table).filter((name) => sent.includes(name));
+    const view = contentType(store, table, 'view');
+    if (used.length && scope && scope !== 'organizations' && scope !== table) {
+      invalid('permissions', `${used.join(', ')} cannot be given on ${content_type}.`);
+    }
+    if (used.some((name) => !name.includes('.add_')) && known.includes(view) && !used.includes(view)) {
+      invalid('permissions', `${used.join(', ')} must come with ${view}.`);
+    }
+  }
+}
+
+function checkUnmanaged(definition?: Row): void {
+  if (definition?.managed) refuse(['A built-in role definition cannot be changed.']);
+}
+
+export const ROLE_DEFINITIONS: Models = {
+  role_definitions: {
+    type: 'role_definition',
+    fields: {
+      ...NAMED,
+      permissions: json([], { required: true, check: mustBeList }),
+      content_type: text({
+        initial: null,
+        check: (value, store) => (tableOf(store, value) ? undefined : `${value} is not a content type.`),
+      }),
+      managed: fixed(flag()),
+      ...each('created_by modified_by', fixed(ref('users'))),
+    },
+    unique: ['name'],
+    brief: ['managed'],
+    relations: {
+      user_assignments: children('role_user_assignments', 'role_definition'),
+      team_assignments: children('role_team_assignments', 'role_definition'),
+    },
+    check({ store }, draft, old) {
+      checkUnmanaged(old);
+      if (old) draft.content_type = old.content_type;
+      checkPermissions(store, draft);
+    },
+    delete({ store }, row) {
+      checkUnmanaged(row);
+      remove(store, row);
+      return ok(undefined, 204);
+    },
+  },
+  role_user_assignments: assignments('user'),
+  role_team_assignments: assignments('team'),
+};
