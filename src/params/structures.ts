@@ -26,8 +26,16 @@ export function toMap(value: unknown): Fields {
     return Object.fromEntries(pairs.map(([, key, ...forms]) => [key, forms.join('')]));
   }
   const parsed = parseData(value) ?? {};
-  if (isMap(parsed)) return parsed;
-  throw new InputError('must be a map, or a map as JSON or YAML text.');
+  if (!isMap(parsed)) throw new InputError('must be a map, or a map as JSON or YAML text.');
+  texts.set(parsed, value);
+  return parsed;
+}
+
+const texts = new WeakMap<Fields, string>();
+
+/** The JSON or YAML text that a map was decoded from, comments and all. */
+export function textOf(map: Fields): string | undefined {
+  return texts.get(map);
 }
 
 export const NAME_KEYS = ['name', 'username', 'identifier', 'hostname'] as const;

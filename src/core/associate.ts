@@ -1,0 +1,79 @@
+import { isMap } from '../base/values.ts';
+import type { Item } from '../http/index.ts';
+import { type AssociationMode, memberSteps } from '../plan/associations.ts';
+import { nameOf } from '../plan/compare.ts';
+import { changeTo, type Task } from './task.ts';
+
+/** Objects, earlier results or ids. */
+export type Members = readonly (number | { id?: number | undefined })[];
+
+/** By relation: all its members, or some to add or remove. An undefined one is not managed. */
+export type Associations = Record<string, Members | { add: Members } | { remove: Members } | undefined>;
+
+/** The server deletes an object that is detached from these, or moves it. */
+const DETACHING_DELETES = new Set(['labels', 'children', 'groups']);
+
+/** How a member reads in a diff. A role is known by what it is on. */
+function labelOf(member: Item): string {
+  const summary = isMap(member.summary_fields) ? member.summary_fields : {};
+  return summary.resource_name ? `${member.name} on ${summary.resource_name}` : nameOf(member);
+}
+
+async function converge(
+  task: Task,
+  endpoint: string,
+  item: Item,
+  relation: string,
+  wanted: Item[],
+  mode: AssociationMode,
+): Promise<void> {
+  const named = new Map(wanted.map((member) => [member.id, member]));
+  const current = await task.members(endpoint, item, relation);
+  const { detach, attach } = memberSteps(relation, current, wanted, mode);
+  const step = async (member: Item, attaching: boolean): Promise<void> => {
+    // A node's row gives its edges as bare ids.
+    const bare = member.type === item.type && nameOf(member) === String(member.id);
+    const full = named.get(member.id) ?? (bare ? (await task.find(endpoint, { id: member.id }))[0] : undefined);
+    const field = { path: relation, [attaching ? 'after' : 'before']: labelOf(full ?? member) };
+    await task.write(changeTo(attaching ? 'associate' : 'disassociate', endpoint, item, [field]), () => {
+      const path = `${endpoint}/${item.id}/${relation}`;
+      const { client } = task.connection;
+      // Attaching a credential twice is refused, so a lost reply is settled by looking.
+      const recover = async (): Promise<{ status: number; body: unknown } | undefined> =>
+        (await client.page(path, { id: member.id })).count > 0 === attaching ? { status: 204, body: null } : undefined;
+      return client.request('POST', path, {
+        body: { id: member.id, ...(!attaching && { disassociate: true }) },
+        recover,
+      });
+    });
+    // Read again, as another task may be changing other members at the same time.
+    const others = (task.overlay.members(endpoint, item.id, relation) ?? current).filter(({ id }) => id !== member.id);
+    task.overlay.setMembers(endpoint, item.id, relation, attaching ? [...others, member] : others);
+  };
+  for (const member of detach) await step(member, false);
+  // Only hosts come in numbers; the server checks other members against each other, or keeps their order.
+  if (relation === 'hosts') await settleAll(attach.map((member) => step(member, true)));
+  else for (const member of attach) await step(member, true);
+  if (detach.length && DETACHING_DELETES.has(relation) && !task.check) task.connection.cache.drop();
+}
+
+/** Waits for every write before failing, so that the record of what was done is complete. */
+async function settleAll(writes: Promise<void>[]): Promise<void> {
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
+}
+
+export async function associate(
+  task: Task,
+  endpoint: string,
+  item: Item,
+  associations: Associations = {},
+): Promise<void> {
+  for (const [relation, given] of Object.entries(associations)) {
+    if (given === undefined) continue;
+    const [mode, members]: [AssociationMode, Members] =
+      'add' in given ? ['add', given.add] : 'remove' in given ? ['remove', given.remove] : ['set', given];
+    const wanted = members.map((member) => (typeof member === 'number' ? { id: member } : member) as Item);
+    if (wanted.length || mode === 'set') await converge(task, endpoint, item, relation, wanted, mode);
+  }
+}

@@ -1,0 +1,18 @@
+export type { Item } from '../http/index.ts';
+export { type Change, type FieldChange, isPending } from '../plan/change.ts';
+export { nameOf } from '../plan/compare.ts';
+export type { Associations, Members } from './associate.ts';
+export { type ConnectOptions, runnerFor } from './connect-options.ts';
+export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints.ts';
+export { reporting } from './execute.ts';
+export { type Payload, payloadOf, type Surroundings } from './links.ts';
+export { defineModule, type Example, type Module, type Result } from './module.ts';
+export { checkOutputs, type Outputs } from './outputs.ts';
+export { holdsReference, type Resolver } from './placeholders.ts';
+export type { Filter, SendOptions } from './requests.ts';
+export type { Scope } from './resolve.ts';
+export { defineResource, type Resource, type ResourceTask } from './resource.ts';
+export { checkTask, Runner, type RunnerOptions, type RunStyle, type RunTaskOptions } from './runner.ts';
+export type { Observer, Task, TaskOptions } from './task.ts';
+export { type Hook, type Step, TowerModule, taskOf, type WriteOptions } from './tower-module.ts';
+export type { WaitOptions } from './wait.ts';

@@ -1,0 +1,107 @@
+import { resolve } from 'node:path';
+import { InputError, messageOf, TaskError, TowerError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { type Path, valueAt } from '../base/paths.ts';
+import { Reference } from '../base/references.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { leavesOf, mapLeaves, own, toJson } from '../base/values.ts';
+import { toMap, toText } from '../params/index.ts';
+import { isPending } from '../plan/change.ts';
+import { KNOWN_LATER } from './outputs.ts';
+import { search } from './requests.ts';
+import { onlyOne } from './resolve.ts';
+import type { Task } from './task.ts';
+
+/** Fetches the value of `reference(name, ...args)` or `!name args`. What it gives is treated as a secret. */
+export type Resolver = (...args: never[]) => unknown;
+
+export interface Sources {
+  env: Readonly<Record<string, string | undefined>>;
+  cwd: string;
+  resolvers: Readonly<Record<string, Resolver>>;
+  /** What the run has resolved so far. */
+  known: Map<string, Promise<unknown>>;
+  /** For `lookup`; connects only when called. */
+  task(): Promise<Task>;
+}
+
+export interface Watcher {
+  /** Told each value that came from outside the server, and so may be a secret. */
+  resolved?(reference: Reference, value: unknown): void;
+  /** May give a stand-in for a reference that failed. */
+  failed?(error: TowerError): unknown;
+}
+
+const MAX_CHAIN = 50;
+
+async function lookUp(task: Task, [endpoint, filter = {}, path = 'id']: readonly unknown[]): Promise<unknown> {
+  const sought = `The lookup of ${toJson(filter)} in ${endpoint}`;
+  const item = onlyOne(await search(task, toText(endpoint), toMap(filter)), sought);
+  if (!item) throw new TaskError(`${sought} matches nothing.`);
+  try {
+    return valueAt(item, [path].flat() as Path, sought);
+  } catch (error) {
+    if (isPending(item.id)) return KNOWN_LATER;
+    throw error;
+  }
+}
+
+async function fetchValue({ resolver, args, directory }: Reference, sources: Sources): Promise<unknown> {
+  const custom = own(sources.resolvers, resolver);
+  if (custom) return custom(...(args as never[]));
+  if (resolver === 'lookup') return lookUp(await sources.task(), args);
+  if (resolver === 'file') return readText(resolve(directory ?? sources.cwd, toText(args[0]))).replace(/\r?\n$/, '');
+  if (resolver !== 'env') {
+    throw new InputError(`there is no resolver "${resolver}".${didYouMean(resolver, Object.keys(sources.resolvers))}`);
+  }
+  const value = own(sources.env, toText(args[0])) ?? args[1];
+  if (value === undefined) throw new InputError(`the environment variable ${args[0]} is not set.`);
+  return value;
+}
+
+async function resolveOne(
+  reference: Reference,
+  sources: Sources,
+  watcher: Watcher,
+  chain: readonly string[],
+): Promise<unknown> {
+  const ready = reference.withArgs(
+    (await resolveAll(reference.args, sources, { resolved: watcher.resolved }, chain)) as unknown[],
+  );
+  const key = toJson([ready.resolver, ready.args, ready.directory]);
+  if (chain.includes(key) || chain.length > MAX_CHAIN) throw new InputError(`${reference} depends on itself.`);
+  // A check run's lookup may find what is only planned, and the environment may differ from task to task.
+  const fresh = ready.resolver === 'env' || (ready.resolver === 'lookup' && (await sources.task()).check);
+  const fetching = sources.known.get(key) ?? fetchValue(ready, sources);
+  if (!fresh) sources.known.set(key, fetching);
+  const fetched = await fetching.catch((error: unknown) => {
+    sources.known.delete(key);
+    throw error instanceof TowerError ? error : new TaskError(`${reference} failed: ${messageOf(error)}`);
+  });
+  if (fetched === undefined) throw new TaskError(`${reference} gave no value.`);
+  const value = await resolveAll(fetched, sources, { resolved: watcher.resolved }, [...chain, key]);
+  if (reference.resolver !== 'lookup') watcher.resolved?.(reference, value);
+  return value;
+}
+
+/** `value` with every reference in it, at any depth, replaced by what it stands for. */
+export async function resolveAll(
+  value: unknown,
+  sources: Sources,
+  watcher: Watcher = {},
+  chain: readonly string[] = [],
+): Promise<unknown> {
+  const references = leavesOf(value).filter((leaf) => leaf instanceof Reference);
+  if (!references.length) return value;
+  const values = new Map<unknown, unknown>();
+  for (const reference of references) {
+    const resolving = resolveOne(reference, sources, watcher, chain);
+    const { failed } = watcher;
+    values.set(reference, await (failed ? resolving.catch((error: TowerError) => failed(error)) : resolving));
+  }
+  return mapLeaves(value, (leaf) => (values.has(leaf) ? values.get(leaf) : leaf));
+}
+
+export function holdsReference(value: unknown): boolean {
+  return leavesOf(value).some((leaf) => leaf instanceof Reference);
+}

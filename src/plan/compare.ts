@@ -1,0 +1,79 @@
+import { dig } from '../base/paths.ts';
+import { type Fields, isEmpty, isMap, mapValues, own, withoutUndefined } from '../base/values.ts';
+import { NAME_KEYS } from '../params/index.ts';
+import { type FieldChange, isPending } from './change.ts';
+import { type Concealed, diffValues, MASK } from './diff.ts';
+import { formOf } from './forms.ts';
+
+export interface CompareOptions {
+  updateSecrets: boolean;
+  concealed: Concealed;
+}
+
+export interface Comparison {
+  /** The fields that differ, as the server takes them. */
+  body: Fields;
+  fields: FieldChange[];
+}
+
+/** An object from the server, or a task's result, standing where its id would. */
+export function isLink(value: unknown): value is Fields & { id: number } {
+  return isMap(value) && typeof value.id === 'number' && typeof value.type === 'string';
+}
+
+export function nameOf(item: unknown): string {
+  const name = [...NAME_KEYS, 'input_field_name', 'id'].map((key) => dig(item, key)).find((value) => !isEmpty(value));
+  return String(name ?? '');
+}
+
+/** Keeps stored secrets unless they are to be rewritten, and drops a mask that has no stored secret behind it. */
+function settleMasks(wanted: unknown, stored: unknown, updateSecrets: boolean): unknown {
+  if (stored === MASK && !updateSecrets && !isEmpty(wanted)) return MASK;
+  if (wanted === MASK) return stored === MASK ? MASK : undefined;
+  if (isMap(wanted)) {
+    return withoutUndefined(mapValues(wanted, (member, key) => settleMasks(member, dig(stored, key), updateSecrets)));
+  }
+  if (!Array.isArray(wanted)) return wanted;
+  // Survey questions are the only list members that hold secrets.
+  const old = (member: unknown): unknown =>
+    [stored].flat().find((other) => isMap(other) && other.variable === dig(member, 'variable'));
+  return wanted.map((member) => (isMap(member) ? settleMasks(member, old(member), updateSecrets) : member));
+}
+
+function compareLink(field: string, stored: Fields, wanted: unknown): FieldChange[] {
+  const id = isLink(wanted) ? wanted.id : wanted;
+  const old = own(stored, field) ?? null;
+  if (old === id || (old === null && isEmpty(id))) return [];
+  const change: FieldChange = { path: field };
+  if (old !== null) change.before = nameOf(dig(stored, 'summary_fields', field)) || old;
+  if (!isEmpty(id)) change.after = isLink(wanted) ? nameOf(wanted) : id;
+  if (isPending(id)) change.note = 'id known after apply';
+  return [change];
+}
+
+/** What must be written for `stored` (`{}` for a new object) to have the `wanted` fields. Others are not managed. */
+export function compareFields(endpoint: string, stored: Fields, wanted: Fields, options: CompareOptions): Comparison {
+  const comparison: Comparison = { body: {}, fields: [] };
+  const note = (field: string, value: unknown, changes: FieldChange[]): void => {
+    if (changes.length) comparison.body[field] = value;
+    comparison.fields.push(...changes);
+  };
+  for (const [field, given] of Object.entries(withoutUndefined(wanted))) {
+    const { settle, view = (value: unknown): unknown => value, encode, unmasked } = formOf(endpoint, field);
+    // A setting may be a map that only looks like an object; its name is in capitals.
+    const linked = isLink(given) || dig(stored, 'summary_fields', field, 'id') !== undefined;
+    if (linked && !unmasked && /^[a-z]/.test(field) && field !== 'extra_data') {
+      note(field, isLink(given) ? given.id : given || null, compareLink(field, stored, given));
+      continue;
+    }
+    // Older servers leave a user's password out instead of masking it.
+    const old = field === 'password' && stored.id !== undefined ? (stored.password ?? MASK) : own(stored, field);
+    const whole = settle ? settle(given, old) : given;
+    const value = unmasked ? whole : settleMasks(whole, old, options.updateSecrets);
+    const [before, after] = [view(old), view(value)];
+    if (value === undefined || (isEmpty(before) && isEmpty(after))) continue;
+    const changes = diffValues(field, isEmpty(before) ? undefined : before, after, options.concealed);
+    note(field, encode ? encode(value) : value, changes);
+  }
+  return comparison;
+}
