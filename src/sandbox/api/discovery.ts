@@ -29,7 +29,7 @@ export const CONFIG = {
 };
 
 function root(store: Store): Fields {
-  const listed = Object.keys(store.models).filter((name) => !/_events$|_summaries$|_approval_templates$/.test(name));
+  const listed = Object.keys(store.models).filter((name) => store.model(name).only !== 'details');
   const endpoints = ['ping', 'config', 'settings', 'me', 'bulk', ...listed, ...NOT_SIMULATED];
   return Object.fromEntries(endpoints.map((name) => [ROOT_KEYS[name] ?? name, `${API}${name}/`]));
 }

@@ -110,6 +110,7 @@ function subResource(call: Call, model: Model, name: string): Action {
 export function resourceRoute(call: Call, endpoint: string, key?: string, name?: string): Route {
   const { store } = call;
   const model = store.model(endpoint);
+  if (model.only === (key === undefined ? 'details' : 'list')) noSuchPage();
   if (key === undefined) {
     return allowed(model, {
       GET: () => list(call, endpoint),

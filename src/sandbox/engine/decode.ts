@@ -12,6 +12,7 @@ class Mistake {
 const isScalar = (value: unknown): boolean => typeof value === 'string' || typeof value === 'number';
 
 export function toBoolean(value: unknown): boolean | undefined {
+  if (typeof value === 'object') return undefined;
   if (/^(true|t|yes|y|on|1)$/i.test(String(value))) return true;
   return /^(false|f|no|n|off|0)$/i.test(String(value)) ? false : undefined;
 }

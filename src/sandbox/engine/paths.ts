@@ -50,7 +50,9 @@ export function resolvePath(store: Store, endpoint: string, steps: readonly stri
   // A computed field may stand for a whole path, such as a role's content_type__model.
   const whole = rest.length ? steps.join('__') : name;
   const leaf = own(model.fields, whole);
-  if (!leaf) refuse({ detail: `The sandbox knows no field "${whole}" on ${endpoint}.` });
+  if (!leaf || (leaf.readOnly && leaf.show && !leaf.searchable)) {
+    refuse({ detail: `The sandbox knows no searchable field "${whole}" on ${endpoint}.` });
+  }
   const byId = (id: unknown): Set<Row> => new Set([store.get(table, id) ?? []].flat());
   const byIndex = (value: unknown): ReadonlySet<Row> => store.having(table, whole, value);
   return {

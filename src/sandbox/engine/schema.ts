@@ -41,6 +41,8 @@ export interface Field {
   hidden?: boolean;
   /** Cannot be filtered on. */
   secret?: boolean;
+  /** Can be filtered on although it is computed here, because AWX stores it. */
+  searchable?: boolean;
   /** Gives a computed or masked value instead of the stored one. */
   show?: (store: Store, row: Row) => unknown;
   /** Says what is wrong with a value that is not blank. */
@@ -75,6 +77,8 @@ export interface Model {
   /** Shows the rows of another table. */
   viewOf?: string;
   listed?: (row: Row) => boolean;
+  /** Has no list of its own, or nothing but a list. */
+  only?: 'details' | 'list';
   without?: readonly Method[];
   unique?: readonly string[];
   order?: readonly string[];
@@ -108,6 +112,7 @@ export interface Model {
 export type Models = Record<string, Model>;
 type More = Partial<Field>;
 
+export const READ_ONLY: readonly Method[] = ['POST', 'PUT', 'PATCH', 'DELETE'];
 export const MASK = '$encrypted$';
 
 export const text = (more?: More): Field => ({ kind: 'string', initial: '', ...more });
@@ -120,6 +125,7 @@ export const parent = (table: string): Field => ref(table, { required: true, cas
 export const fixed = (field: Field): Field => ({ ...field, readOnly: true });
 export const internal = (field: Field): Field => ({ ...field, readOnly: true, hidden: true });
 export const computed = (show: NonNullable<Field['show']>): Field => ({ kind: 'json', readOnly: true, show });
+export const column = (show: NonNullable<Field['show']>): Field => ({ ...computed(show), searchable: true });
 
 /** The first choice is the default. */
 export function choice(choices: readonly (string | number)[], more?: More): Field {

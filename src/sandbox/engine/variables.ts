@@ -5,7 +5,16 @@ import { typed } from './replies.ts';
 import { type Action, type Field, type Reply, text } from './schema.ts';
 import { update } from './writes.ts';
 
-const parse = (value: unknown): unknown => (typeof value === 'string' ? parseData(value) : value) ?? {};
+/** JSON is tried first, since YAML 1.1 reads `1e3` as text, unless it would misspell `1.0` or a long integer. */
+function parseText(source: string): unknown {
+  try {
+    return /\.0+\b|\d{16}/.test(source) ? parseData(source) : JSON.parse(source);
+  } catch {
+    return parseData(source);
+  }
+}
+
+const parse = (value: unknown): unknown => (typeof value === 'string' ? parseText(value) : value) ?? {};
 
 /** Variables that passed `checkVariables`, whether given as a map or as YAML or JSON text. */
 export function variablesOf(value: unknown): Fields {
@@ -14,7 +23,9 @@ export function variablesOf(value: unknown): Fields {
 
 export function checkVariables(value: unknown): string | undefined {
   try {
-    return isMap(parse(value)) ? undefined : 'Must hold a map of variables.';
+    // AWX knows no `!unsafe` here. Renamed, it fails as a tag and is harmless inside a text.
+    const strict = typeof value === 'string' ? value.replaceAll('!unsafe', '!unsafe-text') : value;
+    return isMap(parse(strict)) ? undefined : 'Must hold a map of variables.';
   } catch (error) {
     return `Must be JSON or YAML: ${messageOf(error)}`;
   }

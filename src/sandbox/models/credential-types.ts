@@ -66,11 +66,10 @@ export const CREDENTIAL_TYPES: Models = {
     relations: { credentials: children('credentials', 'credential_type') },
     check({ store }, draft, old) {
       if (old?.managed) forbid('A built-in credential type cannot be changed.');
-      // As in AWX, what was sent is compared before its defaults are filled in.
+      for (const field of inputFields(draft)) field.type ??= 'string';
       if (old && isUsed(store, old) && !isDeepStrictEqual(draft.inputs, old.inputs)) {
         forbid('The inputs of a credential type cannot change while credentials use it.');
       }
-      for (const field of inputFields(draft)) field.type ??= 'string';
       checkInjectors(draft);
     },
     undeletable: (store, row) => (row.managed || isUsed(store, row) ? 'This type is built in or in use.' : undefined),

@@ -95,12 +95,11 @@ function grantOwner(call: Call, credential: Row, old?: Row): void {
   if (old) return;
   const { store } = call;
   const { user, team } = decode(store, OWNERS, call.body);
-  const role = roleOf(store, credential, user ? 'admin_role' : 'use_role') as Row;
-  if (user) grant(call, role, store.get('users', user) as Row);
-  if (!team) return;
-  const owner = store.get('teams', team) as Row;
-  store.link(role, 'parents', roleOf(store, owner, 'member_role') as Row);
-  store.link(roleOf(store, credential, 'admin_role') as Row, 'parents', roleOf(store, owner, 'admin_role') as Row);
+  const owner = store.get('users', user) ?? store.get('teams', team);
+  if (!owner) return;
+  grant(call, roleOf(store, credential, user ? 'admin_role' : 'use_role') as Row, owner);
+  if (team)
+    store.link(roleOf(store, credential, 'admin_role') as Row, 'parents', roleOf(store, owner, 'admin_role') as Row);
 }
 
 function owners(table: string): Relation {

@@ -1,6 +1,4 @@
-import { each, flag, integer, json, type Model, type Models, parent, ref, text } from '../engine/schema.ts';
-
-const READ_ONLY = ['POST', 'PUT', 'PATCH', 'DELETE'] as const;
+import { each, flag, integer, json, type Model, type Models, parent, READ_ONLY, ref, text } from '../engine/schema.ts';
 
 function events(type: string, order: string): Model {
   return {
@@ -12,6 +10,7 @@ function events(type: string, order: string): Model {
       ...each('failed changed', flag()),
       event_data: json(),
     },
+    only: 'details',
     without: READ_ONLY,
     order: [order],
     owner: type,
@@ -33,6 +32,7 @@ export const EVENTS: Models = {
       processed: integer(1),
       failed: flag(),
     },
+    only: 'details',
     without: READ_ONLY,
     owner: 'job',
   },

@@ -17,6 +17,7 @@ import {
   NAMED,
   parent,
   pick,
+  READ_ONLY,
   type Row,
   ref,
   text,
@@ -165,7 +166,7 @@ export const INFRASTRUCTURE: Models = {
       instance: parent('instances'),
       peers_from_control_nodes: flag(),
     },
-    without: ['POST', 'PUT', 'PATCH', 'DELETE'],
+    without: READ_ONLY,
     removed(store, { id }) {
       for (const instance of store.all('instances')) {
         store.update(instance, { peers: (instance.peers as unknown[]).filter((peer) => peer !== id) });

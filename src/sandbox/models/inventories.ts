@@ -5,7 +5,7 @@ import { crash, invalid, ok, Refusal, refuse } from '../engine/replies.ts';
 import {
   type Call,
   choice,
-  computed,
+  column,
   each,
   type Field,
   fixed,
@@ -69,6 +69,17 @@ function addConstructedSource({ store }: Call, inventory: Row): void {
   });
 }
 
+const TOTALS = {
+  has_active_failures: fixed(flag()),
+  ...each('hosts_with_active_failures inventory_sources_with_failures', fixed(integer())),
+  total_hosts: column((store, row) =>
+    row.kind === 'smart' ? hostsOf(store, row).length : sizeOf(store, 'hosts', row),
+  ),
+  total_groups: column((store, row) => sizeOf(store, 'groups', row)),
+  has_inventory_sources: column((store, row) => sizeOf(store, 'inventory_sources', row) > 0),
+  total_inventory_sources: column((store, row) => sizeOf(store, 'inventory_sources', row)),
+};
+
 const inventories: Model = {
   type: 'inventory',
   fields: {
@@ -77,20 +88,14 @@ const inventories: Model = {
     kind: choice(['', 'smart', 'constructed']),
     host_filter: text({ initial: null }),
     variables: VARIABLES,
-    ...each('has_active_failures pending_deletion', fixed(flag())),
-    ...each('hosts_with_active_failures inventory_sources_with_failures', fixed(integer())),
-    total_hosts: computed((store, row) =>
-      row.kind === 'smart' ? hostsOf(store, row).length : sizeOf(store, 'hosts', row),
-    ),
-    total_groups: computed((store, row) => sizeOf(store, 'groups', row)),
-    has_inventory_sources: computed((store, row) => sizeOf(store, 'inventory_sources', row) > 0),
-    total_inventory_sources: computed((store, row) => sizeOf(store, 'inventory_sources', row)),
+    ...TOTALS,
+    pending_deletion: fixed(flag()),
     prevent_instance_group_fallback: flag(),
   },
   unique: ['name', 'organization'],
   order: ['name'],
   naming: ['name', 'organization'],
-  brief: ['total_hosts', 'total_groups', 'has_inventory_sources', 'total_inventory_sources', 'organization_id', 'kind'],
+  brief: [...Object.keys(TOTALS), 'organization_id', 'kind'],
   roles: ['admin', 'update', 'adhoc', 'use', 'read'],
   heldBy: ['inventory'],
   relations: {

@@ -1,5 +1,5 @@
 import type { Fields } from '../../base/values.ts';
-import { children } from '../engine/relations.ts';
+import { children, members } from '../engine/relations.ts';
 import { invalid } from '../engine/replies.ts';
 import {
   type Call,
@@ -17,6 +17,7 @@ import {
   text,
 } from '../engine/schema.ts';
 import { VARIABLES } from '../engine/variables.ts';
+import { briefOf } from '../engine/views.ts';
 import { syncInventory } from '../runs/inventory-sync.ts';
 import { UPDATE } from '../runs/launch.ts';
 import { notifiers } from './attachments.ts';
@@ -77,6 +78,7 @@ export const INVENTORY_SOURCES: Models = {
       credentials: { table: 'credentials', rows: (store, row) => [store.follow(row, 'credential') ?? []].flat() },
     },
     actions: { update: UPDATE },
+    summary: (store, row) => ({ credentials: members(store, row, 'credentials').map((one) => briefOf(store, one)) }),
     check: checkSource,
   }),
   inventory_updates: jobModel({

@@ -78,9 +78,9 @@ function mergeMessages(old: Fields, sent: Fields): Fields {
 }
 
 function checkTemplate({ body }: Call, draft: Fields, old?: Row): void {
-  if (isMap(old?.messages) && isMap(draft.messages)) {
-    draft.messages = { ...NO_MESSAGES, ...mergeMessages(old.messages, draft.messages) };
-  }
+  const stored = old ? old.messages : {};
+  if (isMap(stored) && isMap(draft.messages))
+    draft.messages = { ...NO_MESSAGES, ...mergeMessages(stored, draft.messages) };
   if (old && !body.notification_configuration) return;
   const sent = draft.notification_configuration as Fields;
   const problems: string[] = [];

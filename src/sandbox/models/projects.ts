@@ -64,7 +64,7 @@ function checkProject({ store }: Call, draft: Fields, old?: Row): void {
     return;
   }
   if (String(draft.local_path).includes(NO_SUCH)) invalid('local_path', 'There is no such folder.');
-  Object.assign(draft, { scm_url: '', credential: null, status: 'ok' });
+  Object.assign(draft, { scm_url: '', credential: null, status: draft.local_path ? 'ok' : 'missing' });
 }
 
 const OPTIONS = {

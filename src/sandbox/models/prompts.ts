@@ -92,7 +92,7 @@ export function checkPrompts(store: Store, template: Row, given: Fields, require
   const verdict: Verdict = { accepted: {}, ignored: {}, errors: {} };
   checkVariablesGiven(template, variablesOf(given.extra_vars), required, verdict);
   for (const name of ALL_PROMPTS.slice(1)) {
-    const value = given[name] ?? null;
+    const value = (name === 'job_type' ? given[name] || null : given[name]) ?? null;
     const stored = name in PROMPT_LISTS ? store.linked(template, name).map(({ id }) => id) : template[name];
     if (value === null || (template.table === 'job_templates' && toJson(value) === toJson(stored))) continue;
     if (template[askFlag(name)]) verdict.accepted[name] = value;
@@ -105,7 +105,9 @@ export function checkPrompts(store: Store, template: Row, given: Fields, require
 }
 
 /** Refuses saved prompts that the template does not ask for. A node need not answer the survey; a schedule must. */
-export function checkSavedPrompts(store: Store, template: Row, draft: Fields, required: boolean): void {
+export function checkSavedPrompts(store: Store, template: Row, draft: Fields, sent: Fields, required: boolean): void {
+  // An update that sends no prompt leaves the stored ones unchecked, even when it changes the template.
+  if (draft.id && !Object.keys(SAVED_PROMPTS).some((name) => name in sent)) return;
   const variables = variablesOf(draft.extra_data);
   const { extra_vars, ...errors } = checkPrompts(store, template, { ...draft, extra_vars: variables }, required).errors;
   refuseAny({ ...errors, ...(extra_vars ? { extra_data: extra_vars } : {}) });

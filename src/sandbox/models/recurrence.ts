@@ -5,7 +5,7 @@ import { invalid, refuse } from '../engine/replies.ts';
 
 type Time = NonNullable<ReturnType<RRuleTemporal['next']>>;
 
-const MAX_EXCLUDED = 1000;
+const MAX_EXCLUDED = 5000;
 const END_OF_TIME = Date.UTC(9999, 0);
 
 const RULE_FAULTS: [RegExp, string][] = [
@@ -13,11 +13,21 @@ const RULE_FAULTS: [RegExp, string][] = [
   [/FREQ=SECONDLY/i, 'cannot be SECONDLY'],
   [/BYDAY=[^;]*\d/i, 'cannot have a number in BYDAY'],
   [/^(?=.*COUNT=)(?=.*UNTIL=)/i, 'cannot have both COUNT and UNTIL'],
+  [/UNTIL=(?!\d{8}T\d{6})/i, 'needs a date and a time in UNTIL'],
   [/COUNT=0*[1-9]\d{3}/i, 'cannot have a COUNT over 999'],
 ];
 
 export function utc(time: Pick<Time, 'epochMilliseconds'> | undefined): string | null {
   return time ? new Date(time.epochMilliseconds).toISOString().replace('.000', '') : null;
+}
+
+function nearest(rule: RRuleTemporal, direction: 'next' | 'previous', from: number): Time[] {
+  try {
+    return [rule[direction](new Date(from)) ?? []].flat();
+  } catch {
+    // The search gives up on a rule that never occurs, such as every 30 February.
+    return [];
+  }
 }
 
 /** An rrule as AWX reads it: one zoned DTSTART, then RRULEs and EXRULEs. The constructor refuses a bad one. */
@@ -64,7 +74,7 @@ export class Recurrence {
   #step(from: number, direction: 'next' | 'previous'): Time | undefined {
     const sign = direction === 'next' ? 1 : -1;
     for (let at = from, tries = 0; tries < MAX_EXCLUDED; tries++) {
-      const times = this.#rules.flatMap((rule) => rule[direction](new Date(at)) ?? []);
+      const times = this.#rules.flatMap((rule) => nearest(rule, direction, at));
       const [time] = times.sort((a, b) => sign * (a.epochMilliseconds - b.epochMilliseconds));
       if (!time || !this.#exclusions.some((rule) => rule.matches(time))) return time;
       at = time.epochMilliseconds;

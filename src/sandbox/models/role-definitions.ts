@@ -4,9 +4,11 @@ import { decode, mustBeList, toInteger } from '../engine/decode.ts';
 import { children } from '../engine/relations.ts';
 import { invalid, ok, refuse } from '../engine/replies.ts';
 import {
+  column,
   each,
   fixed,
   flag,
+  internal,
   json,
   type Model,
   type Models,
@@ -88,13 +90,15 @@ export function definitionFor(store: Store, role: Row): Row {
   const title = administered ? `${modelName(store, administered)} Admin` : titleOf(ROLE_ACTIONS[action] ?? action);
   const name = `${modelName(store, table)} ${title}`;
   const compat = { name: `${modelName(store, table)} ${titleOf(action)} Compat` };
+  // The old ad hoc role includes use, which the managed definition does not.
+  const extra = action === 'adhoc' ? ['adhoc', 'use'] : [];
   return (
-    store.find('role_definitions', { name, managed: true }) ??
+    (extra.length ? undefined : store.find('role_definitions', { name, managed: true })) ??
     store.find('role_definitions', compat) ??
     insert(store, 'role_definitions', {
       ...compat,
       content_type: contentType(store, table),
-      permissions: permissionsOn(store, table, ['view']),
+      permissions: permissionsOn(store, table, [...extra, 'view']),
     })
   );
 }
@@ -114,10 +118,13 @@ export function assign(store: Store, definition: Row, holder: Row, resource: Row
 const tableOf = (store: Store, content_type: unknown): string | undefined =>
   TABLES.find((table) => contentType(store, table) === content_type);
 
+const MODEL = internal(column((_, { content_type }) => content_type && String(content_type).split('.')[1]));
+
 function assignments(type: string): Model {
   const fields = {
     created_by: fixed(ref('users')),
     content_type: fixed(text()),
+    content_type__model: MODEL,
     object_id: text({ initial: null }),
     object_ansible_id: fixed(json(null)),
     role_definition: parent('role_definitions'),
@@ -174,6 +181,7 @@ export const ROLE_DEFINITIONS: Models = {
         initial: null,
         check: (value, store) => (tableOf(store, value) ? undefined : `${value} is not a content type.`),
       }),
+      content_type__model: MODEL,
       managed: fixed(flag()),
       ...each('created_by modified_by', fixed(ref('users'))),
     },

@@ -3,12 +3,13 @@ import { roleOf } from '../engine/relations.ts';
 import { refuse } from '../engine/replies.ts';
 import {
   type Call,
+  column,
   computed,
   each,
-  type Field,
   integer,
   internal,
   type Models,
+  READ_ONLY,
   type Relation,
   type Row,
   text,
@@ -88,8 +89,6 @@ export function resourcesOf(table: string, ...fields: string[]): Relation['rows'
   };
 }
 
-const forFilters = (show: NonNullable<Field['show']>): Field => internal(computed(show));
-
 export const ROLES: Models = {
   roles: {
     type: 'role',
@@ -98,9 +97,9 @@ export const ROLES: Models = {
       description: computed((_, role) => roleDescription(role)),
       ...each('created modified role_field', internal(text())),
       object_id: internal(integer()),
-      content_type__model: forFilters((store, role) => modelName(store, resourceOf(role).table).toLowerCase()),
+      content_type__model: internal(column((store, role) => modelName(store, resourceOf(role).table).toLowerCase())),
     },
-    without: ['POST', 'PUT', 'PATCH', 'DELETE'],
+    without: READ_ONLY,
     relations: {
       users: {
         table: 'users',

@@ -39,11 +39,11 @@ export const SCHEDULES: Models = {
     brief: ['next_run'],
     owner: 'unified_job_template',
     relations: { ...PROMPT_RELATIONS, jobs: { table: 'unified_jobs', rows: () => [] } },
-    check({ store }, draft) {
+    check({ store, body }, draft) {
       const recurrence = new Recurrence(String(draft.rrule));
       const template = store.get('unified_job_templates', draft.unified_job_template) as Row;
       if (template.scm_type === '') invalid('unified_job_template', 'A manual project has nothing to schedule.');
-      checkSavedPrompts(store, template, draft, true);
+      checkSavedPrompts(store, template, draft, body, true);
       Object.assign(draft, recurrence.fields(), {
         next_run: draft.enabled ? utc(recurrence.after(Date.now())[0]) : null,
       });

@@ -13,6 +13,7 @@ import {
   type Models,
   NAMED,
   pick,
+  READ_ONLY,
   type Relation,
   type Row,
   ref,
@@ -121,8 +122,6 @@ function asKind(table: string): Relation {
   return { table, hidden: true, rows: (_, row) => (row.table === table ? [row] : []) };
 }
 
-const LIST_ONLY = ['POST', 'PUT', 'PATCH', 'DELETE'] as const;
-
 export const UNIFIED: Models = {
   unified_job_templates: {
     type: 'unified_job_template',
@@ -132,7 +131,8 @@ export const UNIFIED: Models = {
       timeout: computed((_, row) => (row.table === 'workflow_approval_templates' ? row.timeout : undefined)),
     },
     listed: ({ table }) => table !== 'workflow_approval_templates',
-    without: LIST_ONLY,
+    only: 'list',
+    without: READ_ONLY,
     order: ['name'],
     brief: ['unified_job_type', 'timeout'],
     relations: {
@@ -148,13 +148,14 @@ export const UNIFIED: Models = {
     type: 'unified_job',
     fields: { ...JOB_FIELDS, type: computed((store, job) => store.model(job.table).type) },
     listed: ({ table }) => table !== 'workflow_approvals',
-    without: LIST_ONLY,
+    only: 'list',
+    without: READ_ONLY,
     brief: ['status', 'failed', 'elapsed', 'type', 'finished', 'canceled_on'],
   },
   system_job_templates: templateModel('system_jobs', {
     type: 'system_job_template',
     fields: { job_type: text() },
-    without: LIST_ONLY,
+    without: READ_ONLY,
     actions: { launch: { POST: () => notSimulated('management jobs') } },
   }),
 };

@@ -8,6 +8,7 @@ import {
   internal,
   type Models,
   parent,
+  READ_ONLY,
   type Relation,
   ref,
   text,
@@ -59,7 +60,7 @@ export const WORKFLOW_JOBS: Models = {
   workflow_job_nodes: {
     type: 'workflow_job_node',
     fields: { ...NODE_FIELDS, job: ref('unified_jobs'), workflow_job: parent('workflow_jobs'), do_not_run: flag() },
-    without: ['POST', 'PUT', 'PATCH', 'DELETE'],
+    without: READ_ONLY,
     owner: 'workflow_job',
     relations: Object.fromEntries(EDGES.map(edge)),
   },

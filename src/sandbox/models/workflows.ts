@@ -19,7 +19,7 @@ import {
 } from '../engine/schema.ts';
 import type { Store } from '../engine/store.ts';
 import { VARIABLES } from '../engine/variables.ts';
-import { created } from '../engine/views.ts';
+import { briefOf, created } from '../engine/views.ts';
 import { create, remove } from '../engine/writes.ts';
 import { LAUNCH } from '../runs/launch.ts';
 import { EDGES } from '../runs/workflow.ts';
@@ -59,13 +59,13 @@ function checkEdge(store: Store, from: Row, edge: string, to: Row): void {
   if (below.includes(from)) refuse({ Error: 'This edge would make a cycle.' });
 }
 
-function checkNode({ store }: Call, draft: Fields, old?: Row): void {
+function checkNode({ store, body }: Call, draft: Fields, old?: Row): void {
   if (old && old.workflow_job_template !== draft.workflow_job_template) {
     invalid('workflow_job_template', 'A node cannot move to another workflow.');
   }
   draft.identifier ||= randomUUID();
   const template = store.get('unified_job_templates', draft.unified_job_template);
-  if (template) checkSavedPrompts(store, template, draft, false);
+  if (template) checkSavedPrompts(store, template, draft, body, false);
   // AWX drops the prompts sent for a node that runs nothing.
   else
     Object.assign(
@@ -133,9 +133,14 @@ export const WORKFLOWS: Models = {
   workflow_approval_templates: templateModel('workflow_approvals', {
     type: 'workflow_approval_template',
     fields: { timeout: integer() },
-    without: ['POST'],
+    only: 'details',
     unique: undefined,
     naming: undefined,
+    summary(store, { id }) {
+      const node = store.find('workflow_job_template_nodes', { unified_job_template: id });
+      const workflow = store.follow(node, 'workflow_job_template');
+      return { workflow_job_template: workflow && briefOf(store, workflow) };
+    },
     relations: { approvals: children('workflow_approvals', 'unified_job_template') },
   }),
 };

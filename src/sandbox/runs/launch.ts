@@ -62,6 +62,7 @@ function launch(call: Call, template: Row): Reply {
 }
 
 function defaultOf(store: Store, template: Row, name: string): unknown {
+  if (/^(credentials|labels)$/.test(name) && !store.linked(template, name).length) return undefined;
   if (name === 'credentials') {
     return store.linked(template, name).map((credential) => {
       return { ...pick(credential, ['id', 'name', 'credential_type']), passwords_needed: passwordsNeeded(credential) };
