@@ -1,0 +1,139 @@
+import { delimiter, resolve } from 'node:path';
+import type { Secrets } from '../base/secrets.ts';
+import { printable } from '../base/terminal.ts';
+import { type Fields, filterValues } from '../base/values.ts';
+import { Vault } from '../base/vault.ts';
+import type { ReadOptions } from '../base/yaml.ts';
+import type { Module, Observer, Runner, RunnerOptions, RunStyle } from '../core/index.ts';
+import type { Sandbox } from '../sandbox/index.ts';
+import { type SharedFlags, settingFlags } from './flags.ts';
+import type { Io } from './io.ts';
+import { Output } from './output.ts';
+import { loadPlugins, type Plugins } from './plugins.ts';
+import { Prompter } from './prompt.ts';
+import { readVariables } from './variables.ts';
+import { readVaultPassword } from './vault-password.ts';
+
+/** What every command shares. It acts on the shared flags, loads only what is asked for, and closes what it opened. */
+export class Context {
+  flags: SharedFlags = {};
+  readonly output: Output;
+  readonly secrets: Secrets;
+  readonly #prompter: Prompter;
+  readonly #runners: Runner[] = [];
+  #sandbox: Promise<Sandbox> | undefined;
+  #reading: Promise<ReadOptions> | undefined;
+
+  constructor(readonly io: Io) {
+    this.output = new Output(io);
+    this.secrets = this.output.secrets;
+    this.#prompter = new Prompter(io);
+  }
+
+  /** Whether someone is there to answer a prompt. */
+  get interactive(): boolean {
+    return Boolean(this.io.stdin.isTTY);
+  }
+
+  /** The connection options that were given as flags. */
+  get connection(): Fields {
+    return filterValues<unknown>(this.flags, (_, name) => Object.hasOwn(settingFlags, name));
+  }
+
+  /** For `runner.run`: a spinner while a task waits and, with `--follow`, the output of its job. */
+  get observer(): Observer {
+    return {
+      progress: (what) => this.output.progress(what && `Waiting for ${what}`),
+      ...(this.flags.follow && { output: (text: string): void => this.output.job(text) }),
+    };
+  }
+
+  /** A path that the user typed, ready to open. It stays as typed where it can, since messages show it. */
+  readonly path = (file: string): string => {
+    const full = resolve(
+      this.io.cwd,
+      file.replace(/^~(?=\/)/, () => this.io.home),
+    );
+    return full === resolve(file) ? file : full;
+  };
+
+  async prompt(question: string, { hidden = false } = {}): Promise<string> {
+    this.output.progress(undefined);
+    const answer = await this.#prompter.ask(printable(this.secrets.redact(question)), hidden);
+    if (hidden) this.secrets.add(answer);
+    return answer;
+  }
+
+  plugins(): Promise<Plugins> {
+    const files = [...(this.io.env.TOWERKIT_PLUGINS?.split(delimiter) ?? []), ...(this.flags.plugin ?? [])];
+    return loadPlugins(files.filter(Boolean).map(this.path));
+  }
+
+  /** The bundled modules and the user's own, by name. */
+  async modules(): Promise<Record<string, Module>> {
+    const { modules } = await import('../../modules/index.ts');
+    return { ...modules, ...(await this.plugins()).modules };
+  }
+
+  /** For `readYaml`: the vault with its passwords, and the user's resolvers. */
+  reading(): Promise<ReadOptions> {
+    this.#reading ??= this.#prepareReading();
+    return this.#reading;
+  }
+
+  /** The variables of every `-e`. A later one wins. */
+  async extraVars(): Promise<Fields> {
+    const options = await this.reading();
+    const maps = (this.flags.extra_vars ?? []).map((text) => readVariables(text, this.path, options));
+    return Object.fromEntries(maps.flatMap(Object.entries));
+  }
+
+  /** A runner on the server that the flags name, closed when the command ends. */
+  async runner(style: RunStyle = {}, more: Partial<RunnerOptions> = {}): Promise<Runner> {
+    const { Runner } = await import('../core/runner.ts');
+    const { env, cwd, home, signal } = this.io;
+    const { concurrency, verbose } = this.flags;
+    const options: RunnerOptions = {
+      ...{ env, cwd, home, signal, concurrency },
+      connection: this.connection,
+      secrets: this.secrets,
+      modules: more.modules ?? (await this.modules()),
+      resolvers: (await this.plugins()).resolvers,
+      warn: this.output.warn,
+      log: verbose ? (line): void => this.output.note(line, 'dim') : undefined,
+      ...more,
+      ...(this.flags.sandbox && (await this.#simulated())),
+    };
+    const runner = new Runner(options, style);
+    this.#runners.push(runner);
+    return runner;
+  }
+
+  async close(): Promise<void> {
+    this.output.progress(undefined);
+    this.#prompter.close();
+    await Promise.all(this.#runners.map((runner) => runner.close()));
+    await (await this.#sandbox)?.close();
+  }
+
+  async #prepareReading(): Promise<ReadOptions> {
+    const { vault_password_file = [this.io.env.ANSIBLE_VAULT_PASSWORD_FILE ?? ''], ask_vault_pass } = this.flags;
+    const passwords: string[] = [];
+    for (const file of vault_password_file.filter(Boolean)) {
+      passwords.push(await readVaultPassword(this.path(file), this.io));
+    }
+    if (ask_vault_pass) passwords.push((await this.prompt('Vault password: ', { hidden: true })).trim());
+    const resolvers = Object.keys((await this.plugins()).resolvers);
+    return { vault: new Vault(passwords, this.secrets), resolvers, warn: this.output.warn };
+  }
+
+  async #simulated(): Promise<Partial<RunnerOptions>> {
+    this.#sandbox ??= import('../sandbox/index.ts').then(({ startSandbox }) => {
+      this.output.note('Sandbox: the server is simulated, no job really runs, and nothing is kept.', 'dim');
+      return startSandbox();
+    });
+    const { url, username, password } = await this.#sandbox;
+    const connection = { controller_host: url, controller_username: username, controller_password: password };
+    return { pinned: true, connection };
+  }
+}

@@ -1,0 +1,114 @@
+import { stripVTControlCharacters } from 'node:util';
+import picocolors from 'picocolors';
+import yoctoSpinner, { type Spinner } from 'yocto-spinner';
+import { Secrets } from '../base/secrets.ts';
+import { printable } from '../base/terminal.ts';
+import type { Change } from '../plan/change.ts';
+import { renderChanges } from '../plan/render.ts';
+import type { Io, Sink } from './io.ts';
+
+export type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'magenta' | 'blue' | 'bold' | 'dim';
+
+/** Ansible's counts. There, `ok` includes the tasks that changed something. */
+export type Recap = Partial<Record<keyof typeof RECAP, number>>;
+
+const RECAP = {
+  ok: 'green',
+  changed: 'yellow',
+  unreachable: 'red',
+  failed: 'red',
+  skipped: 'cyan',
+  rescued: 'green',
+  ignored: 'magenta',
+} as const;
+const SIGNS = { '+': 'green', '-': 'red', '~': 'yellow', '>': 'cyan' } as const;
+const colours = picocolors.createColors(true);
+
+/** The only way to the streams. All text has its secrets hidden and its control characters spelt out. */
+export class Output {
+  /** Standard output is kept for `json`, and lines for people go to standard error. */
+  jsonOnly = false;
+  readonly #warned = new Set<string>();
+  #spinner: Spinner | undefined;
+
+  constructor(
+    private readonly io: Io,
+    readonly secrets = new Secrets(),
+  ) {}
+
+  /** A result, for people. */
+  line(text = '', colour?: Colour): void {
+    this.#write(this.#results, `${this.#paint(this.#results, text, colour)}\n`);
+  }
+
+  /** Text that brings its own newlines, such as a YAML document. */
+  text(text: string): void {
+    this.#write(this.#results, this.#paint(this.#results, text));
+  }
+
+  /** Part of a job's output. Its own colours are dropped, as they cannot be told from other terminal commands. */
+  job(text: string): void {
+    this.text(stripVTControlCharacters(text).replaceAll('\r\n', '\n'));
+  }
+
+  /** A result, for programs. */
+  json(value: unknown): void {
+    this.#write(this.io.stdout, `${printable(JSON.stringify(this.secrets.redact(value), null, 2))}\n`);
+  }
+
+  changes(changes: readonly Change[]): void {
+    const paint = (sign: keyof typeof SIGNS, line: string): string => this.#paint(this.#results, line, SIGNS[sign]);
+    for (const line of renderChanges(this.secrets.redact(changes), paint)) this.#write(this.#results, `${line}\n`);
+  }
+
+  /** The line that ends a run. */
+  recap(counts: Recap, host = 'localhost'): void {
+    const cells = Object.entries(RECAP).map(([name, colour]) => {
+      const count = counts[name as keyof Recap] ?? 0;
+      return this.#paint(this.#results, `${name}=${String(count).padEnd(4)}`, count ? colour : undefined);
+    });
+    const line = `${this.#paint(this.#results, host.padEnd(26))} : ${cells.join(' ')}`;
+    this.#write(this.#results, `${line.trimEnd()}\n`);
+  }
+
+  /** A line on standard error. */
+  note(text: string, colour?: Colour): void {
+    this.#write(this.io.stderr, `${this.#paint(this.io.stderr, text, colour)}\n`);
+  }
+
+  /** Says each warning once. */
+  readonly warn = (message: string): void => {
+    if (!this.#warned.has(message)) this.note(`Warning: ${message}`, 'magenta');
+    this.#warned.add(message);
+  };
+
+  /** Shows a spinner with this text on a terminal, or takes it away. */
+  progress(text: string | undefined): void {
+    const { stderr, env } = this.io;
+    if (text === undefined) this.#spinner?.stop();
+    else if (stderr.isTTY && env.TERM !== 'dumb' && !('CI' in env)) {
+      this.#spinner ??= yoctoSpinner({ stream: stderr, handleSignals: false });
+      this.#spinner.text = this.#paint(stderr, text);
+      this.#spinner.start();
+    }
+  }
+
+  /** The same streams with no secret hidden, for one that the user asked to see. */
+  revealing(): Output {
+    return Object.assign(new Output(this.io), { jsonOnly: this.jsonOnly });
+  }
+
+  get #results(): Sink {
+    return this.jsonOnly ? this.io.stderr : this.io.stdout;
+  }
+
+  #paint(stream: Sink, text: string, colour?: Colour): string {
+    const safe = printable(this.secrets.redact(text));
+    const { NO_COLOR, TERM } = this.io.env;
+    return colour && stream.isTTY && !NO_COLOR && TERM !== 'dumb' ? colours[colour](safe) : safe;
+  }
+
+  #write(stream: Sink, text: string): void {
+    if (!stream.destroyed) stream.write(text);
+  }
+}
