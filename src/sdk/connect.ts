@@ -1,0 +1,89 @@
+import { modules as bundled } from '../../modules/index.ts';
+import { InputError } from '../base/errors.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { type Fields, isMap, mapValues } from '../base/values.ts';
+import {
+  type ConnectOptions,
+  type Module,
+  type Outputs,
+  type Result,
+  type Runner,
+  runnerFor,
+  type Task,
+  TowerModule,
+} from '../core/index.ts';
+import type { Input } from '../params/index.ts';
+
+export interface CallOptions<O extends Outputs = Outputs> {
+  /** Write nothing, and report what would change. The connection's `check` unless given. */
+  check?: boolean | undefined;
+  /** Values to read into the result's `outputs`, each by its path, such as `['SELF', 'created']`. */
+  outputs?: O | undefined;
+}
+
+type Modules = Readonly<Record<string, Module>>;
+type None = Record<never, never>;
+
+/** Options can be left out altogether only where none is required. */
+type Method<Options> = <const O extends Outputs = None>(
+  ...call: None extends Options ? [options?: Options, how?: CallOptions<O>] : [options: Options, how?: CallOptions<O>]
+) => Promise<None extends O ? Result : Result & { outputs: Record<keyof O, unknown> }>;
+
+type Methods<M extends Modules> = { [Name in keyof M]: Method<Input<M[Name]['params']>> };
+
+interface Connection {
+  /** An open task on this connection, as a `TowerModule` or your subclass of it. */
+  open<M extends TowerModule = TowerModule>(how?: {
+    check?: boolean | undefined;
+    as?: new (task: Task) => M;
+  }): Promise<M>;
+  /** Waits for writes in flight, and revokes the connection's token. */
+  close(): Promise<void>;
+}
+
+/** A connection, with one method for each bundled module and each of `Own`. */
+export type Tower<Own extends Modules = None> = Omit<Methods<typeof bundled>, keyof Own> & Methods<Own> & Connection;
+
+/** Plain JavaScript has no compiler to catch `{ chek: true }`, which would write for real. */
+function refuseUnknown(how: object, known: string[]): void {
+  const unknown = Object.keys(how).filter((key) => !known.includes(key));
+  const problems = unknown.map((key) => ({ path: [key], message: `unknown option.${didYouMean(key, known)}` }));
+  if (problems.length) throw new InputError(problems);
+}
+
+/** Reads tower_cli.cfg, the environment and `options`. It logs in at the first call; `close` it at the end. */
+export async function connect<Own extends Modules = None>(
+  options: ConnectOptions & { modules?: Own } = {},
+): Promise<Tower<Own>> {
+  const { modules: own, ...settings } = options;
+  const modules: Modules = { ...bundled, ...own };
+  const runner = runnerFor(settings, { modules });
+  // Settings that cannot be read fail here, not in the first task.
+  await runner.open({});
+
+  let planning: Runner | undefined;
+  /** Check calls build on each other, until a real call makes their plan out of date. */
+  const runnerOf = (check: boolean | undefined): Runner => {
+    planning = check ? (planning ?? runner.fork({})) : undefined;
+    return planning ?? runner;
+  };
+
+  const connection: Connection = {
+    async open<M extends TowerModule>(how: Parameters<Connection['open']>[0] = {}): Promise<M> {
+      refuseUnknown(how, ['check', 'as']);
+      const { check = options.check, as: Class = TowerModule } = how;
+      return new Class(await runnerOf(check).open({}, { check })) as M;
+    },
+    close: () => runner.close(),
+  };
+  const methods = mapValues(modules, (module, name) => {
+    if (name in connection || name === 'then') throw new InputError(`A module cannot be named "${name}".`);
+    return async (args: Fields = {}, how: CallOptions = {}): Promise<Result> => {
+      if (!isMap(args)) throw new InputError(`${name} takes its options as an object, such as { name: ... }.`);
+      refuseUnknown(how, ['check', 'outputs']);
+      const { check = options.check, outputs } = how;
+      return runnerOf(check).run(module, args, { check, outputs });
+    };
+  });
+  return { ...methods, ...connection } as Tower<Own>;
+}
