@@ -14,11 +14,13 @@ export {
   nameOf,
   organizationOf,
   type Payload,
+  parseVariables,
   payloadOf,
   type ResourceTask,
   type Result,
   type Surroundings,
   type TowerModule,
   taskOf,
+  type WaitOptions,
 } from './core/index.ts';
-export { type Args, p, type Ref } from './params/index.ts';
+export { type Args, type Param, p, type Ref } from './params/index.ts';

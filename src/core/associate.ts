@@ -16,7 +16,8 @@ const DETACHING_DELETES = new Set(['labels', 'children', 'groups']);
 /** How a member reads in a diff. A role is known by what it is on. */
 function labelOf(member: Item): string {
   const summary = isMap(member.summary_fields) ? member.summary_fields : {};
-  return summary.resource_name ? `${member.name} on ${summary.resource_name}` : nameOf(member);
+  const { resource_type: type, resource_name: name } = summary;
+  return name ? `${String(member.name).toLowerCase()} on ${type} ${name}` : nameOf(member);
 }
 
 async function converge(

@@ -1,6 +1,7 @@
 export type { Item } from '../http/index.ts';
 export { type Change, type FieldChange, isPending } from '../plan/change.ts';
 export { nameOf } from '../plan/compare.ts';
+export { parseVariables } from '../plan/forms.ts';
 export type { Associations, Members } from './associate.ts';
 export { type ConnectOptions, runnerFor } from './connect-options.ts';
 export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints.ts';

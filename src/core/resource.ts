@@ -25,7 +25,11 @@ type WithCommon<P> = P &
 export interface ResourceTask<A> extends Payload {
   module: TowerModule;
   args: A;
+  /** The options before `prepare`. */
+  given: A;
   existing: Item | null;
+  /** What `converge` will copy. */
+  source: Item | null;
   around: Surroundings;
   /** Copies, creates or updates the object, and leaves the task open. `on_copy` runs between a copy and its update. */
   converge(options?: WriteOptions & { on_copy?: (source: Item, made: Item) => unknown }): Promise<Step>;
@@ -119,7 +123,18 @@ async function runResource(resource: Resource<Params>, module: TowerModule, give
     const step = await module.create_or_update_if_needed(endpoint, made ?? existing, fields, all);
     return made ? { ...step, changed: true } : step;
   };
-  if (resource.run) return resource.run({ module, args, existing, around, fields, associations, converge });
+  if (resource.run)
+    return resource.run({
+      module,
+      args,
+      given,
+      existing,
+      source: source ?? null,
+      around,
+      fields,
+      associations,
+      converge,
+    });
   await converge();
   return module.finish();
 }

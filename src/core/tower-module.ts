@@ -177,6 +177,16 @@ export class TowerModule {
     this.#task.conceal(value);
   }
 
+  /** Names the objects that a task's `outputs` read. SELF is the first item written unless given here. */
+  offer(subjects: Task['subjects']): void {
+    Object.assign(this.#task.subjects, subjects);
+  }
+
+  /** Drops what the run has read, after a write whose effects reach beyond its own item. */
+  invalidate(): void {
+    this.#task.connection.cache.drop();
+  }
+
   warn(message: string): void {
     this.#task.warnings.push(message);
   }

@@ -51,6 +51,8 @@ export function decodeMembers(params: Params, given: Fields, place: Place, unkno
     }
     const decoded = decodeValue(params[name] as Param, value, here);
     if (decoded === undefined) continue;
+    const { obsolete } = params[name] as Param;
+    if (obsolete && decoded !== '') place.warnings.push({ path: here.path, message: obsolete });
     const earlier = args[name];
     if (
       earlier !== undefined &&

@@ -18,6 +18,8 @@ export interface ParamOptions {
   initial?: unknown;
   /** The server keeps "not set" apart from false and 0, so `null` or `""` clears the field. */
   nullable?: boolean;
+  /** Why the option does nothing any more. Giving it is a warning. */
+  obsolete?: string;
 }
 
 export type Kind = 'string' | 'integer' | 'number' | 'boolean' | 'list' | 'map' | 'object' | 'ref' | 'raw';

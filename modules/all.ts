@@ -1,0 +1,13 @@
+export { credential } from './credential.ts';
+export { group } from './group.ts';
+export { host } from './host.ts';
+export { inventory } from './inventory.ts';
+export { job_template } from './job_template.ts';
+export { organization } from './organization.ts';
+export { project } from './project.ts';
+export { role } from './role.ts';
+export { schedule } from './schedule.ts';
+export { team } from './team.ts';
+export { user } from './user.ts';
+export { workflow_job_template } from './workflow_job_template.ts';
+export { workflow_job_template_node } from './workflow_job_template_node.ts';

@@ -1,0 +1,79 @@
+import { defineResource, didYouMean, dig, type Fields, InputError, type Item, organizationOf, p } from '../src/kit.ts';
+import { copy_from, update_secrets } from './shared/options.ts';
+
+function isOwnedBy(credential: Item, owner: Item): boolean {
+  const owners = (dig(credential, 'summary_fields', 'owners') ?? []) as Item[];
+  // The second form is that of a credential which a check run has planned.
+  return (
+    owners.some(({ id, type }) => id === owner.id && type === owner.type) || credential[String(owner.type)] === owner.id
+  );
+}
+
+export const credential = defineResource({
+  endpoint: 'credentials',
+  summary: 'Create, update or delete a credential.',
+  identity: ['name', 'credential_type', 'organization'],
+  rules: { exclusive: [['organization', 'user', 'team']] },
+  params: {
+    name: p.name({ required: true, help: 'Name of the credential.' }),
+    credential_type: p.ref('credential_types', {
+      required: true,
+      help: 'Its type, such as Machine or Source Control.',
+    }),
+    organization: p.ref('organizations', { help: 'Organization that owns it.' }),
+    user: p.ref('users', { field: false, help: 'User who owns it, for a personal credential.' }),
+    team: p.ref('teams', { field: false, help: 'Team that owns it.' }),
+    description: p.string({ help: 'What it gives access to.' }),
+    inputs: p.map({ secret: true, help: "Values for the type's fields. Replaced whole." }),
+    update_secrets,
+    copy_from,
+  },
+  async narrow(candidates, module, { user, team }) {
+    if (user) {
+      const owner = await module.resolve('users', user);
+      return candidates.filter((candidate) => isOwnedBy(candidate, owner));
+    }
+    const owner = team && (await module.resolve('teams', team));
+    // A team's credential is put in the team's organization, where its name is unique.
+    return owner
+      ? candidates.filter((one) => isOwnedBy(one, owner) || organizationOf(one) === organizationOf(owner))
+      : candidates;
+  },
+  async run({ module, args, existing, around, fields, converge }) {
+    const type = around.parents?.credential_type;
+    const known = (dig(type, 'inputs', 'fields') ?? []) as Fields[];
+    const ids = known.map(({ id }) => String(id));
+    module.conceal(known.filter(({ secret }) => secret).map(({ id }) => dig(args.inputs, String(id))));
+    const unknown = Object.keys(args.inputs ?? {}).filter((key) => !ids.includes(key));
+    if (unknown.length) {
+      const message = (key: string): string =>
+        `is not an input of ${type?.name}, which has ${ids.join(', ') || 'none'}.${didYouMean(key, ids)}`;
+      throw new InputError(unknown.map((key) => ({ path: ['inputs', key], message: message(key) })));
+    }
+    if (!existing && !args.copy_from) {
+      if (args.user) fields.user = await module.resolve('users', args.user);
+      else if (args.team) fields.team = await module.resolve('teams', args.team);
+      else if (!args.organization)
+        throw new InputError('a new credential needs an owner: give organization, user or team.');
+    }
+    // Its owner gets a role on it.
+    await converge({ on_create: () => (args.user || args.team) && module.invalidate() });
+    return module.finish();
+  },
+  examples: [
+    {
+      title: 'Store a machine login',
+      args: {
+        name: 'Deploy login',
+        organization: 'Default',
+        credential_type: 'Machine',
+        inputs: { username: 'deploy', password: 'example-Passw0rd' },
+        update_secrets: false,
+      },
+    },
+    {
+      title: 'Store a personal credential',
+      args: { name: 'My repositories', user: 'admin', credential_type: 'Source Control', inputs: { username: 'git' } },
+    },
+  ],
+});

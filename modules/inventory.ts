@@ -1,0 +1,52 @@
+import { defineResource, InputError, p } from '../src/kit.ts';
+import { copy_from, instance_groups } from './shared/options.ts';
+
+export const inventory = defineResource({
+  endpoint: 'inventories',
+  summary: 'Create, update or delete an inventory.',
+  identity: ['name', 'organization'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the inventory.' }),
+    organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
+    description: p.string({ help: 'What its hosts are.' }),
+    variables: p.map({ help: 'Variables for all its hosts. Replaced whole.' }),
+    kind: p.choice(['', 'smart', 'constructed'], {
+      help: 'Empty for an ordinary inventory. It cannot be changed later.',
+    }),
+    host_filter: p.string({ help: 'For a smart inventory, the search that picks its hosts.' }),
+    input_inventories: p.refs('inventories', {
+      help: 'For a constructed inventory, those it is built from, in order.',
+    }),
+    instance_groups,
+    prevent_instance_group_fallback: p.boolean({ help: "Never fall back to the organization's instance groups." }),
+    copy_from,
+  },
+  async run({ module, args, existing, associations, converge }) {
+    const kind = args.kind ?? existing?.kind;
+    if (existing && kind !== (existing.kind ?? '') && args.kind !== undefined) {
+      const message = `cannot be changed from ${existing.kind || 'ordinary'} to ${kind || 'ordinary'}; make a new inventory.`;
+      throw new InputError([{ path: ['kind'], message }]);
+    }
+    if (kind !== 'constructed') {
+      if (args.input_inventories?.length) module.warn('input_inventories has no effect unless kind is constructed.');
+      associations.input_inventories = undefined;
+    }
+    await converge();
+    return module.finish();
+  },
+  examples: [
+    {
+      title: 'Create an inventory',
+      args: { name: 'Production', organization: 'Default', variables: { region: 'north' } },
+    },
+    {
+      title: 'Construct one from others',
+      args: {
+        name: 'Everything',
+        organization: 'Default',
+        kind: 'constructed',
+        input_inventories: ['Production', 'Demo Inventory'],
+      },
+    },
+  ],
+});

@@ -1,0 +1,115 @@
+import { defineResource, type Item, NotFoundError, organizationOf, p } from '../src/kit.ts';
+import { custom_virtualenv, instance_groups, JOB_TYPES, update_secrets, VERBOSITIES } from './shared/options.ts';
+import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+
+export const job_template = defineResource({
+  endpoint: 'job_templates',
+  summary: 'Create, update or delete a job template.',
+  identity: ['name', 'organization'],
+  neededToCreate: ['project', 'playbook'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the template.' }),
+    organization: p.ref('organizations', {
+      field: false,
+      help: "Organization that it is in, which is always its project's.",
+    }),
+    project: p.ref('projects', { help: 'Project that holds the playbook.' }),
+    playbook: p.string({ help: 'Path of the playbook in the project.' }),
+    inventory: p.ref('inventories', { help: 'Inventory to run on.' }),
+    job_type: p.choice(JOB_TYPES, { initial: 'run', help: 'Whether to run the playbook or only check it.' }),
+    credentials: p.refs('credentials', { help: 'Credentials for its jobs, one of each type.' }),
+    credential: p.ref('credentials', { field: false, help: 'An older way to give one of credentials.' }),
+    vault_credential: p.ref('credentials', { field: false, help: 'An older way to give one of credentials.' }),
+    execution_environment: p.ref('execution_environments', { help: 'Execution environment for its jobs.' }),
+    instance_groups,
+    prevent_instance_group_fallback: p.boolean({
+      help: "Never fall back to the inventory's or organization's instance groups.",
+    }),
+    scm_branch: p.string({ help: 'Branch to use, if the project allows another.' }),
+    limit: p.string({ help: 'Host pattern to limit its jobs to.' }),
+    job_tags: p.string({ help: 'Tags to run, separated by commas.' }),
+    skip_tags: p.string({ help: 'Tags to skip, separated by commas.' }),
+    start_at_task: p.string({ help: 'Name of the task to start at.' }),
+    forks: p.integer({ help: "How many hosts a job works on at once; 0 for Ansible's default." }),
+    job_slice_count: p.integer({ initial: 1, help: 'How many slices to divide a job into.' }),
+    timeout: p.integer({ help: 'Seconds after which a job is cancelled; 0 for never.' }),
+    verbosity: p.choice(VERBOSITIES, { help: 'How much its jobs print.' }),
+    become_enabled: p.boolean({ help: 'Run with privilege escalation.' }),
+    diff_mode: p.boolean({ aliases: ['diff_mode_enabled'], help: 'Show the changes that jobs make to files.' }),
+    force_handlers: p.boolean({ aliases: ['force_handlers_enabled'], help: 'Run handlers even after a failure.' }),
+    use_fact_cache: p.boolean({ aliases: ['fact_caching_enabled'], help: 'Keep gathered facts for later jobs.' }),
+    allow_simultaneous: p.boolean({
+      aliases: ['concurrent_jobs_enabled'],
+      help: 'Let several of its jobs run at once.',
+    }),
+    host_config_key: p.string({ help: 'Key with which a host may ask for a job on itself.' }),
+    survey_spec: p.map({ help: SURVEY_HELP }),
+    ...templateOptions,
+    ask_variables_on_launch: ask('variables', 'ask_extra_vars'),
+    ask_limit_on_launch: ask('the limit', 'ask_limit'),
+    ask_inventory_on_launch: ask('the inventory', 'ask_inventory'),
+    ask_credential_on_launch: ask('credentials', 'ask_credential'),
+    ask_diff_mode_on_launch: ask('diff mode', 'ask_diff_mode'),
+    ask_job_type_on_launch: ask('the job type', 'ask_job_type'),
+    ask_verbosity_on_launch: ask('the verbosity', 'ask_verbosity'),
+    ask_execution_environment_on_launch: ask('the execution environment', 'ask_execution_environment'),
+    ask_forks_on_launch: ask('the number of forks', 'ask_forks'),
+    ask_instance_groups_on_launch: ask('instance groups', 'ask_instance_groups'),
+    ask_job_slice_count_on_launch: ask('the number of slices', 'ask_job_slice_count'),
+    ask_timeout_on_launch: ask('the timeout', 'ask_timeout'),
+    update_secrets,
+    custom_virtualenv,
+  },
+  prepare(args) {
+    const older = [args.vault_credential, args.credential].filter((ref) => ref !== undefined && ref !== null);
+    const credentials = older.length ? [...(args.credentials ?? []), ...older] : args.credentials;
+    return { ...args, credentials, organization: args.organization ?? undefined };
+  },
+  async run({ module, around, fields, converge }) {
+    const [project, stated] = [fields.project as Item | undefined, around.parents?.organization];
+    // The template would land in the project's organization, where the next run would not look for it.
+    if (project && stated && organizationOf(project) !== stated.id) {
+      throw new NotFoundError(
+        `The project "${project.name}" is not in the organization "${stated.name}", and a template is always in its project's.`,
+      );
+    }
+    await converge();
+    return module.finish();
+  },
+  examples: [
+    {
+      title: 'Run a playbook on an inventory',
+      args: {
+        name: 'Say hello',
+        organization: 'Default',
+        project: 'Samples',
+        playbook: 'hello_world.yml',
+        inventory: 'Production',
+        credentials: ['Deploy login'],
+        extra_vars: { greeting: 'hello' },
+        ask_limit_on_launch: true,
+      },
+    },
+    {
+      title: 'Ask a question at launch',
+      args: {
+        name: 'Release',
+        project: 'Samples',
+        playbook: 'hello_world.yml',
+        inventory: 'Production',
+        survey_enabled: true,
+        survey_spec: {
+          spec: [
+            {
+              variable: 'stage',
+              question_name: 'Stage',
+              type: 'multiplechoice',
+              choices: ['test', 'live'],
+              required: true,
+            },
+          ],
+        },
+      },
+    },
+  ],
+});

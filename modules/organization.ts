@@ -1,0 +1,31 @@
+import { defineResource, p } from '../src/kit.ts';
+import {
+  custom_virtualenv,
+  instance_groups,
+  notification_templates_approvals,
+  notifications,
+} from './shared/options.ts';
+
+export const organization = defineResource({
+  endpoint: 'organizations',
+  summary: 'Create, update or delete an organization.',
+  identity: ['name'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the organization.' }),
+    description: p.string({ help: 'What the organization is.' }),
+    max_hosts: p.integer({ help: 'Most hosts that it may manage; 0 for no limit.' }),
+    default_environment: p.ref('execution_environments', { help: 'Execution environment for jobs that name none.' }),
+    galaxy_credentials: p.refs('credentials', { help: 'Credentials for Galaxy servers, in the order they are tried.' }),
+    instance_groups,
+    ...notifications,
+    notification_templates_approvals,
+    custom_virtualenv,
+  },
+  examples: [
+    { title: 'Create an organization', args: { name: 'Acme', description: 'The whole company' } },
+    {
+      title: 'Limit it, and say where its jobs run',
+      args: { name: 'Acme Labs', max_hosts: 50, instance_groups: ['default'] },
+    },
+  ],
+});

@@ -1,0 +1,85 @@
+import { defineResource, dig, type Item, isPending, p, type TowerModule, type WaitOptions } from '../src/kit.ts';
+import { copy_from, custom_virtualenv, interval, notifications } from './shared/options.ts';
+
+/** Waits for the sync that is under way, if there is one. */
+async function awaitSync(module: TowerModule, project: Item, options: WaitOptions): Promise<boolean> {
+  const id = dig(project, 'summary_fields', 'current_update', 'id');
+  if (typeof id === 'number' && !isPending(project.id)) await module.wait_for_job('project_updates', id, options);
+  return typeof id === 'number';
+}
+
+export const project = defineResource({
+  endpoint: 'projects',
+  summary: 'Create, update or delete a project, and wait for its sync.',
+  identity: ['name', 'organization'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the project.' }),
+    organization: p.ref('organizations', { help: 'Organization that owns it.' }),
+    description: p.string({ help: 'What its playbooks are for.' }),
+    scm_type: p.choice(['manual', 'git', 'svn', 'insights', 'archive', ''], { help: 'Where the playbooks come from.' }),
+    scm_url: p.string({ help: 'Address of the repository or archive.' }),
+    local_path: p.string({ help: "For a manual project, its folder under the server's projects folder." }),
+    scm_branch: p.string({ help: 'Branch, tag or commit to check out.' }),
+    scm_refspec: p.string({ help: 'A further git refspec to fetch.' }),
+    credential: p.ref('credentials', { aliases: ['scm_credential'], help: 'Credential for the repository.' }),
+    scm_clean: p.boolean({ help: 'Discard local changes before a sync.' }),
+    scm_delete_on_update: p.boolean({ help: 'Delete the local copy before a sync.' }),
+    scm_track_submodules: p.boolean({ help: "Take each submodule's latest commit, not the recorded one." }),
+    scm_update_on_launch: p.boolean({ help: 'Sync before each job.' }),
+    scm_update_cache_timeout: p.integer({ help: 'Seconds for which such a sync counts as recent enough.' }),
+    allow_override: p.boolean({ aliases: ['scm_allow_override'], help: 'Let job templates choose another branch.' }),
+    timeout: p.integer({ aliases: ['job_timeout'], help: 'Seconds after which a sync is cancelled; 0 for never.' }),
+    default_environment: p.ref('execution_environments', { help: 'Execution environment for jobs that name none.' }),
+    signature_validation_credential: p.ref('credentials', { help: "Public key that checks the content's signature." }),
+    ...notifications,
+    wait: p.boolean({
+      default: true,
+      field: false,
+      help: 'Wait for the sync, and fail if it does. A failed one is tried again.',
+    }),
+    update_project: p.boolean({
+      default: false,
+      field: false,
+      help: 'Sync even if nothing changed. A new revision counts as a change.',
+    }),
+    interval,
+    copy_from,
+    custom_virtualenv,
+  },
+  prepare: (args) => ({
+    ...args,
+    scm_type: args.scm_type === 'manual' ? '' : args.scm_type,
+    // The server names the folder of every other kind itself.
+    local_path: args.scm_type && args.scm_type !== 'manual' ? undefined : args.local_path,
+  }),
+  async run({ module, args, converge }) {
+    const { wait, update_project, interval } = args;
+    let synced = false;
+    const hook = async (_: TowerModule, item: Item): Promise<void> => {
+      synced = wait
+        ? await awaitSync(module, item, { interval })
+        : dig(item, 'summary_fields', 'current_update') !== undefined;
+    };
+    const { changed, item } = await converge({ on_create: hook, on_update: hook });
+    // An earlier run may have left its sync running.
+    if (!changed) await hook(module, item);
+    const unusable = wait && /^(failed|error|canceled)$/.test(String(item.status));
+    if (synced || !item.scm_type || !(update_project || unusable)) return module.finish();
+    const change = { type: 'project_update', name: String(item.name), fields: [] };
+    const { body } = await module.post_endpoint(`projects/${item.id}/update`, {}, { change, repeatable: true });
+    const sync = wait ? await module.wait_for_job('project_updates', body.id, { interval }) : body;
+    const same = wait && !unusable && sync.scm_revision === item.scm_revision;
+    return module.finish({ changed: changed || !same });
+  },
+  examples: [
+    {
+      title: 'Take playbooks from git',
+      args: {
+        name: 'Samples',
+        organization: 'Default',
+        scm_type: 'git',
+        scm_url: 'https://github.com/ansible/ansible-tower-samples',
+      },
+    },
+  ],
+});

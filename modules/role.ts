@@ -1,0 +1,99 @@
+import {
+  defineModule,
+  dig,
+  endpointOf,
+  InputError,
+  type Item,
+  isPending,
+  nameOf,
+  p,
+  type Ref,
+  TaskError,
+} from '../src/kit.ts';
+import { ROLE_TARGETS, ROLES, type Role } from './shared/roles.ts';
+
+/** One of a resource's roles, as a member of a user's or team's roles. */
+function roleOn(resource: Item, role: Role): Item {
+  // A planned resource has no roles yet, so each gets a pending id of its own.
+  const planned = isPending(resource.id) ? resource.id * ROLES.length - ROLES.indexOf(role) : undefined;
+  const id = planned ?? dig(resource, 'summary_fields', 'object_roles', `${role}_role`, 'id');
+  if (typeof id !== 'number') throw new TaskError(`This server has no role ${role} on "${nameOf(resource)}".`);
+  return { id, name: role, summary_fields: { resource_name: nameOf(resource), resource_type: resource.type } };
+}
+
+export const role = defineModule({
+  summary: 'Grant a role on resources to users and teams, or revoke it.',
+  joins: { SOURCE: 'the grantee', TARGET: 'the resource' },
+  returns: { role: 'The role.' },
+  params: {
+    role: p.choice(ROLES, { required: true, help: 'The role. Each kind of resource has its own.' }),
+    users: p.refs('users', { help: 'Users who get it.' }),
+    teams: p.refs('teams', { help: 'Teams that get it.' }),
+    credentials: p.refs('credentials', { help: 'Credentials that it is on.' }),
+    instance_groups: p.refs('instance_groups', { help: 'Instance groups that it is on.' }),
+    inventories: p.refs('inventories', { help: 'Inventories that it is on.' }),
+    job_templates: p.refs('job_templates', { help: 'Job templates that it is on.' }),
+    organizations: p.refs('organizations', { help: 'Organizations that it is on.' }),
+    projects: p.refs('projects', { help: 'Projects that it is on.' }),
+    target_teams: p.refs('teams', { help: 'Teams that it is on.' }),
+    workflows: p.refs('workflow_job_templates', { help: 'Workflows that it is on.' }),
+    user: p.ref('users', { help: 'One more of users.' }),
+    team: p.ref('teams', { help: 'One more of teams.' }),
+    credential: p.ref('credentials', { help: 'One more of credentials.' }),
+    inventory: p.ref('inventories', { help: 'One more of inventories.' }),
+    job_template: p.ref('job_templates', { help: 'One more of job_templates.' }),
+    organization: p.ref('organizations', { help: 'One more of organizations.' }),
+    project: p.ref('projects', { help: 'One more of projects.' }),
+    target_team: p.ref('teams', { help: 'One more of target_teams.' }),
+    workflow: p.ref('workflow_job_templates', { help: 'One more of workflows.' }),
+    lookup_organization: p.ref('organizations', {
+      help: 'Organization to look for names in first; when revoking, only there.',
+    }),
+    state: p.choice(['present', 'absent'], { default: 'present', help: 'present grants the role, absent revokes it.' }),
+  },
+  async run(module, args) {
+    const granting = args.state === 'present';
+    const seek = granting ? module.resolve.bind(module) : module.find.bind(module);
+    const home = args.lookup_organization ? await seek('organizations', args.lookup_organization) : undefined;
+    const all = async (endpoint: string, many: Ref[] = [], one?: Ref | null): Promise<Item[]> => {
+      // Never take a role away from a namesake in another organization.
+      const bound = !granting && home !== undefined && 'organization' in endpointOf(endpoint).parents;
+      if (bound && !home) return [];
+      const scope = bound ? { within: { organization: home?.id ?? null } } : { organization: home?.id };
+      const found = await Promise.all([...many, ...(one ? [one] : [])].map((ref) => seek(endpoint, ref, scope)));
+      return found.filter((item) => item !== null);
+    };
+    const targets = Object.entries(ROLE_TARGETS).map(async ([option, { endpoint, single, roles }]) => {
+      const [many, one] = [args[option as keyof typeof ROLE_TARGETS], single && args[single]];
+      if ((many?.length || one) && !(roles as readonly Role[]).includes(args.role)) {
+        throw new InputError([
+          { path: ['role'], message: `${option} have no role ${args.role}, only ${roles.join(', ')}.` },
+        ]);
+      }
+      return all(endpoint, many, one);
+    });
+    const [users, teams, ...rest] = await Promise.all([
+      all('users', args.users, args.user),
+      all('teams', args.teams, args.team),
+      ...targets,
+    ]);
+    const resources = rest.flat();
+    if (granting && !(resources.length && users.length + teams.length))
+      module.warn('No role is granted: name a user or team, and a resource.');
+    const roles = resources.map((resource) => roleOn(resource, args.role));
+    for (const grantee of [...users, ...teams]) {
+      await module.associate_if_needed(`${grantee.type}s`, grantee, {
+        roles: granting ? { add: roles } : { remove: roles },
+      });
+    }
+    module.offer({ SOURCE: [...users, ...teams], TARGET: resources });
+    return module.finish({ role: args.role });
+  },
+  examples: [
+    {
+      title: 'Let a team run a template',
+      args: { role: 'execute', teams: ['Operators'], job_templates: ['Say hello'] },
+    },
+    { title: 'Put a user in a team', args: { role: 'member', users: ['deploy'], target_teams: ['Operators'] } },
+  ],
+});

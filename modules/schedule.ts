@@ -1,0 +1,41 @@
+import { defineResource, p } from '../src/kit.ts';
+import { update_secrets } from './shared/options.ts';
+import { promptFields, promptRelations } from './shared/prompts.ts';
+import { qualified, unified_job_template_type } from './shared/qualified.ts';
+
+export const schedule = defineResource({
+  endpoint: 'schedules',
+  summary: 'Create, update or delete a schedule.',
+  identity: ['name', 'unified_job_template'],
+  neededToCreate: ['unified_job_template', 'rrule'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the schedule.' }),
+    unified_job_template: p.ref('unified_job_templates', {
+      help: 'Template, workflow, project or inventory source to run.',
+    }),
+    unified_job_template_type,
+    organization: p.ref('organizations', { field: false, help: 'Organization that unified_job_template is in.' }),
+    rrule: p.string({ help: 'When to run, as an iCalendar rule with DTSTART and INTERVAL.' }),
+    description: p.string({ help: 'What it is for.' }),
+    enabled: p.boolean({ initial: true, help: 'Whether it launches anything.' }),
+    ...promptFields,
+    ...promptRelations,
+    update_secrets,
+  },
+  prepare: (args) => ({
+    ...args,
+    unified_job_template: qualified(args.unified_job_template ?? undefined, { type: args.unified_job_template_type }),
+  }),
+  examples: [
+    {
+      title: 'Run a template every night',
+      args: {
+        name: 'Nightly',
+        unified_job_template: 'Say hello',
+        unified_job_template_type: 'job_template',
+        rrule: 'DTSTART;TZID=Europe/Oslo:20400101T030000 RRULE:FREQ=DAILY;INTERVAL=1;UNTIL=20400601T030000',
+        limit: 'web',
+      },
+    },
+  ],
+});

@@ -1,0 +1,113 @@
+import {
+  type Args,
+  type Fields,
+  InputError,
+  type Item,
+  isEmpty,
+  isMap,
+  mapValues,
+  p,
+  payloadOf,
+  type Result,
+  type Surroundings,
+  type TowerModule,
+  withoutUndefined,
+} from '../../src/kit.ts';
+import { convergeEdges, edgesOf, plannedGraph } from './edges.ts';
+import { convergeApproval, edges, NODES, nodeFields } from './nodes.ts';
+import { promptFields, promptRelations } from './prompts.ts';
+
+const related = { ...edges, ...promptRelations };
+
+const members = {
+  ...nodeFields,
+  related: p.object(related, {
+    field: false,
+    lenient: true,
+    help: 'Its edges, credentials, labels and instance groups.',
+  }),
+  state: p.choice(['present', 'absent', 'exists'], { field: false, help: 'absent deletes the node.' }),
+};
+
+export const inlineNode = p.object(members, { lenient: true, help: 'A node.' });
+
+type Node = Args<typeof members>;
+
+/** What a new node has, and so what a replaced one must go back to. */
+const BLANK = {
+  ...mapValues(promptFields, () => null),
+  extra_data: {},
+  unified_job_template: null,
+  all_parents_must_converge: false,
+};
+const BLANK_RELATED = mapValues(related, () => []);
+
+function approvalOf({ unified_job_template: target }: Node, replace: boolean): Fields | undefined {
+  if (!isMap(target) || target.type !== 'workflow_approval') return undefined;
+  const timeout = isEmpty(target.timeout) ? undefined : Number(target.timeout);
+  return {
+    ...(replace && { description: '', timeout: 0 }),
+    ...withoutUndefined({ name: target.name, description: target.description, timeout }),
+  };
+}
+
+/**
+ * Resolves and checks a workflow's nodes without writing, and gives the function that writes them.
+ * With `replace`, the workflow ends with exactly these nodes, and they with exactly these options.
+ */
+export async function prepareNodes(
+  module: TowerModule,
+  workflow: Item | null,
+  given: readonly Node[],
+  { replace, around }: { replace: boolean; around: Surroundings },
+): Promise<(workflow: Item) => Promise<Partial<Result>[]>> {
+  const identifiers = given.map(({ identifier }) => identifier.trim());
+  const twice = identifiers.findIndex((identifier, index) => identifiers.indexOf(identifier) < index);
+  if (twice >= 0)
+    throw new InputError([
+      { path: ['workflow_nodes', twice, 'identifier'], message: `"${identifiers[twice]}" is used twice.` },
+    ]);
+  const wanted = await Promise.all(
+    given
+      .filter(({ state }) => state !== 'absent')
+      .map(async (node) => {
+        const approval = approvalOf(node, replace);
+        const { identifier, all_parents_must_converge, ...running } = { ...(replace && BLANK), ...node };
+        const relations = { ...(replace && BLANK_RELATED), ...node.related };
+        // An approval runs nothing, so it has no prompts.
+        const options = { identifier, all_parents_must_converge, ...(!approval && { ...running, ...relations }) };
+        const payload = await payloadOf(module, { ...members, ...related }, options, around);
+        return { identifier: identifier.trim(), state: node.state, approval, edges: edgesOf(relations), ...payload };
+      }),
+  );
+  const declared = new Map(wanted.map(({ identifier, edges }) => [identifier, edges]));
+  const stays = ({ identifier }: Item): boolean =>
+    declared.has(String(identifier)) || !(replace || identifiers.includes(String(identifier)));
+  const nodesOf = async (of: Item | null): Promise<Item[]> =>
+    of ? module.get_all(NODES, { workflow_job_template: of }) : [];
+  const graph = await plannedGraph(module, (await nodesOf(workflow)).filter(stays), declared);
+
+  return async (written) => {
+    const step = { handle_response: false } as const;
+    // A copy starts with the nodes of its source, which is what `workflow` then is.
+    const found = await nodesOf(workflow && written);
+    for (const node of found.filter((one) => !stays(one))) await module.delete_if_needed(NODES, node, step);
+    const staying = found.every(stays) ? found : await nodesOf(written);
+    const nodes = new Map(staying.map((node) => [String(node.identifier), node]));
+    const results: Partial<Result>[] = [];
+    for (const { identifier, state, approval, fields, associations } of wanted) {
+      const existing = nodes.get(identifier) ?? null;
+      if (existing && state === 'exists') continue;
+      const all = { ...fields, workflow_job_template: written };
+      const { changed, item } = await module.create_or_update_if_needed(NODES, existing, all, {
+        associations,
+        ...step,
+      });
+      if (approval) await convergeApproval(module, item, approval);
+      nodes.set(identifier, item);
+      results.push({ changed, id: item.id, name: identifier });
+    }
+    await convergeEdges(module, [...nodes.values()], graph);
+    return results;
+  };
+}

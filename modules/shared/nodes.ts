@@ -1,0 +1,34 @@
+import { dig, type Fields, type Item, p, type TowerModule } from '../../src/kit.ts';
+import { promptFields } from './prompts.ts';
+
+export const NODES = 'workflow_job_template_nodes';
+
+export const edges = {
+  success_nodes: p.refs(NODES, { field: false, help: 'Identifiers of the nodes to run when this one succeeds.' }),
+  failure_nodes: p.refs(NODES, { field: false, help: 'Identifiers of the nodes to run when this one fails.' }),
+  always_nodes: p.refs(NODES, { field: false, help: 'Identifiers of the nodes to run after this one in any case.' }),
+};
+
+export type Edge = keyof typeof edges;
+
+export const EDGES = Object.keys(edges) as Edge[];
+
+export const nodeFields = {
+  identifier: p.string({ required: true, help: 'Name of the node within its workflow.' }),
+  unified_job_template: p.ref('unified_job_templates', {
+    help: 'Template, workflow, project or inventory source that it runs.',
+  }),
+  all_parents_must_converge: p.boolean({ help: 'Run only when all its parents lead to it, not just one.' }),
+  ...promptFields,
+};
+
+/** Makes the node an approval with this name, description and timeout. */
+export async function convergeApproval(module: TowerModule, node: Item, fields: Fields): Promise<void> {
+  const target = dig(node, 'summary_fields', 'unified_job_template') as Item | undefined;
+  const existing = target?.unified_job_type === 'workflow_approval' ? target : null;
+  const via = `${NODES}/${node.id}/create_approval_template`;
+  // The node's row holds the approval's fields, and is out of date once they are written.
+  const reread = (): void => module.invalidate();
+  const options = { via, on_create: reread, on_update: reread, handle_response: false } as const;
+  await module.create_or_update_if_needed('workflow_approval_templates', existing, fields, options);
+}

@@ -1,0 +1,35 @@
+const ORGANIZATION_ROLES = [
+  'admin',
+  'read',
+  'member',
+  'execute',
+  'approval',
+  'auditor',
+  'project_admin',
+  'inventory_admin',
+  'credential_admin',
+  'workflow_admin',
+  'notification_admin',
+  'job_template_admin',
+  'execution_environment_admin',
+] as const;
+
+export const ROLES = [...ORGANIZATION_ROLES, 'adhoc', 'update', 'use'] as const;
+
+export type Role = (typeof ROLES)[number];
+
+/** What a role can be granted on: by the role module's list option, its endpoint, single option and roles. */
+export const ROLE_TARGETS = {
+  credentials: { endpoint: 'credentials', single: 'credential', roles: ['admin', 'read', 'use'] },
+  instance_groups: { endpoint: 'instance_groups', single: undefined, roles: ['admin', 'read', 'use'] },
+  inventories: { endpoint: 'inventories', single: 'inventory', roles: ['admin', 'read', 'use', 'adhoc', 'update'] },
+  job_templates: { endpoint: 'job_templates', single: 'job_template', roles: ['admin', 'read', 'execute'] },
+  organizations: { endpoint: 'organizations', single: 'organization', roles: ORGANIZATION_ROLES },
+  projects: { endpoint: 'projects', single: 'project', roles: ['admin', 'read', 'use', 'update'] },
+  target_teams: { endpoint: 'teams', single: 'target_team', roles: ['admin', 'read', 'member'] },
+  workflows: {
+    endpoint: 'workflow_job_templates',
+    single: 'workflow',
+    roles: ['admin', 'read', 'execute', 'approval'],
+  },
+} as const;

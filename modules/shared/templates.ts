@@ -1,0 +1,27 @@
+import { type Param, p } from '../../src/kit.ts';
+import { copy_from, labels, notifications } from './options.ts';
+
+export function ask(what: string, ...aliases: string[]): Param<boolean, boolean> {
+  return p.boolean({ aliases, help: `Ask for ${what} at launch.` });
+}
+
+/** What job templates and workflows have in common. */
+export const templateOptions = {
+  copy_from,
+  description: p.string({ help: 'What it is for.' }),
+  extra_vars: p.map({ help: 'Variables for its jobs. Replaced whole.' }),
+  survey_enabled: p.boolean({ help: 'Whether the survey is asked at launch.' }),
+  webhook_service: p.choice(['github', 'gitlab', 'bitbucket_dc', ''], {
+    help: 'Service whose webhooks may launch it.',
+  }),
+  webhook_credential: p.ref('credentials', { help: 'Token for reporting back to that service.' }),
+  ask_scm_branch_on_launch: ask('the project branch'),
+  ask_tags_on_launch: ask('the tags to run', 'ask_tags'),
+  ask_skip_tags_on_launch: ask('the tags to skip', 'ask_skip_tags'),
+  ask_labels_on_launch: ask('labels', 'ask_labels'),
+  labels,
+  ...notifications,
+};
+
+export const SURVEY_HELP =
+  'The survey: name, description, and spec, a list of questions matched by variable. {} removes it.';

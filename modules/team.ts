@@ -1,0 +1,13 @@
+import { defineResource, p } from '../src/kit.ts';
+
+export const team = defineResource({
+  endpoint: 'teams',
+  summary: 'Create, update or delete a team.',
+  identity: ['name', 'organization'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the team.' }),
+    organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
+    description: p.string({ help: 'What the team is for.' }),
+  },
+  examples: [{ title: 'Create a team', args: { name: 'Operators', organization: 'Default', description: 'On call' } }],
+});

@@ -1,0 +1,84 @@
+import { defineResource, type Item, p, TaskError, type TowerModule } from '../src/kit.ts';
+import { inlineNode, prepareNodes } from './shared/inline-nodes.ts';
+import { EDGES } from './shared/nodes.ts';
+import { notification_templates_approvals, update_secrets } from './shared/options.ts';
+import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+
+/** The server answers a copy at once, and makes its nodes and edges afterwards. */
+async function awaitCopy(module: TowerModule, source: Item, copy: Item): Promise<void> {
+  const size = async ({ id }: Item): Promise<number> => {
+    const nodes = await module.get_all(`workflow_job_templates/${id}/workflow_nodes`);
+    return nodes.length + nodes.flatMap((node) => EDGES.flatMap((edge) => node[edge])).length;
+  };
+  const whole = await size(source);
+  const copied = await module.wait_until('the copy', async () => (await size(copy)) >= whole || undefined, {
+    timeout: 120,
+  });
+  if (!copied) throw new TaskError(`The server has not finished copying the nodes of "${source.name}".`);
+}
+
+export const workflow_job_template = defineResource({
+  endpoint: 'workflow_job_templates',
+  summary: 'Create, update or delete a workflow, with its nodes and edges.',
+  identity: ['name', 'organization'],
+  returns: { node_creation_data: 'With workflow_nodes: changed, id and name of each node.' },
+  params: {
+    name: p.name({ required: true, help: 'Name of the workflow.' }),
+    organization: p.ref('organizations', { help: 'Organization that owns it.' }),
+    workflow_nodes: p.list(inlineNode, {
+      aliases: ['schema'],
+      field: false,
+      help: 'Its nodes, matched by identifier. An approval is a unified_job_template with type workflow_approval, a name, and perhaps a description and timeout.',
+    }),
+    destroy_current_nodes: p.boolean({
+      aliases: ['destroy_current_schema'],
+      default: false,
+      field: false,
+      help: 'End with exactly workflow_nodes: delete other nodes, and clear what these leave out.',
+    }),
+    inventory: p.ref('inventories', { help: 'Inventory for the nodes that ask for one.' }),
+    limit: p.string({ nullable: true, help: 'Limit for the nodes that ask for one.' }),
+    scm_branch: p.string({ nullable: true, help: 'Branch for the nodes that ask for one.' }),
+    job_tags: p.string({ nullable: true, help: 'Tags to run, for the nodes that ask for them.' }),
+    skip_tags: p.string({ nullable: true, help: 'Tags to skip, for the nodes that ask for them.' }),
+    allow_simultaneous: p.boolean({ help: 'Let several runs go on at once.' }),
+    survey_spec: p.map({ aliases: ['survey'], help: SURVEY_HELP }),
+    ...templateOptions,
+    ask_variables_on_launch: ask('variables'),
+    ask_inventory_on_launch: ask('the inventory'),
+    ask_limit_on_launch: ask('the limit'),
+    notification_templates_approvals,
+    update_secrets,
+  },
+  async run({ module, args, existing, source, around, converge }) {
+    const { workflow_nodes: nodes, destroy_current_nodes: replace } = args;
+    const writeNodes =
+      nodes?.length || replace
+        ? await prepareNodes(module, existing ?? source, nodes ?? [], { replace, around })
+        : undefined;
+    const { item } = await converge({ on_copy: (from, copy) => awaitCopy(module, from, copy) });
+    return module.finish({ node_creation_data: await writeNodes?.(item) });
+  },
+  examples: [
+    {
+      title: 'Sync, ask for approval, then run',
+      args: {
+        name: 'Rollout',
+        organization: 'Default',
+        workflow_nodes: [
+          {
+            identifier: 'sync',
+            unified_job_template: { name: 'Samples', type: 'project' },
+            related: { success_nodes: ['confirm'] },
+          },
+          {
+            identifier: 'confirm',
+            unified_job_template: { name: 'Go ahead?', type: 'workflow_approval', timeout: 3600 },
+            related: { success_nodes: ['run'] },
+          },
+          { identifier: 'run', unified_job_template: { name: 'Say hello', type: 'job_template' }, limit: 'web' },
+        ],
+      },
+    },
+  ],
+});

@@ -1,0 +1,78 @@
+import { defineResource, type Item, p } from '../src/kit.ts';
+import { convergeEdges, edgesOf, plannedGraph } from './shared/edges.ts';
+import { convergeApproval, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
+import { update_secrets } from './shared/options.ts';
+import { promptRelations } from './shared/prompts.ts';
+import { qualified, unified_job_template_type } from './shared/qualified.ts';
+
+export const workflow_job_template_node = defineResource({
+  endpoint: NODES,
+  summary: 'Create, update or delete one node of a workflow.',
+  identity: ['identifier', 'workflow_job_template'],
+  joins: { SOURCE: 'the workflow', TARGET: 'what the node runs' },
+  returns: { workflow_node_id: 'With approval_node: the same as id.' },
+  rules: {
+    exclusive: [['unified_job_template', 'approval_node']],
+    needs: [{ state: 'present', oneOf: ['unified_job_template', 'approval_node', ...EDGES] }],
+  },
+  params: {
+    ...nodeFields,
+    workflow_job_template: p.ref('workflow_job_templates', {
+      required: true,
+      aliases: ['workflow'],
+      help: 'Workflow that it is in.',
+    }),
+    organization: p.ref('organizations', { field: false, help: 'Organization that the workflow is in.' }),
+    lookup_organization: p.ref('organizations', {
+      field: false,
+      help: 'Organization that unified_job_template is in.',
+    }),
+    unified_job_template_type,
+    approval_node: p.object(
+      {
+        name: p.string({ required: true, help: 'What is to be approved.' }),
+        description: p.string({ help: 'More about it.' }),
+        timeout: p.integer({ help: 'Seconds after which it counts as denied; 0 for never.' }),
+      },
+      { field: false, lenient: true, help: 'Makes the node an approval.' },
+    ),
+    ...edges,
+    ...promptRelations,
+    update_secrets,
+  },
+  prepare: (args) => {
+    const by = { type: args.unified_job_template_type, organization: args.lookup_organization };
+    return { ...args, unified_job_template: args.approval_node ? undefined : qualified(args.unified_job_template, by) };
+  },
+  async run({ module, args, around, fields, converge }) {
+    const workflow = around.parents?.workflow_job_template as Item;
+    const linked = EDGES.some((edge) => args[edge]);
+    const others = linked ? await module.get_all(NODES, { workflow_job_template: workflow }) : [];
+    const graph = await plannedGraph(module, others, new Map([[args.identifier.trim(), edgesOf(args)]]));
+    const { item } = await converge();
+    if (args.approval_node) await convergeApproval(module, item, args.approval_node);
+    if (linked) await convergeEdges(module, [...others.filter(({ id }) => id !== item.id), item], graph);
+    const target = fields.unified_job_template as Item | undefined;
+    const stored =
+      typeof item.unified_job_template === 'number'
+        ? { id: item.unified_job_template, url: (item.related as Item | undefined)?.unified_job_template }
+        : undefined;
+    module.offer({ SOURCE: workflow, TARGET: target ?? stored });
+    return module.finish({ workflow_node_id: args.approval_node && item.id });
+  },
+  examples: [
+    {
+      title: 'Add a first step to a workflow',
+      args: {
+        identifier: 'greet',
+        workflow_job_template: 'Rollout',
+        unified_job_template: 'Say hello',
+        always_nodes: ['sync'],
+      },
+    },
+    {
+      title: 'Add an approval',
+      args: { identifier: 'sign-off', workflow_job_template: 'Rollout', approval_node: { name: 'Looks right?' } },
+    },
+  ],
+});
