@@ -25,12 +25,12 @@ export interface Script {
 
 /** All of an inventory's hosts and groups, for a fraction of what one page of hosts costs. */
 export async function readScript(client: Client, inventory: Item): Promise<Script> {
-  const read = async (towervars: number): Promise<Fields> => {
+  const read = async (towervars?: 1): Promise<Fields> => {
     const query = { hostvars: 1, all: 1, towervars };
     return (await client.request<Fields>('GET', `inventories/${inventory.id}/script`, { query })).body;
   };
   // Twice, since the ids come as variables that would overwrite a host's own of the same name.
-  const [plain, marked] = await Promise.all([read(0), read(1)]);
+  const [plain, marked] = await Promise.all([read(), read(1)]);
   const summary_fields = { inventory: { id: inventory.id, name: inventory.name } };
   const hosts = Object.entries((dig(marked, '_meta', 'hostvars') ?? {}) as Record<string, Fields>).map(
     ([name, marks]) => ({

@@ -59,7 +59,7 @@ export class Snapshot {
   /** Starts on the lists that will be wanted anyway. A failure surfaces when one is really needed. */
   prefetch(): void {
     for (const endpoint of this.demand?.expected.keys() ?? []) {
-      if (endpoint !== 'hosts') this.#list(endpoint, {}).catch(() => {});
+      if (endpoint !== 'hosts' && this.#pays(endpoint, '', 0)) this.#list(endpoint, {}).catch(() => {});
     }
   }
 

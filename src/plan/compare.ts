@@ -47,7 +47,7 @@ function compareLink(field: string, stored: Fields, wanted: unknown): FieldChang
   const change: FieldChange = { path: field };
   if (old !== null) change.before = nameOf(dig(stored, 'summary_fields', field)) || old;
   if (!isEmpty(id)) change.after = isLink(wanted) ? nameOf(wanted) : id;
-  if (isPending(id)) change.note = 'id known after apply';
+  if (isPending(id) && stored.id !== undefined) change.note = 'id known after apply';
   return [change];
 }
 
