@@ -6,6 +6,7 @@ export type { Associations, Members } from './associate.ts';
 export { type ConnectOptions, runnerFor } from './connect-options.ts';
 export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints.ts';
 export { reporting } from './execute.ts';
+export { isExported, optionsOfExported } from './exported.ts';
 export { type Payload, payloadOf, type Surroundings } from './links.ts';
 export { defineModule, type Example, type Module, type Result } from './module.ts';
 export { checkOutputs, type Outputs } from './outputs.ts';
