@@ -8,7 +8,7 @@ import { isTruthy } from './python/values.ts';
 import { contextOf, placed, runProgram } from './run.ts';
 import { Scope } from './scope.ts';
 import type { Expression, Program } from './syntax/nodes.ts';
-import { isTemplate, parseBareExpression, parseTemplate } from './syntax/parse.ts';
+import { isTemplate, parseBareExpression, parseExpandedExpression, parseTemplate } from './syntax/parse.ts';
 import { type Context, type Variables, within } from './variables.ts';
 
 const LITERAL = /^\s*([Tt]rue|[Ff]alse|[Nn]one|-?\d+(\.\d+)?)?\s*$/;
@@ -77,9 +77,11 @@ async function holdsOne(when: unknown, variables: Variables, location: Location 
   if (typeof text !== 'string') return isTruthy(text);
   try {
     const context = contextOf(variables);
-    const expression = !(when instanceof Unsafe) && needsExpanding(text) ? await expressionFrom(text, context) : text;
+    const isUnsafe = when instanceof Unsafe;
+    const expands = !isUnsafe && needsExpanding(text);
+    const expression = expands ? await expressionFrom(text, context) : text;
     if (!expression.trim()) return !text.trim();
-    const program = parseBareExpression(expression);
+    const program = (expands || isUnsafe ? parseExpandedExpression : parseBareExpression)(expression);
     return await holds((program.body[0] as { value: Expression }).value, Scope.of(program, context));
   } catch (error) {
     throw placed(error, '', location);

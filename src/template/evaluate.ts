@@ -49,7 +49,7 @@ function variablesIn(value: unknown): Variables | undefined {
 
 /** Like `evaluate`, but leaves a variable, or a part of one, as it is until more of it is needed. */
 async function reach(node: Expression, scope: Scope): Promise<unknown> {
-  scope.meter.spend(1);
+  scope.meter.spend(3);
   if (node.kind === 'name') {
     const value = scope.find(node.name);
     return value === undefined ? undefinedVariable(node.name, scope.context) : value;
@@ -121,7 +121,7 @@ function callHelper(target: unknown, args: unknown[], named: Fields, scope: Scop
 async function callMethod({ subject, name, args }: Node<'method'>, scope: Scope): Promise<unknown> {
   const holder = await reach(subject, scope);
   const variables = variablesIn(holder);
-  if (variables && name === 'keys') return variables.names();
+  if (variables && name === 'keys') return scope.meter.run(() => iterate(variables.names()));
   const self = await forced(holder);
   if (self instanceof Undefined) return self;
   const [positional, named] = await evaluateArguments(args, scope);
@@ -136,8 +136,8 @@ async function compareChain({ first, rest }: Node<'compare'>, scope: Scope): Pro
   for (const [operator, node] of rest) {
     const holder = await reach(node, scope);
     // Asking whether a variable exists must not run the lookups in all the others.
-    const names = operator.endsWith('in') ? variablesIn(holder)?.names() : undefined;
-    const right = names ?? (await forced(holder));
+    const variables = operator.endsWith('in') ? variablesIn(holder) : undefined;
+    const right = variables ? [left].filter((name) => variables.has(keyOf(name))) : await forced(holder);
     if (!scope.meter.run(() => own(COMPARISONS, operator)?.(left, right))) return false;
     left = right;
   }

@@ -1,13 +1,14 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { LimitError } from './errors.ts';
 
-export const MAX_STEPS = 10_000_000;
+const MAX_STEPS = 10_000_000;
 export const MAX_ITEMS = 1_000_000;
-export const MAX_TEXT = 32 * 2 ** 20;
-export const MAX_DEPTH = 200;
+const MAX_TEXT = 32 * 2 ** 20;
+const MAX_DEPTH = 200;
 export const MAX_TOKENS = 500_000;
 export const MAX_DIGITS = 4300;
 const MAX_MATCH_MS = 2000;
+const STEPS_PER_MATCH_MS = 1000;
 const CHARACTERS_PER_STEP = 16;
 
 export function overLimit(what: string, limit: number, unit: string): never {
@@ -80,16 +81,20 @@ let timer: { context: Context; script: Script } | undefined;
 
 /** Runs a regular expression, whose steps cannot be counted. Only `vm` can interrupt one, at a cost worth avoiding. */
 export function timeMatch<T>(mayRunAway: boolean, work: () => T): T {
-  const start = performance.now();
+  const timed = (): T => {
+    const start = performance.now();
+    const result = work();
+    spend((performance.now() - start) * STEPS_PER_MATCH_MS);
+    return result;
+  };
+  if (!mayRunAway) return timed();
+  spend(50);
+  timer ??= { context: createContext(), script: new Script('work()') };
+  timer.context.work = timed;
   try {
-    if (!mayRunAway) return work();
-    timer ??= { context: createContext(), script: new Script('work()') };
-    timer.context.work = work;
     return timer.script.runInContext(timer.context, { timeout: MAX_MATCH_MS }) as T;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     return overLimit('matching a regular expression', MAX_MATCH_MS / 1000, 'seconds');
-  } finally {
-    spend((Math.min(performance.now() - start, MAX_MATCH_MS) * MAX_STEPS) / (MAX_MATCH_MS * 3));
   }
 }

@@ -52,10 +52,11 @@ function assign(target: Target, value: unknown, scope: Scope): void {
   }
 }
 
-async function capture(scope: Scope, print: (output: Output) => Promise<void>): Promise<string> {
+/** What a block prints, as a value: native if it is one thing, like that of a whole template. */
+async function capture(scope: Scope, print: (output: Output) => Promise<void>): Promise<unknown> {
   const output = new Output(scope.meter);
   await scope.call(() => print(output));
-  return output.text();
+  return output.value() ?? '';
 }
 
 async function renderLoop(loop: Loop, source: unknown, scope: Scope, output: Output, depth: number): Promise<void> {
@@ -75,6 +76,7 @@ async function renderLoop(loop: Loop, source: unknown, scope: Scope, output: Out
   const helperAt = loopHelper(items, depth, loop.recursive ? again : undefined);
   for (const [index, item] of items.entries()) {
     const inner = enter(item);
+    scope.meter.spend(4);
     inner.locals.set('loop', helperAt(index));
     await render(loop.body, inner, output);
   }
@@ -114,7 +116,7 @@ async function renderStatement(statement: Statement, scope: Scope, output: Outpu
     case 'set':
       return assign(statement.target, await evaluate(statement.value, scope), scope);
     case 'capture': {
-      let value: unknown = await capture(scope, (inner) => render(statement.body, scope.inner(), inner));
+      let value = await capture(scope, (inner) => render(statement.body, scope.inner(), inner));
       for (const filter of statement.filters) value = await apply('filter', value, filter, scope);
       return statement.target ? assign(statement.target, value, scope) : output.write(value);
     }

@@ -42,6 +42,7 @@ export class Scope {
   /** Runs the body of a macro or a recursive loop. */
   async call<T>(body: () => Promise<T>): Promise<T> {
     checkDepth(++this.calls.depth, 'calls');
+    this.meter.spend(20);
     const result = await body();
     this.calls.depth--;
     return result;

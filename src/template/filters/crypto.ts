@@ -94,9 +94,9 @@ function unvault(text: unknown, secret: unknown): unknown {
 export const CRYPTO_FILTERS: Builtins = {
   ...aliased('sha1 checksum', onText('', digest)),
   b64decode: onText('encoding? urlsafe?', (text, encoding) => {
-    const length = text.match(/[^\w+/-]/) ? text.replace(/[^\w+/-]+/g, '').length : text.length;
-    if (length % 4 === 1 || (length % 4 && !text.includes('='))) fail('the text is not Base64.');
-    return Buffer.from(text, 'base64').toString(encodingOf(encoding));
+    const bytes = Buffer.from(text, 'base64');
+    if (bytes.length % 3 && !text.includes('=')) fail('the text is not Base64, or lacks its padding.');
+    return bytes.toString(encodingOf(encoding));
   }),
   b64encode: onText('encoding? urlsafe?', (text, encoding, urlSafe) => {
     const encoded = Buffer.from(text, encodingOf(encoding)).toString(isTruthy(urlSafe) ? 'base64url' : 'base64');

@@ -177,9 +177,10 @@ export const LIST_FILTERS: Builtins = {
     // As lists, so that equal items need no order of their own.
     return sortBy(items, (item) => keys.map((key) => key(item)), isTruthy(reverse));
   }),
-  sum: onItems('attribute? start?', (items, attribute, start = 0) =>
-    items.map(getter(attribute)).reduce((sum, item) => operate('+', sum, item), start),
-  ),
+  sum: onItems('attribute? start?', (items, attribute, start = 0) => {
+    const terms = [start, ...items.map(getter(attribute))];
+    return terms.every(Array.isArray) ? flatten(terms, 1, false) : terms.reduce((sum, term) => operate('+', sum, term));
+  }),
   symmetric_difference: onItems('b', (a, b) => [...sift(a, b, false), ...sift(iterate(b), a, false)]),
   union: onItems('b', (a, b) => unique([...a, ...iterate(b)])),
   unique: onItems('case_sensitive? attribute?', (items, caseSensitive, attribute) =>

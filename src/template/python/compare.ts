@@ -52,6 +52,12 @@ export function compare(a: unknown, b: unknown): number {
 export function contains(container: unknown, member: unknown): boolean {
   if (typeof container === 'string') return asText(container).includes(asText(member));
   if (isMap(container)) return Object.hasOwn(container, keyOf(member));
+  // One long list is often sifted by another, and this search is far quicker than the general one.
+  const isSimple = typeof member === 'string' ? member.length < 1000 : Number.isSafeInteger(member);
+  if (isSimple && Array.isArray(container) && container.every((item) => typeof item === typeof member)) {
+    spend(container.length / 64);
+    return container.includes(member);
+  }
   known(member);
   return iterate(container).some((item) => equals(item, member));
 }

@@ -59,7 +59,7 @@ function onSequences(operator: string, a: unknown, b: unknown): unknown {
   if (typeof a === 'string' && typeof b === 'string') return join([a, b]);
   if (!Array.isArray(a) || !Array.isArray(b)) return undefined;
   // Copying is cheap, and a list that is built an item at a time is copied often.
-  spendItems(a.length + b.length, 0.25);
+  spendItems(a.length + b.length, 0.5);
   return a.concat(b);
 }
 

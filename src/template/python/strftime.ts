@@ -1,6 +1,6 @@
 import { own, type Timestamp } from '../../base/values.ts';
 import { fail } from '../errors.ts';
-import { timeMatch } from '../limits.ts';
+import { spend, timeMatch } from '../limits.ts';
 import { clockOf, type Moment, momentSince1970, offsetText, readOffset, timestampOf } from './dates.ts';
 import { replaceEach } from './text.ts';
 
@@ -44,6 +44,7 @@ function zoneName(moment: Moment): string {
 /** C's `strftime` in the English locale, with the GNU flags. */
 export function strftime(format: string, moment: Moment): string {
   const { year, month, day, hour, minute, second, microsecond } = moment;
+  spend(100);
   const weekday = clockOf(moment).getUTCDay();
   const days = daysIntoYear(clockOf(moment));
   const [isoYear, isoWeek, isoDay] = isoCalendar(moment);

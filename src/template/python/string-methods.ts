@@ -131,6 +131,11 @@ const CLASSES: Record<string, [RegExp, RegExp]> = {
   isupper: [/\p{Uppercase}/u, /\p{Lowercase}/u],
 };
 
+/** There is no type for bytes: text stands for its own UTF-8. */
+const utf8 = method('encoding? errors?', (text, encoding = 'utf-8') =>
+  /^(utf-?8|ascii)$/i.test(asText(encoding)) ? text : fail('only utf-8 is supported.'),
+);
+
 export function isOfClass(name: string, text: string): boolean {
   const [needed, barred] = CLASSES[name] as [RegExp, RegExp];
   return needed.test(text) && !barred.test(text);
@@ -145,6 +150,8 @@ export const STRING_METHODS = {
     const window = slice(text, start, end) as string;
     return sub === '' ? lengthOf(window) + 1 : splitAll(window, asText(sub)).length - 1;
   }),
+  decode: utf8,
+  encode: utf8,
   endswith: affix('endsWith'),
   expandtabs: method('tabsize?', (text, size = 8) => expandTabs(text, asInteger(size))),
   find: search(false, false),

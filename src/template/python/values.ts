@@ -17,7 +17,9 @@ export class Undefined {
   constructor(
     readonly reason: () => string,
     readonly location?: Location | undefined,
-  ) {}
+  ) {
+    spend(8);
+  }
 
   raise(): never {
     throw new UndefinedError(this.reason(), this.location);

@@ -22,8 +22,8 @@ const ESCAPES: Record<string, string> = {
 const ESCAPED = new RegExp(`["\\\\\\n]|${UNPRINTABLE.source}`, 'gu');
 
 function readsAsOtherType(text: string): boolean {
-  if (!/^([-+.\d~][-+\w.: ]*|\w{0,5}|<<|=)$/.test(text)) return false;
-  spend(50);
+  if (!/^([-+.\d][-+\w.: ]*|yes|no|on|off|true|false|null|~|<<|=|)$/i.test(text)) return false;
+  spend(20);
   return ['<<', '='].includes(text) || parseData(text) !== text;
 }
 
@@ -52,7 +52,7 @@ class Emitter {
   constructor(private readonly style: YamlStyle) {}
 
   #write(text: string): void {
-    spend(2 + text.length / 8);
+    spend(1 + text.length / 8);
     this.#text += text;
     this.#column += text.length;
     this.#fresh &&= !text;

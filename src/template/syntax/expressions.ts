@@ -161,7 +161,7 @@ function parseArguments(tokens: Tokens): Arguments {
 function parseCall(tokens: Tokens, callee: Expression): Expression {
   const isLookup = callee.kind === 'name' && LOOKUPS.includes(callee.name);
   const outer = tokens.insideLookup;
-  tokens.insideLookup ||= isLookup;
+  tokens.insideLookup ||= isLookup && !tokens.isExpanded;
   const args = parseArguments(tokens);
   tokens.insideLookup = outer;
   if (isLookup) noteLiteralUse(tokens, 'lookup', args.positional[0]);

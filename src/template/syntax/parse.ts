@@ -18,11 +18,11 @@ export function countFinalBreaks(text: string): number {
   return count;
 }
 
-function programOf(lex: () => Token[], finalBreaks = 0, newline = '\n'): Program {
+function programOf(lex: () => Token[], isExpanded = false): Program {
   try {
-    const tokens = new Tokens(lex());
+    const tokens = new Tokens(lex(), isExpanded);
     const { uses, embedded, methods } = tokens;
-    return { body: parseStatements(tokens), uses, embedded, methods, finalBreaks, newline };
+    return { body: parseStatements(tokens), uses, embedded, methods, finalBreaks: 0, newline: '\n' };
   } catch (error) {
     throw explainOverflow(error);
   }
@@ -35,7 +35,11 @@ function parse(text: string, options: Fields, isFile: boolean): Program {
   const source = whole.slice(header.length);
   const body = source.endsWith('\n') && !settings.keep_trailing_newline ? source.slice(0, -1) : source;
   const lexer = new Lexer(body, settings, isFile, header ? 2 : 1);
-  return programOf(() => lexer.template(), countFinalBreaks(source), settings.newline_sequence);
+  return {
+    ...programOf(() => lexer.template()),
+    finalBreaks: countFinalBreaks(source),
+    newline: settings.newline_sequence,
+  };
 }
 
 function cached(build: (text: string) => Program): (text: string) => Program {
@@ -59,10 +63,15 @@ function cached(build: (text: string) => Program): (text: string) => Program {
 /** A value in YAML. */
 export const parseTemplate = cached((text) => parse(text, {}, false));
 
+function parseExpression(text: string, isExpanded: boolean): Program {
+  return programOf(() => new Lexer(text, DEFAULT_SETTINGS, true).expression(), isExpanded);
+}
+
 /** An expression without braces, as a program that outputs it. */
-export const parseBareExpression = cached((text) =>
-  programOf(() => new Lexer(text, DEFAULT_SETTINGS, true).expression()),
-);
+export const parseBareExpression = cached((text) => parseExpression(text, false));
+
+/** The same for an expression that a template gave. */
+export const parseExpandedExpression = cached((text) => parseExpression(text, true));
 
 export function parseFile(text: string, options: Fields): Program {
   return parse(text, options, true);

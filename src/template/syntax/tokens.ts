@@ -18,7 +18,11 @@ export class Tokens {
   #index = 0;
   #depth = 0;
 
-  constructor(private readonly all: readonly Token[]) {}
+  constructor(
+    private readonly all: readonly Token[],
+    /** The text came out of a template, so any braces in its strings are data. */
+    readonly isExpanded: boolean,
+  ) {}
 
   peek(ahead = 0): Token {
     return this.all[Math.min(this.#index + ahead, this.all.length - 1)] as Token;
