@@ -111,7 +111,10 @@ export function parseYaml(text: string, file: string, { vault, resolvers = [], w
 
 /** Reads a YAML or JSON file, which may be a vault. */
 export function readYaml(file: string, options: ReadOptions): unknown {
-  const text = readText(file);
+  return parseYamlOrVault(readText(file), file, options);
+}
+
+export function parseYamlOrVault(text: string, file: string, options: ReadOptions): unknown {
   if (!isVaultText(text)) return parseYaml(text, file, options);
   const value = parseYaml(decodeText(options.vault.decrypt(text, { file }), file), file, options);
   // Variables in a vault are secrets. Deeper down it holds whole objects, whose names must stay readable.
