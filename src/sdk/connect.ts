@@ -7,7 +7,6 @@ import {
   type Module,
   type Outputs,
   type Result,
-  type Runner,
   runnerFor,
   type Task,
   TowerModule,
@@ -61,18 +60,11 @@ export async function connect<Own extends Modules = None>(
   // Settings that cannot be read fail here, not in the first task.
   await runner.open({});
 
-  let planning: Runner | undefined;
-  /** Check calls build on each other, until a real call makes their plan out of date. */
-  const runnerOf = (check: boolean | undefined): Runner => {
-    planning = check ? (planning ?? runner.fork({})) : undefined;
-    return planning ?? runner;
-  };
-
   const connection: Connection = {
     async open<M extends TowerModule>(how: Parameters<Connection['open']>[0] = {}): Promise<M> {
       refuseUnknown(how, ['check', 'as']);
       const { check = options.check, as: Class = TowerModule } = how;
-      return new Class(await runnerOf(check).open({}, { check })) as M;
+      return new Class(await runner.open({}, { check })) as M;
     },
     close: () => runner.close(),
   };
@@ -82,7 +74,7 @@ export async function connect<Own extends Modules = None>(
       if (!isMap(args)) throw new InputError(`${name} takes its options as an object, such as { name: ... }.`);
       refuseUnknown(how, ['check', 'outputs']);
       const { check = options.check, outputs } = how;
-      return runnerOf(check).run(module, args, { check, outputs });
+      return runner.run(module, args, { check, outputs });
     };
   });
   return { ...methods, ...connection } as Tower<Own>;
