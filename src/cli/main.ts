@@ -1,26 +1,24 @@
-import { InputError, messageOf, TowerError } from '../base/errors.ts';
-import { own } from '../base/values.ts';
-import { COMMANDS } from './commands/index.ts';
+import { messageOf, TowerError } from '../base/errors.ts';
+import type { Result } from '../core/index.ts';
 import { Context } from './context.ts';
+import { dispatch } from './dispatch.ts';
 import { exitCodeOf } from './exit.ts';
 import type { Io } from './io.ts';
-import { parse } from './parse.ts';
 
-async function dispatch([name = '', ...rest]: readonly string[], context: Context): Promise<number> {
-  const entry = own(COMMANDS, name);
-  if (!entry) throw new InputError(`There is no command "${name}".`);
-  const { command } = await entry.load();
-  const invocation = parse(command, rest);
-  context.flags = invocation.flags;
-  context.output.jsonOnly = Boolean(context.flags.json);
-  return command.run(context, invocation);
-}
-
-function report(error: unknown, { output }: Context): void {
+function report(error: unknown, { output, flags }: Context): void {
   output.progress(undefined);
-  const result = error instanceof TowerError ? error.result : {};
+  const result: Partial<Result> = error instanceof TowerError ? error.result : {};
+  const { changes = [], warnings = [] } = result;
+  warnings.forEach(output.warn);
   if (output.jsonOnly) output.json({ changed: false, ...result, failed: true, msg: messageOf(error) });
-  output.note(`Error: ${messageOf(error)}`, 'red');
+  else if (changes.length) {
+    output.line(flags.check ? 'Planned before it stopped:' : 'Done before it stopped:');
+    output.changes(changes, { fields: Boolean(flags.diff) });
+  }
+  for (const line of output.secrets.redact(messageOf(error)).split('\n')) output.note(`Error: ${line}`, 'red');
+  // Any other error is a bug, in towerkit or in a plugin.
+  if (flags.verbose && error instanceof Error && !(error instanceof TowerError))
+    output.note(String(error.stack), 'dim');
 }
 
 /** Runs one command line and gives its exit code. It never throws. */

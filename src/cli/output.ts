@@ -3,6 +3,7 @@ import picocolors from 'picocolors';
 import yoctoSpinner, { type Spinner } from 'yocto-spinner';
 import { Secrets } from '../base/secrets.ts';
 import { printable } from '../base/terminal.ts';
+import { toYaml } from '../base/yaml.ts';
 import type { Change } from '../plan/change.ts';
 import { renderChanges } from '../plan/render.ts';
 import type { Io, Sink } from './io.ts';
@@ -56,9 +57,27 @@ export class Output {
     this.#write(this.io.stdout, `${printable(JSON.stringify(this.secrets.redact(value), null, 2))}\n`);
   }
 
-  changes(changes: readonly Change[]): void {
+  yaml(value: unknown): void {
+    this.text(toYaml(JSON.parse(JSON.stringify(this.secrets.redact(value)))));
+  }
+
+  /** Aligned columns. The first row is the heading. */
+  table(rows: readonly (readonly string[])[]): void {
+    const cells = rows.map((row) => row.map((cell) => printable(this.secrets.redact(cell)).replace(/[\n\t]+/g, ' ')));
+    const widths = cells[0]?.map((_, column) =>
+      cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    );
+    for (const [index, row] of cells.entries()) {
+      const line = row.map((cell, column) => cell.padEnd(widths?.[column] ?? 0)).join('  ');
+      this.line(line.trimEnd(), index ? undefined : 'bold');
+    }
+  }
+
+  /** A diff or, without `fields`, one line for each object. */
+  changes(changes: readonly Change[], { fields = true } = {}): void {
+    const shown = this.secrets.redact(fields ? changes : changes.map((change) => ({ ...change, fields: [] })));
     const paint = (sign: keyof typeof SIGNS, line: string): string => this.#paint(this.#results, line, SIGNS[sign]);
-    for (const line of renderChanges(this.secrets.redact(changes), paint)) this.#write(this.#results, `${line}\n`);
+    for (const line of renderChanges(shown, paint)) this.#write(this.#results, `${line}\n`);
   }
 
   /** The line that ends a run. */

@@ -1,106 +1,113 @@
 import { Parser } from 'yargs/helpers';
 import { InputError, type Problem } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
-import type { Fields } from '../base/values.ts';
+import { type Fields, own } from '../base/values.ts';
 import { checkOptions } from '../params/index.ts';
 import type { Command, Invocation } from './command.ts';
-import { dashed, type Flag, flagsOf, kebab } from './spellings.ts';
+import { dashed, type Flag, flagsOf, isCount, kebab, takesValue } from './spellings.ts';
 
 /** Values stay the text that was typed; their declarations decode them. */
 const LITERAL = {
-  'boolean-negation': false,
   'camel-case-expansion': false,
   'dot-notation': false,
-  'nargs-eats-options': true,
   'parse-numbers': false,
   'parse-positional-numbers': false,
-  'strip-aliased': true,
 };
 
-const LONG = /^--(\w[\w-]*)(?:=(.*))?$/s;
+const LONG = /^--(\w[\w.-]*)(?:=(.*))?$/s;
+const SHORT = /^-([a-z])(.+)?$/is;
+const FLAG = /^(--[a-z][\w-]*(=|$)|-[a-z]$|-v+$)/i;
 
-const isCount = ({ name, option }: Flag): boolean => name === 'verbose' && !option;
-export const takesValue = (flag: Flag): boolean => flag.param.kind !== 'boolean' && !isCount(flag);
+function unknownFlag(word: string, known: Map<string, Flag>): Problem {
+  const [typed = ''] = word.split('=');
+  const name = kebab(typed.replace(/^-+/, ''));
+  const near = known.has(name) ? ` Did you mean "${name}"?` : didYouMean(name, known.keys());
+  return { path: [typed], message: `unknown flag.${name.length > 1 ? near.replace('"', '"--') : ''}` };
+}
 
 /**
- * Rewrites each flag as `--key=value`, keyed by its place in `flags`. Left to itself, yargs reads `--check=yes` as
- * false, takes `--check` for a forgotten value, and trips over names such as `constructor`.
+ * Binds each flag to its value as `--flag=value`. Left to itself, yargs reads `--check=yes` as false, and takes
+ * `--check` for a value that was forgotten before it.
  */
-function canonical(argv: readonly string[], flags: Flag[], problems: Problem[]): string[] {
-  const byName = new Map(flags.flatMap((flag) => flag.spellings.map((spelling) => [spelling, flag])));
+function bind(argv: readonly string[], flags: Flag[], problems: Problem[]): string[] {
+  const switches = flags.filter(({ param }) => param.kind === 'boolean');
+  const known = new Map([
+    ...switches.flatMap((flag) => flag.spellings.map((spelling) => [`no-${spelling}`, flag] as const)),
+    ...flags.flatMap((flag) => flag.spellings.map((spelling) => [spelling, flag] as const)),
+  ]);
   const rest = [...argv];
-  const rewritten: string[] = [];
+  const bound: string[] = [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    if (word === '--') return [...rewritten, word, ...rest];
-    const short = /^-([a-z])=?(.+)?$/is.exec(word);
-    const [, name, inline] = LONG.exec(word) ?? short ?? [];
+    if (word === '--') return [...bound, word, ...rest];
+    const [, letter, glued] = SHORT.exec(word) ?? [];
+    const [, name = letter, inline = glued?.replace(/^=/, '')] = LONG.exec(word) ?? [];
     if (name === undefined) {
-      rewritten.push(word);
+      if (/^-./s.test(word)) problems.push(unknownFlag(word, known));
+      else bound.push(word);
       continue;
     }
-    const negated = /^no[-_]/.test(name) && inline === undefined ? byName.get(kebab(name.slice(3))) : undefined;
-    const flag = byName.get(kebab(name)) ?? (negated?.param.kind === 'boolean' ? negated : undefined);
-    const meant = short && inline && (byName.has(kebab(name + inline)) || !flag) ? name + inline : undefined;
-    const isValue = rest[0] !== undefined && !/^(--[a-z][\w-]*(=|$)|-[a-z]$)/i.test(rest[0]);
-    let value = inline;
-    if (!flag || meant) {
-      const typed = word.split('=')[0] as string;
-      problems.push({ path: [typed], message: `unknown flag.${nearMiss(meant ?? name, byName)}` });
+    const next = (): string | undefined => (FLAG.test(rest[0] ?? '') ? undefined : rest.shift());
+    // `-check` is a slip for `--check`, not a row of short flags.
+    const flag = glued && known.has(kebab(name + glued)) ? undefined : known.get(kebab(name));
+    if (!flag) {
+      problems.push(unknownFlag(word, known));
       // What follows is most likely its value, and may be a secret.
-      if (!word.includes('=') && isValue) rest.shift();
+      if (!word.includes('=')) next();
       continue;
     }
-    if (takesValue(flag)) value ??= isValue ? rest.shift() : undefined;
-    else if (short && inline && !word.includes('=')) [value] = [String(Boolean(rest.unshift(`-${inline}`)))];
-    else if (flag === negated) value = 'false';
+    let value = inline;
+    if (takesValue(flag)) value ??= next();
+    else if (glued && !glued.startsWith('=')) {
+      rest.unshift(`-${glued}`);
+      value = 'true';
+    } else if (!flag.spellings.includes(kebab(name))) value = inline === undefined ? 'false' : word;
     else value ??= /^(true|false|yes|no)$/i.test(rest[0] ?? '') ? rest.shift() : 'true';
-    if (value !== undefined) rewritten.push(`--f${flags.indexOf(flag)}=${value}`);
+    if (value !== undefined) bound.push(`--${flag.spellings[0]}=${value}`);
     else problems.push({ path: [word], message: `needs a value. If that begins with a dash, write ${word}=VALUE.` });
   }
-  return rewritten;
+  return bound;
 }
 
-function nearMiss(name: string, known: Map<string, Flag>): string {
-  const negations = [...known].filter(([, flag]) => flag.param.kind === 'boolean').map(([key]) => `no-${key}`);
-  const long = [...known.keys(), ...negations].filter((spelling) => spelling.length > 1);
-  if (long.includes(kebab(name))) return ` Did you mean "${dashed(name)}"?`;
-  return didYouMean(kebab(name), long).replace('"', '"--');
-}
-
-function countWords(usage: string, words: string[]): Problem[] {
+function checkWords(usage: string, words: string[], secret: boolean): Problem[] {
   const slots = usage.split(' ').filter(Boolean);
   const missing = slots.filter((slot) => !slot.startsWith('['))[words.length];
   if (missing) return [{ message: `${missing.replace('...', '')} is missing.` }];
   const stray = usage.includes('...') ? undefined : words[slots.length];
-  return stray === undefined ? [] : [{ message: `unexpected word "${stray}". Quote a value that holds spaces.` }];
+  // Beside a secret, it may be the half of one that was not quoted.
+  const word = secret ? 'A word' : `"${stray}"`;
+  return stray === undefined ? [] : [{ message: `${word} is unexpected. Quote a value that holds spaces.` }];
 }
 
 /** Reads what follows a command's name. All mistakes are reported together. */
 export function parse(command: Command, argv: readonly string[]): Invocation {
   const flags = flagsOf(command);
   const problems: Problem[] = [];
-  const keys = flags.map((_, index) => `f${index}`);
-  const parsed = Parser(canonical(argv, flags, problems), {
-    string: keys,
-    narg: Object.fromEntries(keys.map((key) => [key, 1])),
-    configuration: LITERAL,
-  });
-  const own: Fields = {};
+  const keys = flags.map(({ spellings }) => spellings[0] as string);
+  const narg = Object.fromEntries(keys.map((key) => [key, 1]));
+  const parsed = Parser(bind(argv, flags, problems), { string: keys, narg, configuration: LITERAL });
+  const shared: Fields = {};
   const typed: Fields = {};
-  for (const [index, flag] of flags.entries()) {
-    const values: string[] = [parsed[`f${index}`] ?? []].flat();
-    const target = flag.option ? typed : own;
+  let secret = false;
+  for (const flag of flags) {
+    const values: string[] = [own(parsed, flag.spellings[0] as string) ?? []].flat();
+    const target = flag.option ? typed : shared;
     if (!values.length) continue;
+    secret ||= Boolean(flag.param.secret);
     if (isCount(flag)) target[flag.name] = values.length;
     // Given once, a module's list is text for the core to decode: JSON, YAML or `a,b`.
     else if (flag.param.kind === 'list' && (values.length > 1 || !flag.option)) target[flag.name] = values;
     else if (values.length === 1 || (!takesValue(flag) && new Set(values).size === 1)) target[flag.name] = values[0];
     else problems.push({ path: [dashed(flag.name)], message: 'is given more than once.' });
+    // `--check="$UNSET"` must not turn into a real run.
+    if (!flag.option && !takesValue(flag) && values.includes('')) {
+      problems.push({ path: [dashed(flag.name)], message: 'must be true or false, not empty.' });
+    }
   }
   const words = parsed._.map(String);
-  const checked = checkOptions(command.flags, own);
-  const named = checked.problems.map(({ path = [], message }) => ({ path: [dashed(String(path[0]))], message }));
-  problems.push(...named, ...countWords(command.words ?? '', words));
+  const checked = checkOptions(command.flags, shared);
+  problems.push(...checked.problems.map(({ path = [], message }) => ({ path: [dashed(String(path[0]))], message })));
+  // An unknown flag may have taken one of the words with it.
+  if (!problems.length) problems.push(...checkWords(command.words ?? '', words, secret));
   if (problems.length) throw new InputError(problems);
   return { flags: checked.args, words, typed };
 }

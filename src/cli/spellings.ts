@@ -30,3 +30,11 @@ export function flagsOf({ flags, options = {} }: Pick<Command, 'flags' | 'option
   );
   return declared.filter(({ spellings }) => spellings.length);
 }
+
+export function isCount({ name, option }: Flag): boolean {
+  return name === 'verbose' && !option;
+}
+
+export function takesValue(flag: Flag): boolean {
+  return flag.param.kind !== 'boolean' && !isCount(flag);
+}

@@ -1,4 +1,6 @@
+import { mapValues } from '../../base/values.ts';
 import type { Command } from '../command.ts';
+import type { Context } from '../context.ts';
 
 export interface Entry {
   summary: string;
@@ -7,5 +9,18 @@ export interface Entry {
 
 /** The commands that are not modules. Each is loaded only when it is used. */
 export const COMMANDS: Record<string, Entry> = {
+  get: { summary: 'Read anything, as a table, JSON or YAML.', load: () => import('./get.ts') },
+  config: { summary: 'Show the settings in force, and where each came from.', load: () => import('./config.ts') },
+  completion: { summary: 'Print a completion script for bash or zsh.', load: () => import('./completion.ts') },
   sandbox: { summary: 'Serve a simulated AWX on 127.0.0.1.', load: () => import('./sandbox.ts') },
 };
+
+/** The commands above, and one for each module. */
+export async function everyCommand(context: Context): Promise<Record<string, Entry>> {
+  const { commandOf } = await import('./module.ts');
+  const modules = mapValues(await context.modules(), (module) => ({
+    summary: module.summary,
+    load: async () => ({ command: commandOf(module) }),
+  }));
+  return { ...modules, ...COMMANDS };
+}

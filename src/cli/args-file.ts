@@ -1,0 +1,37 @@
+import { addAbortSignal } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { InputError, InterruptedError } from '../base/errors.ts';
+import { decodeText, readText } from '../base/files.ts';
+import { Reference } from '../base/references.ts';
+import { type Fields, isMap, mapLeaves } from '../base/values.ts';
+import { Vaulted } from '../base/vault.ts';
+import { parseYamlOrVault, Unsafe } from '../base/yaml.ts';
+import type { Context } from './context.ts';
+import type { Io } from './io.ts';
+
+const STDIN = '<stdin>';
+
+async function readStdin({ stdin, signal }: Io): Promise<string> {
+  const bytes = await buffer(addAbortSignal(signal, stdin)).catch((error: unknown) => {
+    throw signal.aborted ? new InterruptedError() : error;
+  });
+  return decodeText(bytes, STDIN);
+}
+
+/** The options in the file of `--args`, with their lines. */
+export async function readArgs(given: string, context: Context): Promise<Fields> {
+  const file = given === '-' ? STDIN : context.path(given);
+  const text = given === '-' ? await readStdin(context.io) : readText(file);
+  const args = parseYamlOrVault(text, file, await context.reading());
+  if (!isMap(args)) throw new InputError('must hold a map of options, such as "name: Ops".', { file });
+  return args;
+}
+
+/** With vault values decrypted. Nothing is a template here, so `!unsafe` has nothing to guard. */
+export function opened(value: unknown): unknown {
+  return mapLeaves(value, (leaf) => {
+    if (leaf instanceof Reference) return leaf.withArgs(leaf.args.map(opened));
+    if (leaf instanceof Unsafe) return opened(leaf.value);
+    return leaf instanceof Vaulted ? leaf.reveal() : leaf;
+  });
+}

@@ -1,0 +1,78 @@
+import { InputError, type Problem } from '../../base/errors.ts';
+import { type Fields, filterValues, isEmpty, toJson } from '../../base/values.ts';
+import { locate } from '../../base/yaml.ts';
+import { connectionParams } from '../../config/index.ts';
+import { checkTask, type Module, type Result, wordsOf } from '../../core/index.ts';
+import { p, spellingsOf } from '../../params/index.ts';
+import { isPending } from '../../plan/change.ts';
+import { opened, readArgs } from '../args-file.ts';
+import { type Command, defineCommand } from '../command.ts';
+import type { Context } from '../context.ts';
+import { EXIT } from '../exit.ts';
+import { inputFlags, serverFlags, taskFlags } from '../flags.ts';
+import { commandLine } from '../reference/examples.ts';
+import { dashed } from '../spellings.ts';
+
+/** A token costs two requests, which a task this short does not win back. */
+const BASIC_REQUESTS = 5;
+
+const flags = {
+  args: p.string({ help: 'YAML or JSON file of options, or - for standard input. Flags win over it.' }),
+  ...taskFlags,
+  ...inputFlags,
+  ...serverFlags,
+};
+
+function show(result: Result, module: Module, { output, flags: { check, diff } }: Context): void {
+  const { changed, changes, warnings = [], id, name, type, ...rest } = result;
+  const shown = module.reveals ? output.revealing() : output;
+  warnings.forEach(output.warn);
+  if (output.jsonOnly) {
+    shown.json(result);
+    return;
+  }
+  output.changes(changes, { fields: Boolean(diff) });
+  const subject = [type && wordsOf(type), name && toJson(name), id !== undefined && !isPending(id) && `(id ${id})`];
+  const status = [changed ? 'changed' : 'ok', subject.filter(Boolean).join(' ')].filter(Boolean).join(': ');
+  output.line(check ? `${status} (check mode: nothing was written)` : status, changed ? 'yellow' : 'green');
+  if (!isEmpty(rest)) shown.yaml(rest);
+}
+
+/** Leads a problem back to where its option was given: a line of the file, or a flag. */
+function placed(problem: Problem, file: Fields, kept: Fields): Problem {
+  const [option, ...rest] = problem.path ?? [];
+  if (option === undefined || problem.location) return problem;
+  if (Object.hasOwn(kept, option)) return { ...problem, location: locate(file, option, ...rest) };
+  return { ...problem, path: [dashed(String(option)), ...rest] };
+}
+
+/** The command that runs one task of a module. */
+export function commandOf(module: Module): Command {
+  const names = spellingsOf({ ...connectionParams, ...module.params });
+  return defineCommand({
+    flags,
+    options: module.params,
+    examples: module.examples?.map(({ title, args }) => [commandLine(module, args), title] as const),
+    async run(context, invocation): Promise<number> {
+      const typed = { ...context.connection, ...invocation.typed };
+      const file = invocation.flags.args === undefined ? {} : await readArgs(invocation.flags.args, context);
+      const kept = filterValues(file, (_, key) => !Object.hasOwn(typed, names.get(key) ?? key));
+      const args = { ...(opened(kept) as Fields), ...typed };
+      try {
+        // Mistakes come first, before a sandbox or a config file has anything to say.
+        const { problems } = checkTask(module, args);
+        if (problems.length) throw new InputError(problems);
+        const runner = await context.runner({}, { basicRequests: BASIC_REQUESTS });
+        const result = await runner.run(module, args, { check: context.flags.check, observer: context.observer });
+        show(result, module, context);
+        return EXIT.ok;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        const ours = ({ path = [] }: Problem): boolean =>
+          names.has(String(path[0])) || Object.hasOwn(kept, path[0] ?? '');
+        const problems = error.problems.map((problem) => (ours(problem) ? placed(problem, file, kept) : problem));
+        throw Object.assign(new InputError(problems), { result: error.result });
+      }
+    },
+  });
+}
