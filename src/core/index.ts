@@ -5,6 +5,7 @@ export { parseVariables } from '../plan/forms.ts';
 export type { Associations, Members } from './associate.ts';
 export { type ConnectOptions, runnerFor } from './connect-options.ts';
 export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints.ts';
+export { type Entry, type EntryOptions, type Outcome, type RunEntry, runEntries } from './entries.ts';
 export { reporting } from './execute.ts';
 export { isExported, optionsOfExported } from './exported.ts';
 export { type Payload, payloadOf, type Surroundings } from './links.ts';

@@ -37,7 +37,7 @@ export interface Description<P extends Params> {
 export interface Module<P extends Params = Params> extends Description<P> {
   examples?: readonly Example[];
   /** Set for a module that manages the objects of one endpoint. */
-  resource?: { endpoint: string; identity: readonly string[] };
+  resource?: { endpoint: string; identity: readonly string[]; neededToCreate?: readonly string[] | undefined };
   run(module: TowerModule, args: Args<P>): Promise<Result>;
 }
 

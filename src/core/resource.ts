@@ -163,7 +163,7 @@ export function defineResource<P extends Params>(declaration: Resource<P>): Modu
       ...('copy_from' in params && { copied: 'With copy_from: whether a copy was made.' }),
       ...returns,
     },
-    resource: { endpoint, identity },
+    resource: { endpoint, identity, neededToCreate: declaration.neededToCreate },
     run: (module, args) => runResource(resource, module, args),
   };
 }

@@ -1,0 +1,179 @@
+import { InterruptedError, type Location, TowerError } from '../base/errors.ts';
+import { type Fields, filterValues, isEmpty } from '../base/values.ts';
+import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
+import type { Change } from '../plan/change.ts';
+import { type Step, stepsOf } from '../plan/order.ts';
+import { canWait, dependenciesOf } from './dependencies.ts';
+import type { Module, Result } from './module.ts';
+
+/** One task among many whose order is not given. */
+export interface Entry {
+  module: Module;
+  /** Its options as written. */
+  args: Fields;
+  location?: Location | undefined;
+  /** `first` is for settings. `last` is for launches, which go one by one and only if nothing has failed. */
+  stage?: 'first' | 'last' | undefined;
+}
+
+export interface Outcome<E extends Entry = Entry> {
+  entry: E;
+  /** A `skipped` entry was not run to its end, because of `blocker` or else because the whole run stopped. */
+  status: 'ok' | 'changed' | 'failed' | 'skipped';
+  /** Of both passes, and also those made before a failure. */
+  changes: Change[];
+  warnings: string[];
+  id?: number | undefined;
+  error?: Error;
+  /** The failed entry that it depends on. */
+  blocker?: E;
+}
+
+/** Runs an entry's module with these options, which in a cycle are not quite the entry's own. */
+export type RunEntry<E extends Entry> = (entry: E, args: Fields) => Promise<Result>;
+
+export interface EntryOptions<E extends Entry> {
+  /** Run an entry even if it has a `blocker`, to learn of all mistakes at once. */
+  keepGoing?: boolean | undefined;
+  /** Told of each entry as it ends. */
+  onOutcome?: ((outcome: Outcome<E>) => void) | undefined;
+  /** Whether nothing more should start after this error. An interrupt always has that effect. */
+  isFatal?: ((error: Error) => boolean) | undefined;
+}
+
+/** Enough to fill bulk requests and keep the connection busy, and few enough to bound the memory. */
+const MAX_RUNNING = 1000;
+
+function endpointsIn({ endpoint, element, members = {} }: Param): string[] {
+  return [...(endpoint ? [endpoint] : []), ...[element ?? [], Object.values(members)].flat().flatMap(endpointsIn)];
+}
+
+/** Modules whose objects may refer to those of another come before it. */
+function dependentsFirst(modules: readonly Module[]): Module[] {
+  const graph = modules.map((module) =>
+    Object.entries(module.params).flatMap(([name, param]) =>
+      endpointsIn(param)
+        .map((endpoint) => modules.findIndex(({ resource }) => resource?.endpoint === endpoint))
+        .filter((on) => on >= 0)
+        .map((on) => ({ on, option: canWait(module, name) ? name : undefined })),
+    ),
+  );
+  const steps = stepsOf(graph).filter(({ pass }) => pass !== 'second');
+  return steps.map(({ node }) => modules[node] as Module).reverse();
+}
+
+/** The runs that make up a step. The first of two passes only sees to it that the object is there to refer to. */
+function runsOf({ pass, deferred }: Step, { entry, changes }: Outcome): Fields[] {
+  const { module, args } = entry;
+  if (pass === 'only') return [args];
+  if (pass === 'second') {
+    const fresh = { state: 'present', ...('update_secrets' in module.params && { update_secrets: false }) };
+    return [changes.some(({ action }) => action === 'create') ? { ...args, ...fresh } : args];
+  }
+  const only = (keep: (name: string) => boolean): Fields =>
+    filterValues(args, (_, key) => keep(spellingsOf(module.params).get(key) ?? key));
+  const newName = `new_${module.resource?.identity[0]}`;
+  const renaming = only((name) => name === newName || name === 'state' || !canWait(module, name));
+  return [
+    { ...only((name) => !deferred.includes(name)), state: 'exists' },
+    ...(isEmpty(args[newName]) ? [] : [renaming]),
+  ];
+}
+
+/** Calls `perform` for each step as soon as those before it have ended. It must not throw. */
+function schedule(steps: readonly Step[], perform: (step: Step) => Promise<void>): Promise<void> {
+  const waiting = new Map(steps.map((step) => [step, { count: step.after.length, next: [] as Step[] }]));
+  for (const step of steps) for (const earlier of step.after) waiting.get(earlier)?.next.push(step);
+  const ready = steps.filter(({ after }) => !after.length);
+  let [started, ended] = [0, 0];
+  return new Promise((resolve, reject) => {
+    const start = (): void => {
+      if (ended === steps.length) resolve();
+      while (started < ready.length && started - ended < MAX_RUNNING) {
+        const step = ready[started++] as Step;
+        perform(step).then(() => {
+          ended++;
+          for (const later of waiting.get(step)?.next ?? []) {
+            const state = waiting.get(later);
+            if (state && !--state.count) ready.push(later);
+          }
+          start();
+        }, reject);
+      }
+    };
+    start();
+  });
+}
+
+/**
+ * Runs entries in the order that their references call for, and all that are independent at once.
+ * Deletions follow the rest, dependents first. Gives an outcome for each entry, in the order given; a failure is one.
+ */
+export async function runEntries<E extends Entry>(
+  entries: readonly E[],
+  run: RunEntry<E>,
+  { keepGoing, onOutcome, isFatal }: EntryOptions<E> = {},
+): Promise<Outcome<E>[]> {
+  const outcomes = entries.map((entry): Outcome<E> => ({ entry, status: 'ok', changes: [], warnings: [] }));
+  let stopped = false;
+
+  const attempt = async (outcome: Outcome<E>, step: Step): Promise<void> => {
+    const note = ({ changes = [], warnings = [], id }: Partial<Result>): void => {
+      outcome.changes = [...outcome.changes, ...changes];
+      outcome.warnings = [...new Set([...outcome.warnings, ...warnings])];
+      outcome.id = id ?? outcome.id;
+    };
+    try {
+      for (const args of runsOf(step, outcome)) {
+        const result = await run(outcome.entry, args);
+        note(result);
+        if (result.changed) outcome.status = 'changed';
+      }
+    } catch (thrown) {
+      const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+      if (error instanceof TowerError) note(error.result);
+      stopped ||= error instanceof InterruptedError || Boolean(isFatal?.(error));
+      Object.assign(outcome, { error, status: error instanceof InterruptedError ? 'skipped' : 'failed' });
+    }
+  };
+
+  const declare = ({ entry: { module, args } }: Outcome<E>): Entry => ({
+    module,
+    args: checkOptions(module.params, args).args,
+  });
+  const runStage = (stage: readonly Outcome<E>[], steps: Step[], blocker?: E): Promise<void> => {
+    const blockers = new Map<Step, E | undefined>();
+    return schedule(steps, async (step) => {
+      const outcome = stage[step.node] as Outcome<E>;
+      const cause = blocker ?? step.needs.map((need) => blockers.get(need)).find(Boolean);
+      if (!outcome.error) {
+        if (cause) outcome.blocker = cause;
+        if (stopped || (cause && !keepGoing)) outcome.status = 'skipped';
+        else await attempt(outcome, step);
+      }
+      blockers.set(step, cause ?? (outcome.status === 'failed' ? outcome.entry : undefined));
+      if (step.pass !== 'first') onOutcome?.(outcome);
+    });
+  };
+
+  const inOrder = outcomes.filter(({ entry }) => entry.stage !== 'last');
+  const absent = new Set(inOrder.filter((outcome) => declare(outcome).args.state === 'absent'));
+  const present = inOrder.filter((outcome) => !absent.has(outcome));
+  const graph = dependenciesOf(present.map(declare));
+  // Settings that look up something declared take their turn like the rest.
+  const early = present.filter(
+    ({ entry }, index) => entry.stage === 'first' && graph[index]?.every(({ loose }) => loose),
+  );
+  const rest = present.filter((outcome) => !early.includes(outcome));
+  const deleting = dependentsFirst([...new Set([...absent].map(({ entry }) => entry.module))]);
+  const deletions = deleting.map((module) => [...absent].filter(({ entry }) => entry.module === module));
+  for (const stage of [early, rest]) await runStage(stage, stepsOf(dependenciesOf(stage.map(declare))));
+  for (const stage of deletions) {
+    const turns = dependenciesOf(stage.map(declare)).map((needs) => needs.filter(({ loose }) => loose));
+    await runStage(stage, stepsOf(turns));
+  }
+  for (const launch of outcomes.filter(({ entry }) => entry.stage === 'last')) {
+    await runStage([launch], stepsOf([[]]), outcomes.find(({ status }) => status === 'failed')?.entry);
+  }
+  return outcomes;
+}
