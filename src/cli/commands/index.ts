@@ -11,6 +11,10 @@ export interface Entry {
 export const COMMANDS: Record<string, Entry> = {
   get: { summary: 'Read anything, as a table, JSON or YAML.', load: () => import('./get.ts') },
   config: { summary: 'Show the settings in force, and where each came from.', load: () => import('./config.ts') },
+  'dynamic-inventory': {
+    summary: "Print an inventory in Ansible's inventory script format.",
+    load: () => import('./dynamic-inventory.ts'),
+  },
   completion: { summary: 'Print a completion script for bash or zsh.', load: () => import('./completion.ts') },
   sandbox: { summary: 'Serve a simulated AWX on 127.0.0.1.', load: () => import('./sandbox.ts') },
 };

@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, normalize } from 'node:path';
+
+const core = ['base', 'params', 'config', 'http', 'plan'];
+const sync = [...core, 'core', 'template'];
+
+const MAY_IMPORT = {
+  base: [],
+  params: ['base'],
+  config: ['base', 'params'],
+  http: ['base'],
+  plan: ['base', 'params'],
+  core,
+  'kit.ts': ['base', 'params', 'core'],
+  modules: ['kit.ts', 'shared'],
+  shared: ['kit.ts'],
+  template: ['base'],
+  sync,
+  playbook: [...sync, 'sync'],
+  sandbox: ['base'],
+};
+
+const sources = ['src', 'modules'].flatMap((root) =>
+  (readdirSync(root, { recursive: true }) as string[])
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => join(root, file)),
+);
+
+function layerOf(file: string): string {
+  const [root, part] = file.split('/');
+  return root === 'src' || part === 'shared' ? part : root;
+}
+
+function importsOf(file: string): string[] {
+  const specifiers = [...readFileSync(file, 'utf8').matchAll(/(?:from |import\()'(\.[^']*)'/g)];
+  return specifiers.map(([, specifier]) => normalize(join(dirname(file), specifier)));
+}
+
+test('each layer imports only those below it', () => {
+  const wrong = sources.flatMap((file) => {
+    const layer = layerOf(file);
+    const allowed = MAY_IMPORT[layer];
+    // A module stands alone; only the two files that list them all may import one.
+    const listing = /^modules\/(all|index)\.ts$/.test(file);
+    const within = layer === 'modules' && !listing ? [] : [layer];
+    const forbidden = importsOf(file).filter((target) => allowed && ![...within, ...allowed].includes(layerOf(target)));
+    return forbidden.map((target) => `${file} imports ${target}`);
+  });
+  expect(wrong).toEqual([]);
+});
+
+test("only the command line touches the process's streams, signals and exit code", () => {
+  const touching = sources.filter((file) =>
+    /\bprocess\.(std(in|out|err)|exit|on(ce)?\()|\bconsole\./.test(readFileSync(file, 'utf8')),
+  );
+  expect(touching.filter((file) => layerOf(file) !== 'cli')).toEqual([]);
+});
+
+test('no module asks whether it is in check mode', () => {
+  const asking = sources.filter((file) => file.startsWith('modules/') && /\.check\b/.test(readFileSync(file, 'utf8')));
+  expect(asking).toEqual([]);
+});

@@ -1,0 +1,81 @@
+import { modules } from '../../modules/index.ts';
+import { type Harness, openHarness } from '../support/harness.ts';
+
+let h: Harness;
+afterEach(() => h.close());
+
+const teams = Array.from({ length: 12 }, (_, n) => ({ name: `T${n}`, organization: 'Default', description: 'ours' }));
+
+async function withTeams(style) {
+  h = await openHarness(style);
+  for (const team of teams) await h.api('teams/', 'POST', { ...team, organization: 1 });
+}
+
+async function runAll(module, tasks) {
+  let changed = 0;
+  for (const args of tasks) changed += Number((await h.run(module, args)).changed);
+  return changed;
+}
+
+test('a lone task asks only for what it names', async () => {
+  await withTeams({});
+  expect(await h.requestsOf(() => h.run('team', { ...teams[0], description: 'new' }))).toEqual([
+    expect.stringMatching(/^GET organizations\/\?.*name=Default/),
+    expect.stringMatching(/^GET teams\/\?.*name=T0/),
+    expect.stringMatching(/^PATCH teams\/\d+\/$/),
+  ]);
+});
+
+test('a run reads a list once instead of an object at a time', async () => {
+  await withTeams({ batch: true });
+  for (const team of teams) h.runner.expect(modules.team, team);
+  expect(await h.requestsOf(async () => expect(await runAll('team', teams)).toBe(0))).toHaveLength(2);
+});
+
+test('a run that names few of many objects does not read them all', async () => {
+  h = await openHarness({ batch: true });
+  for (let n = 0; n < 150; n++) await h.api('teams/', 'POST', { name: `T${n}`, organization: 1, description: 'ours' });
+  const requests = await h.requestsOf(() => runAll('team', teams.slice(0, 3)));
+  expect(requests.filter((line) => !line.includes('name='))).toEqual(['GET teams/?page_size=40']);
+});
+
+test("hosts and group members come from the inventory's script, unless a description is managed", async () => {
+  h = await openHarness({ batch: true });
+  const hosts = teams.map(({ name }) => ({ name, inventory: 1, variables: { remote_tower_id: 7 } }));
+  const group = { name: 'g', inventory: 1, hosts: ['T1', 'T2'] };
+  await runAll('host', hosts);
+  await h.run('group', group);
+  h.runner.invalidate();
+  const requests = await h.requestsOf(async () =>
+    expect((await runAll('host', hosts)) + (await runAll('group', [group]))).toBe(0),
+  );
+  expect(requests.filter((line) => line.includes('/script/'))).toHaveLength(2);
+  expect(requests.length).toBeLessThanOrEqual(6);
+  await h.api(`hosts/${(await h.api('hosts/?name=T3')).results[0].id}/`, 'PATCH', { description: 'theirs' });
+  expect(
+    await runAll(
+      'host',
+      hosts.map((host) => ({ ...host, description: '' })),
+    ),
+  ).toBe(1);
+});
+
+describe("another client's change is seen", () => {
+  const meddle = async () =>
+    h.api(`teams/${(await h.api('teams/?name=T5')).results[0].id}/`, 'PATCH', { description: 'theirs' });
+  const project = { name: 'P', organization: 'Default', scm_type: 'git', scm_url: 'https://git.invalid/p' };
+
+  test.each([
+    ['by the next lone task', {}, async () => {}],
+    ['once the reads are too old', { batch: true, maxAge: 0 }, async () => {}],
+    ['after a sync', { batch: true }, () => h.run('project', project)],
+    ['after a deletion', { batch: true }, () => h.run('host', { name: 'localhost', inventory: 1, state: 'absent' })],
+    ['after the run says so', { batch: true }, async () => h.runner.invalidate()],
+  ])('%s', async (_, style, between) => {
+    await withTeams(style);
+    await runAll('team', teams);
+    await meddle();
+    await between();
+    expect(await runAll('team', teams)).toBe(1);
+  });
+});
