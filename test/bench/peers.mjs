@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
+import { countingProxy, estate, measure, median, printTable, scratch, towerkit } from './measure.mjs';
+
+const installed = (program, ...args) => spawnSync(program, args, { stdio: 'ignore' }).status === 0;
+const hasCollection = (name) => String(spawnSync('ansible-galaxy', ['collection', 'list']).stdout).includes(`${name} `);
+const cells = (run) => (run ? [run.seconds.toFixed(2), run.requests, run.megabytes.toFixed(0)] : ['-', '-', '-']);
+
+/** towerkit and each installed peer, on the server in CONTROLLER_HOST. */
+export async function comparePeers(generator, withPeers) {
+  const host = process.env.CONTROLLER_HOST;
+  if (!host)
+    throw new Error('Set CONTROLLER_HOST, CONTROLLER_USERNAME and CONTROLLER_PASSWORD to a disposable server.');
+  const proxy = await countingProxy(host.includes('://') ? host : `https://${host}`);
+  const [config, playbook] = [estate(generator, 'config', 2), estate(generator, 'playbook', 2)];
+  const roles = ['infra.controller_configuration.dispatch'];
+  const dispatch = scratch(
+    'dispatch.yml',
+    JSON.stringify([{ hosts: 'localhost', connection: 'local', gather_facts: false, collections: ['awx.awx'], roles }]),
+  );
+  const collection = withPeers && hasCollection('awx.awx');
+  const awx = withPeers && installed('awx', '--version');
+  const rows = [];
+
+  const empty = async () => {
+    await measure(proxy, [...towerkit, 'apply', '--yes', '-e', 'controller_state=absent', config]);
+    await setTimeout(10_000); // The server deletes inventories in the background.
+  };
+  const note = (work, peerName, ours, theirs) => {
+    rows.push([
+      work,
+      ...cells(ours),
+      peerName,
+      ...cells(theirs),
+      theirs ? (theirs.seconds / ours.seconds).toFixed(1) : '-',
+    ]);
+    console.error(rows.at(-1).join('  '));
+  };
+
+  const builders = [
+    [
+      'apply',
+      ['apply', '--yes', config],
+      'dispatch role',
+      collection &&
+        hasCollection('infra.controller_configuration') && ['ansible-playbook', dispatch, '-e', `@${config}`],
+    ],
+    ['run', ['run', playbook], 'ansible-playbook', collection && ['ansible-playbook', playbook]],
+  ];
+  for (const [name, args, peerName, peer] of builders) {
+    if (peer) await empty();
+    const theirFirst = peer && (await measure(proxy, peer));
+    const theirSecond = peer && (await measure(proxy, peer));
+    const first = await median(3, () => empty().then(() => measure(proxy, [...towerkit, ...args], /changed=200 /)));
+    await setTimeout(10_000); // It also updates its counts in the background.
+    const second = await median(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
+    note(`\`${name}\`, nothing to change`, peerName, second, theirSecond);
+    note(`\`${name}\`, empty server`, peerName, first, theirFirst);
+  }
+  const readers = [
+    [['dump'], ['awx', 'export'], 1],
+    [['get', 'teams'], ['awx', 'teams', 'list'], 5],
+  ];
+  for (const [args, peer, times] of readers) {
+    const ours = await median(5, () => measure(proxy, [...towerkit, ...args]));
+    note(
+      `\`${args.join(' ')}\``,
+      `\`${peer.join(' ')}\``,
+      ours,
+      awx && (await median(times, () => measure(proxy, peer))),
+    );
+  }
+  await empty();
+  printTable(['work', 's', 'requests', 'MB', 'peer', 's', 'requests', 'MB', 'times faster'], rows);
+}
