@@ -75,5 +75,15 @@ export const credential = defineResource({
       title: 'Store a personal credential',
       args: { name: 'My repositories', user: 'admin', credential_type: 'Source Control', inputs: { username: 'git' } },
     },
+    {
+      title: 'Connect a secret store',
+      args: {
+        name: 'Secret store',
+        organization: 'Default',
+        credential_type: 'HashiCorp Vault Secret Lookup',
+        inputs: { url: 'https://127.0.0.1:8200', token: 'example-vault-token', api_version: 'v1' },
+        update_secrets: false,
+      },
+    },
   ],
 });

@@ -1,10 +1,5 @@
-import { defineResource, isMap, p, parseVariables } from '../src/kit.ts';
-
-const WITH_PORT = /^([^:]+):(\d+)$/;
-
-function withoutPort<T>(name: T): T | string {
-  return WITH_PORT.exec(String(name))?.[1] ?? name;
-}
+import { defineResource, p } from '../src/kit.ts';
+import { variablesWithPort, withoutPort } from './shared/ports.ts';
 
 export const host = defineResource({
   endpoint: 'hosts',
@@ -21,12 +16,10 @@ export const host = defineResource({
     enabled: p.boolean({ initial: true, help: 'Whether jobs run on it.' }),
     variables: p.map({ help: 'Its variables. Replaced whole.' }),
   },
-  // The server moves a port from the name into the variables, so that is what must be compared.
   prepare: (args) => ({ ...args, name: withoutPort(args.name), new_name: withoutPort(args.new_name) }),
   async run({ module, given, existing, fields, converge }) {
-    const port = WITH_PORT.exec(String(given.new_name || given.name))?.[2];
-    const variables = port && parseVariables(fields.variables ?? existing?.variables);
-    if (isMap(variables)) fields.variables = { ...variables, ansible_ssh_port: Number(port) };
+    const variables = fields.variables ?? existing?.variables;
+    fields.variables = variablesWithPort(given.new_name || given.name, variables) ?? fields.variables;
     await converge();
     return module.finish();
   },

@@ -1,14 +1,21 @@
 // Everything that a module may use.
-export { InputError, NotFoundError, TaskError } from './base/errors.ts';
+export { InputError, NotFoundError, type Problem, TaskError } from './base/errors.ts';
+export { readBytes } from './base/files.ts';
 export { dig } from './base/paths.ts';
 export { didYouMean } from './base/suggest.ts';
-export { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined } from './base/values.ts';
+export { type Fields, filterValues, isEmpty, isMap, mapValues, toJson, withoutUndefined } from './base/values.ts';
 export {
+  ApiError,
   type Associations,
+  createHosts,
   defineModule,
   defineResource,
+  deleteHosts,
   endpointOf,
+  endpointOfJob,
+  findJob,
   type Item,
+  isFollowing,
   isPending,
   type Module,
   nameOf,
@@ -18,9 +25,13 @@ export {
   payloadOf,
   type ResourceTask,
   type Result,
+  readSurvey,
   type Surroundings,
+  same,
+  summaryOfJob,
   type TowerModule,
   taskOf,
   type WaitOptions,
+  wordsOf,
 } from './core/index.ts';
 export { type Args, type Param, p, type Ref } from './params/index.ts';

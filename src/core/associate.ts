@@ -59,9 +59,9 @@ async function converge(
 }
 
 /** Waits for every write before failing, so that the record of what was done is complete. */
-async function settleAll(writes: Promise<void>[]): Promise<void> {
+export async function settleAll<T>(writes: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(writes);
-  await Promise.all(writes);
+  return Promise.all(writes);
 }
 
 export async function associate(

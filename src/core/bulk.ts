@@ -11,6 +11,12 @@ interface Batch {
   made: Promise<Item[]>;
 }
 
+/** For a batch that was refused: the server's limit may be lower than usual, or one member may be at fault. */
+export async function inHalves<T, U>(batch: T[], send: (half: T[]) => Promise<U[]>): Promise<U[]> {
+  const middle = Math.ceil(batch.length / 2);
+  return [...(await send(batch.slice(0, middle))), ...(await send(batch.slice(middle)))];
+}
+
 /** Sends hosts that are being created at the same moment in one request. */
 export class HostBatcher {
   readonly #open = new Map<unknown, Batch>();
@@ -33,6 +39,10 @@ export class HostBatcher {
   async #send(inventory: number, hosts: Fields[]): Promise<Item[]> {
     await setImmediate();
     this.#open.delete(inventory);
+    return this.#post(inventory, hosts);
+  }
+
+  async #post(inventory: number, hosts: Fields[]): Promise<Item[]> {
     if (hosts.length < 2) return [];
     // The server makes all of a batch or none.
     const recover = async (): Promise<Reply<{ hosts: Item[] }> | undefined> => {
@@ -46,8 +56,8 @@ export class HostBatcher {
       return (await this.client.request('POST', 'bulk/host_create', { body: { inventory, hosts }, recover })).body
         .hosts;
     } catch (error) {
-      if (error instanceof ApiError && error.status < 500) return [];
-      throw error;
+      if (!(error instanceof ApiError) || error.status >= 500) throw error;
+      return error.status === 400 ? inHalves(hosts, (half) => this.#post(inventory, half)) : [];
     }
   }
 }

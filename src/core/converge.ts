@@ -2,6 +2,7 @@ import { type Fields, filterValues, mapValues, withoutUndefined } from '../base/
 import { ApiError, type Item, type Reply } from '../http/index.ts';
 import { isLink, nameOf } from '../plan/compare.ts';
 import { type Associations, associate } from './associate.ts';
+import type { HostBatcher } from './bulk.ts';
 import { endpointOf, isKnownEndpoint, organizationOf } from './endpoints.ts';
 import { queryOf, readAll } from './snapshot.ts';
 import { compareSurvey, writeSurvey } from './survey.ts';
@@ -15,7 +16,11 @@ export interface CreateOptions {
   via?: string | undefined;
   /** Looks for the object again after a lost reply or a lost race. The default goes by its name and parents. */
   find?: (() => Promise<Item | null>) | undefined;
+  /** How an object that has no name, such as a token, reads in a diff. */
+  name?: string | undefined;
 }
+
+type PostOptions = CreateOptions & { batcher?: HostBatcher };
 
 export interface Outcome {
   item: Item;
@@ -62,11 +67,11 @@ async function post(
   task: Task,
   endpoint: string,
   body: Fields,
-  options: CreateOptions,
+  options: PostOptions,
   again = false,
 ): Promise<Reply<Item>> {
   const { client, cache, hosts } = task.connection;
-  const batched = endpoint === 'hosts' && !options.via ? await hosts?.create(body) : undefined;
+  const batched = endpoint === 'hosts' && !options.via ? await (options.batcher ?? hosts)?.create(body) : undefined;
   if (batched) return { status: 201, body: batched };
   const byIdentity = async (): Promise<Item | null> =>
     (await task.find(endpoint, identityOf(endpoint, body)))[0] ?? null;
@@ -88,12 +93,7 @@ async function post(
   }
 }
 
-export async function create(
-  task: Task,
-  endpoint: string,
-  given: Fields,
-  options: CreateOptions = {},
-): Promise<Outcome> {
+export async function create(task: Task, endpoint: string, given: Fields, options: PostOptions = {}): Promise<Outcome> {
   const { survey_spec, ...fields } = withoutUndefined(given);
   const survey = await compareSurvey(task, endpoint, null, survey_spec);
   const { body, fields: differences } = task.compare(endpoint, {}, fields);
@@ -106,7 +106,7 @@ export async function create(
   const change = changeTo(
     'create',
     endpoint,
-    draft,
+    { name: options.name, ...draft },
     differences.filter(({ path }) => path !== endpointOf(endpoint).nameField),
   );
   let response: Reply<Item> | undefined;

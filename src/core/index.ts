@@ -1,6 +1,7 @@
-export type { Item } from '../http/index.ts';
+export { ApiError, type Item } from '../http/index.ts';
 export { type Change, type FieldChange, isPending } from '../plan/change.ts';
 export { nameOf } from '../plan/compare.ts';
+export { same } from '../plan/diff.ts';
 export { parseVariables } from '../plan/forms.ts';
 export type { Associations, Members } from './associate.ts';
 export { type ConnectOptions, runnerFor } from './connect-options.ts';
@@ -8,6 +9,8 @@ export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints
 export { type Entry, type EntryOptions, type Outcome, type RunEntry, runEntries } from './entries.ts';
 export { reporting } from './execute.ts';
 export { isExported, optionsOfExported } from './exported.ts';
+export { createHosts, deleteHosts } from './hosts.ts';
+export { endpointOfJob, findJob, isFollowing, jobOutput, summaryOfJob } from './jobs.ts';
 export { type Payload, payloadOf, type Surroundings } from './links.ts';
 export { defineModule, type Example, type Module, type Result } from './module.ts';
 export { checkOutputs, type Outputs } from './outputs.ts';
@@ -16,6 +19,7 @@ export type { Filter, SendOptions } from './requests.ts';
 export type { Scope } from './resolve.ts';
 export { defineResource, type Resource, type ResourceTask } from './resource.ts';
 export { checkTask, Runner, type RunnerOptions, type RunStyle, type RunTaskOptions } from './runner.ts';
+export { readSurvey } from './survey.ts';
 export type { Observer, Task, TaskOptions } from './task.ts';
 export { type Hook, type Step, TowerModule, taskOf, type WriteOptions } from './tower-module.ts';
 export type { WaitOptions } from './wait.ts';

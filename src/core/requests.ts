@@ -36,8 +36,9 @@ export async function search(task: Task, endpoint: string, filter: Filter): Prom
   );
   if (!cache.options.batch) cache.drop();
   if (simple && isKnownEndpoint(endpoint)) return task.find(endpoint, match as Match);
-  if (isPendingPath(endpoint) || Object.values(match).some(isPending)) return [];
-  return readAll(client, endpoint, queryOf(match as Match));
+  const pending = isPendingPath(endpoint) || Object.values(match).some(isPending);
+  const rows = pending ? [] : await readAll(client, endpoint, queryOf(match as Match));
+  return task.check && !isKnownEndpoint(endpoint) ? task.overlay.over(endpoint, match as Match, rows) : rows;
 }
 
 /** Never cached. What exists only in a check run's plan answers with an empty body. */

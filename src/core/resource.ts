@@ -41,11 +41,13 @@ export interface Resource<P extends Params> extends Description<P> {
   identity: readonly [keyof P & string, ...(keyof P & string)[]];
   /** Options that the server needs for a new object, so that a check run fails where the real one would. */
   neededToCreate?: readonly (keyof P & string)[];
+  /** Options that cannot be changed once the object exists. The server may ignore the attempt, so it is refused here. */
+  fixed?: readonly (keyof P & string)[];
   examples?: readonly Example<NoInfer<Input<WithCommon<P>>>>[];
   /** Rewrites the options before anything is looked up. */
   prepare?(args: Args<P>): Args<P>;
   /** Picks among objects of the same identity. */
-  narrow?(candidates: Item[], module: TowerModule, args: Args<P>): Promise<Item[]>;
+  narrow?(candidates: Item[], module: TowerModule, args: Args<P>, around: Surroundings): Promise<Item[]>;
   run?(task: ResourceTask<Args<P>>): Promise<Result>;
 }
 
@@ -83,7 +85,7 @@ async function runResource(resource: Resource<Params>, module: TowerModule, give
   const lookUp = async (ref: Ref, { parents }: Required<Surroundings>): Promise<Item | null> => {
     const within = mapValues(parents, (parent) => parent?.id ?? null);
     const found = await candidatesOf(task, endpoint, ref, { within, needs }, true);
-    return onlyOne((await resource.narrow?.(found, module, args)) ?? found, `The ${label(endpoint, ref)}`);
+    return onlyOne((await resource.narrow?.(found, module, args, { parents })) ?? found, `The ${label(endpoint, ref)}`);
   };
 
   if (args.state === 'absent') {
@@ -101,6 +103,15 @@ async function runResource(resource: Resource<Params>, module: TowerModule, give
     (await lookUp(name, around)) ?? (newName ? lookUp(newName, around) : null);
   const existing = await find();
   if (existing && args.state === 'exists') return module.update_if_needed(endpoint, existing, {});
+
+  for (const option of existing ? (resource.fixed ?? []) : []) {
+    const [change] = task.compare(endpoint, existing ?? {}, { [option]: args[option] }).fields;
+    const message = `cannot be changed from ${change?.before} to ${change?.after}; delete the ${label(endpoint, name)} first.`;
+    if (change) throw new InputError([{ path: [option], message }]);
+  }
+  // An organization that is only a field still says where references are sought.
+  if (params.organization && params.organization.field !== false && !isEmpty(args.organization))
+    around.organization ??= await module.resolve_name_to_id('organizations', args.organization as Ref);
 
   const copying = !existing && !isEmpty(args.copy_from);
   const missing = existing || copying ? [] : (resource.neededToCreate ?? []).filter((option) => isEmpty(args[option]));

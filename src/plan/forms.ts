@@ -83,7 +83,22 @@ function viewInputSchema(value: unknown): unknown {
   return withoutEmpty({ ...asMap(value), fields: typed(asMap(value).fields) });
 }
 
+const unordered: Form = { view: (value) => (Array.isArray(value) ? [...new Set(value)].sort() : value) };
+
+/** The server reads only what follows the service (`awx.`, `shared.`), and answers with its own spelling. */
+function asStored(wanted: unknown, stored: unknown): unknown {
+  const bare = (name: unknown): string => String(name).replace(/.*\./, '');
+  return mapLeaves(wanted, (name) => [stored].flat().find((other) => bare(other) === bare(name)) ?? name);
+}
+
+const words = (value: unknown): string[] => [value].flat().join(' ').split(/\s+/).filter(Boolean);
+
 const FORMS: Record<string, Form> = {
+  redirect_uris: { view: words, encode: (value) => words(value).join(' ') },
+  peers: unordered,
+  policy_instance_list: unordered,
+  'role_definitions.permissions': { ...unordered, settle: asStored },
+  'role_definitions.content_type': { settle: asStored },
   variables,
   extra_vars: variables,
   source_vars: variables,

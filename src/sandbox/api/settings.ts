@@ -20,6 +20,13 @@ function fieldOf(initial: unknown): Field {
   return json(initial, isMap(initial) ? { check: mustBeMap } : {});
 }
 
+function typeOf(name: string, initial: unknown): string {
+  if (Array.isArray(initial) || name.endsWith('_FIELDS')) return 'list';
+  if (isMap(initial) || /_(MAP|EXTRA_DATA)$/.test(name)) return 'nested object';
+  if (typeof initial === 'number' || /_(PORT|ENVIRONMENT)$/.test(name)) return 'integer';
+  return typeof initial === 'boolean' ? 'boolean' : 'string';
+}
+
 function read(store: Store, defaults: Fields): Reply {
   const named = filterValues(store.models, ({ naming, viewOf }) => !!naming && !viewOf);
   return ok(
@@ -58,6 +65,11 @@ export function settingsRoute(slug?: string): Route {
         store,
         slug === 'changed' ? filterValues(ALL_SETTINGS, (_, name) => name in store.settings) : defaults,
       );
+    },
+    OPTIONS({ user }) {
+      const GET = mapValues(defaults, (initial, name) => ({ type: typeOf(name, initial) }));
+      const PUT = filterValues(GET, (_, name) => !READ_ONLY.test(name));
+      return ok({ actions: user.is_superuser ? { GET, PUT } : { GET } });
     },
     PATCH: write,
     PUT: (call) => write(call, false),

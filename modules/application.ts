@@ -1,0 +1,42 @@
+import { defineResource, p } from '../src/kit.ts';
+
+export const application = defineResource({
+  endpoint: 'applications',
+  summary: 'Create, update or delete an OAuth2 application.',
+  identity: ['name', 'organization'],
+  neededToCreate: ['authorization_grant_type', 'client_type'],
+  fixed: ['authorization_grant_type'],
+  returns: {
+    client_id: 'What the application identifies itself with.',
+    client_secret: 'Secret of a confidential application. Only the task that creates it gets the real one.',
+  },
+  params: {
+    name: p.name({ required: true, help: 'Name of the application.' }),
+    organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
+    description: p.string({ help: 'What the application is.' }),
+    authorization_grant_type: p.choice(['password', 'authorization-code'], {
+      help: 'How it obtains tokens. It cannot be changed later.',
+    }),
+    client_type: p.choice(['public', 'confidential'], { help: 'Whether it can keep a secret.' }),
+    redirect_uris: p.strings({ help: 'Addresses that users may be sent back to. Needed for authorization-code.' }),
+    skip_authorization: p.boolean({ help: 'Trust it without asking each user.' }),
+  },
+  async run({ module, existing, converge }) {
+    const { client_id, client_secret } = (await converge()).item;
+    if (!/^\*+$/.test(String(client_secret))) module.conceal(client_secret);
+    else if (!existing) module.warn('The reply that held client_secret was lost. For a new one, recreate it.');
+    return module.finish({ client_id, client_secret });
+  },
+  examples: [
+    {
+      title: 'Register a web application',
+      args: {
+        name: 'Portal',
+        organization: 'Default',
+        authorization_grant_type: 'authorization-code',
+        client_type: 'confidential',
+        redirect_uris: ['https://portal.example.org/callback', 'https://portal.example.org/login'],
+      },
+    },
+  ],
+});

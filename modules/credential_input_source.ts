@@ -1,0 +1,26 @@
+import { defineResource, p } from '../src/kit.ts';
+
+export const credential_input_source = defineResource({
+  endpoint: 'credential_input_sources',
+  summary: 'Have one input of a credential fetched from a secret store, or stop that.',
+  identity: ['input_field_name', 'target_credential'],
+  neededToCreate: ['source_credential'],
+  params: {
+    input_field_name: p.string({ required: true, help: 'The input to fill, such as password.' }),
+    target_credential: p.ref('credentials', { required: true, help: 'Credential that has the input.' }),
+    source_credential: p.ref('credentials', { help: 'Credential for the secret store.' }),
+    metadata: p.map({ help: 'Where the secret is in the store. Replaced whole.' }),
+    description: p.string({ help: 'What the secret is.' }),
+  },
+  examples: [
+    {
+      title: 'Fetch a password from HashiCorp Vault',
+      args: {
+        input_field_name: 'become_password',
+        target_credential: 'Deploy login',
+        source_credential: 'Secret store',
+        metadata: { secret_path: '/kv/deploy', secret_key: 'sudo' },
+      },
+    },
+  ],
+});

@@ -1,0 +1,35 @@
+import { defineResource, InputError, p } from '../src/kit.ts';
+
+export const credential_type = defineResource({
+  endpoint: 'credential_types',
+  summary: 'Create, update or delete a credential type.',
+  identity: ['name'],
+  neededToCreate: ['kind'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the type.' }),
+    description: p.string({ help: 'What its credentials give access to.' }),
+    kind: p.choice(['ssh', 'vault', 'net', 'scm', 'cloud', 'insights'], {
+      help: 'A type of your own is cloud or net; the other kinds are built in.',
+    }),
+    inputs: p.map({ help: 'The fields that its credentials have. Replaced whole.' }),
+    injectors: p.map({ help: 'How those reach a job: as env, extra_vars or file. Replaced whole.' }),
+  },
+  async run({ module, args: { kind }, existing, converge }) {
+    if (kind && kind !== existing?.kind && kind !== 'cloud' && kind !== 'net') {
+      throw new InputError([{ path: ['kind'], message: `must be cloud or net for a type of your own, not ${kind}.` }]);
+    }
+    await converge();
+    return module.finish();
+  },
+  examples: [
+    {
+      title: 'Pass an API key to jobs',
+      args: {
+        name: 'Monitoring API',
+        kind: 'cloud',
+        inputs: { fields: [{ id: 'api_key', label: 'API key', secret: true }], required: ['api_key'] },
+        injectors: { env: { MONITORING_KEY: '{{ api_key }}' } },
+      },
+    },
+  ],
+});

@@ -1,0 +1,57 @@
+import { defineResource, isMap, isPending, NotFoundError, nameOf, p, type Ref, type TowerModule } from '../src/kit.ts';
+
+/** The id of a receptor address, given that address, its id, or the instance that listens on it. */
+async function addressId(module: TowerModule, peer: Ref): Promise<number> {
+  const name = isMap(peer) ? nameOf(peer) : String(peer);
+  const address = await module.get_one('receptor_addresses', { address: name });
+  if (address || /^\d+$/.test(name)) return address?.id ?? Number(name);
+  const { id, listener_port } = await module.resolve('instances', peer);
+  if (!listener_port) throw new NotFoundError(`The instance "${name}" cannot be a peer: it has no listener_port.`);
+  const own = isPending(id) ? null : await module.get_one('receptor_addresses', { instance: id, canonical: true });
+  return own?.id ?? -Math.abs(id);
+}
+
+export const instance = defineResource({
+  endpoint: 'instances',
+  summary: 'Add, tune or deprovision a node of the mesh. Only a server on Kubernetes can add or remove one.',
+  identity: ['hostname'],
+  fixed: ['node_type'],
+  params: {
+    hostname: p.name({ required: true, help: 'Name of the node.' }),
+    capacity_adjustment: p.number({ initial: 1, help: 'From 0 to 1: between its lowest and highest capacity.' }),
+    enabled: p.boolean({ initial: true, help: 'Whether it takes new jobs.' }),
+    managed_by_policy: p.boolean({ initial: true, help: 'Whether policies may put it in instance groups.' }),
+    node_type: p.choice(['execution', 'hop'], { initial: 'execution', help: 'Whether it runs jobs or only relays.' }),
+    node_state: p.choice(['deprovisioning', 'installed'], { help: 'installed adds it, deprovisioning removes it.' }),
+    listener_port: p.integer({ nullable: true, help: 'Port on which other nodes reach it.' }),
+    peers: p.refs('instances', { field: false, help: 'Nodes that it connects to, by hostname or receptor address.' }),
+    peers_from_control_nodes: p.boolean({ help: 'Whether the control nodes connect to it.' }),
+    state: p.choice(['present', 'exists'], {
+      default: 'present',
+      field: false,
+      help: 'present adds or updates it, exists adds it only if it is missing.',
+    }),
+  },
+  async run({ module, args, existing, fields, converge }) {
+    if (!existing && args.node_state === 'deprovisioning') return module.finish();
+    // An installed node goes on to other states by itself, and cannot be sent back.
+    if (existing && args.node_state === 'installed' && !String(existing.node_state).startsWith('deprovision')) {
+      fields.node_state = undefined;
+    }
+    fields.peers = args.peers && (await Promise.all(args.peers.map((peer) => addressId(module, peer))));
+    await converge({ on_update: () => module.invalidate() });
+    return module.finish();
+  },
+  examples: [
+    {
+      title: 'Add an execution node',
+      args: {
+        hostname: 'worker1.example.org',
+        node_type: 'execution',
+        node_state: 'installed',
+        listener_port: 27199,
+        capacity_adjustment: 0.5,
+      },
+    },
+  ],
+});

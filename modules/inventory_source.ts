@@ -1,0 +1,84 @@
+import { defineResource, InputError, type Item, isPending, p, type TowerModule, taskOf } from '../src/kit.ts';
+import { custom_virtualenv, notifications } from './shared/options.ts';
+
+const CLOUDS = ['ec2', 'gce', 'azure_rm', 'vmware', 'satellite6', 'openstack', 'rhv', 'controller'] as const;
+
+/** The one source that the server gives a constructed inventory, or will once the inventory exists. */
+async function sourceOf(module: TowerModule, { id, name }: Item): Promise<Item | null> {
+  if (!isPending(id)) return module.get_one(`inventories/${id}/inventory_sources`, {});
+  return {
+    id: taskOf(module).overlay.pendingId(),
+    type: 'inventory_source',
+    name: `Auto-created source for: ${name}`,
+    inventory: id,
+    summary_fields: { inventory: { id, name } },
+    ...{ source: 'constructed', overwrite: true, overwrite_vars: true, update_on_launch: true },
+    ...{ verbosity: 1, timeout: 0, update_cache_timeout: 0 },
+  };
+}
+
+export const inventory_source = defineResource({
+  endpoint: 'inventory_sources',
+  summary: 'Create, update or delete a source that an inventory takes hosts from.',
+  identity: ['name', 'inventory'],
+  neededToCreate: ['source'],
+  params: {
+    name: p.name({
+      required: true,
+      help: 'Name of the source. That of a constructed inventory is "Auto-created source for: " and its name.',
+    }),
+    inventory: p.ref('inventories', { required: true, help: 'Inventory that it fills.' }),
+    organization: p.ref('organizations', { field: false, help: 'Organization that the inventory is in.' }),
+    description: p.string({ help: 'What it imports.' }),
+    source: p.choice(['scm', ...CLOUDS, 'insights', 'terraform', 'openshift_virtualization', 'constructed', 'file'], {
+      help: 'Where the hosts come from; scm is a file in a project.',
+    }),
+    source_project: p.ref('projects', { help: 'For scm, the project that holds the file.' }),
+    source_path: p.string({ help: 'For scm, the file or folder in the project.' }),
+    scm_branch: p.string({ help: "For scm, a branch to use instead of the project's." }),
+    source_vars: p.map({ help: 'Settings for the inventory plugin. Replaced whole.' }),
+    credential: p.ref('credentials', { help: 'Credential for the place that the hosts come from.' }),
+    execution_environment: p.ref('execution_environments', { help: 'Execution environment that a sync runs in.' }),
+    enabled_var: p.string({ help: 'Host variable that says whether a host is enabled. Dots lead into maps.' }),
+    enabled_value: p.string({ help: 'Value of enabled_var that means enabled.' }),
+    host_filter: p.string({ help: 'Regular expression that the names of imported hosts must match.' }),
+    limit: p.string({ help: 'Host pattern that imported hosts must match.' }),
+    overwrite: p.boolean({ help: 'Remove the hosts and groups that the source no longer has.' }),
+    overwrite_vars: p.boolean({ help: 'Replace variables instead of merging them.' }),
+    timeout: p.integer({ help: 'Seconds after which a sync is cancelled; 0 for never.' }),
+    verbosity: p.choice([0, 1, 2], { initial: 1, help: 'How much a sync prints.' }),
+    update_on_launch: p.boolean({ help: 'Sync before each job.' }),
+    update_cache_timeout: p.integer({ help: 'Seconds for which such a sync counts as recent enough.' }),
+    ...notifications,
+    custom_virtualenv,
+  },
+  async narrow(found, module, args, { parents }) {
+    const inventory = parents?.inventory;
+    if (found.length || inventory?.kind !== 'constructed' || ('state' in args && args.state === 'absent')) return found;
+    const source = await sourceOf(module, inventory);
+    if (source && source.name === args.name) return [source];
+    const message = `must be "${source?.name}", not "${args.name}": a constructed inventory has only that source.`;
+    throw new InputError([{ path: ['name'], message }]);
+  },
+  examples: [
+    {
+      title: 'Take hosts from a file in a project',
+      args: {
+        name: 'From git',
+        inventory: 'Production',
+        source: 'scm',
+        source_project: 'Samples',
+        source_path: 'README.md',
+        overwrite: true,
+      },
+    },
+    {
+      title: 'Say how a constructed inventory is built',
+      args: {
+        name: 'Auto-created source for: Everything',
+        inventory: 'Everything',
+        source_vars: { plugin: 'constructed', keyed_groups: [{ key: 'region', prefix: 'region' }] },
+      },
+    },
+  ],
+});

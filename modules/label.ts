@@ -1,0 +1,17 @@
+import { defineResource, p } from '../src/kit.ts';
+
+export const label = defineResource({
+  endpoint: 'labels',
+  summary: 'Create or rename a label. The server deletes one when the last thing that carries it drops it.',
+  identity: ['name', 'organization'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the label.' }),
+    organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
+    state: p.choice(['present', 'exists'], {
+      default: 'present',
+      field: false,
+      help: 'present creates or renames it, exists creates it only if it is missing.',
+    }),
+  },
+  examples: [{ title: 'Create a label', args: { name: 'nightly', organization: 'Acme' } }],
+});

@@ -1,0 +1,79 @@
+import { defineResource, dig, type Fields, filterValues, mapValues, p } from '../src/kit.ts';
+import { copy_from, update_secrets } from './shared/options.ts';
+
+/** What the server gives back unmasked, although whoever has it can post as the user. */
+function credentialsIn(configuration: unknown): unknown[] {
+  const headers = (dig(configuration, 'headers') ?? {}) as Fields;
+  return [
+    ['url', 'mattermost_url', 'rocketchat_url', 'service_key'].map((key) => dig(configuration, key)),
+    filterValues(headers, (_, name) => !/^(content-type|accept|user-agent)$/i.test(name)),
+  ];
+}
+
+export const notification_template = defineResource({
+  endpoint: 'notification_templates',
+  summary: 'Create, update or delete a notification template.',
+  identity: ['name', 'organization'],
+  neededToCreate: ['organization', 'notification_type', 'notification_configuration'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the notification template.' }),
+    organization: p.ref('organizations', { help: 'Organization that owns it.' }),
+    description: p.string({ help: 'Whom it tells.' }),
+    notification_type: p.choice(
+      ['awssns', 'email', 'grafana', 'irc', 'mattermost', 'pagerduty', 'rocketchat', 'slack', 'twilio', 'webhook'],
+      { help: 'The service that it sends through.' },
+    ),
+    notification_configuration: p.map({
+      secret: true,
+      help: 'Settings for that service. Those that are left out keep their values.',
+    }),
+    messages: p.map({
+      initial: { started: null, success: null, error: null, workflow_approval: null },
+      help: 'Your own message and body for started, success, error and workflow_approval.',
+    }),
+    update_secrets,
+    copy_from,
+  },
+  async run({ module, args, existing, source, fields, converge }) {
+    const old = existing ?? source;
+    module.conceal([args.notification_configuration, old?.notification_configuration].map(credentialsIn));
+    if (old && args.notification_type && args.notification_type !== old.notification_type) {
+      // One service's settings, and its password above all, are not for another.
+      const dropped = mapValues(old.notification_configuration as Fields, () => undefined);
+      fields.notification_configuration = { ...dropped, ...args.notification_configuration };
+    }
+    await converge();
+    return module.finish();
+  },
+  examples: [
+    {
+      title: 'Call a webhook',
+      args: {
+        name: 'Status board',
+        organization: 'Default',
+        notification_type: 'webhook',
+        notification_configuration: { url: 'http://127.0.0.1:9/hooks/jobs', headers: { 'X-Board': 'operations' } },
+        messages: { error: { body: '{"failed": "{{ job.name }}"}' } },
+      },
+    },
+    {
+      title: 'Send mail, and leave the password alone from then on',
+      args: {
+        name: 'Mail on-call',
+        organization: 'Default',
+        notification_type: 'email',
+        notification_configuration: {
+          host: 'localhost',
+          port: 587,
+          username: 'awx',
+          password: 'example-Passw0rd',
+          use_tls: true,
+          use_ssl: false,
+          sender: 'awx@example.org',
+          recipients: ['oncall@example.org'],
+        },
+        update_secrets: false,
+      },
+    },
+  ],
+});

@@ -1,0 +1,27 @@
+import { defineResource, p } from '../src/kit.ts';
+
+export const role_definition = defineResource({
+  endpoint: 'role_definitions',
+  summary: 'Create, update or delete a role of your own: a named set of permissions.',
+  identity: ['name'],
+  fixed: ['content_type'],
+  params: {
+    name: p.name({ required: true, help: 'Name of the role.' }),
+    content_type: p.string({
+      required: true,
+      help: 'Kind of object that it is given on, such as awx.inventory. It cannot be changed later.',
+    }),
+    permissions: p.strings({ required: true, help: 'What it allows, such as awx.view_inventory.' }),
+    description: p.string({ help: 'Whom the role is for.' }),
+  },
+  examples: [
+    {
+      title: 'Define a role that runs a template',
+      args: {
+        name: 'Launcher',
+        content_type: 'awx.jobtemplate',
+        permissions: ['awx.view_jobtemplate', 'awx.execute_jobtemplate'],
+      },
+    },
+  ],
+});

@@ -1,0 +1,20 @@
+import { defineModule, p } from '../src/kit.ts';
+import { assign, assignment, assignmentRules } from './shared/assignments.ts';
+
+export const role_team_assignment = defineModule({
+  summary: 'Give a team a role definition on one object, or take it away.',
+  returns: { id: 'Id of the assignment.' },
+  rules: assignmentRules('team'),
+  params: {
+    team: p.ref('teams', { help: 'Team that gets the role.' }),
+    team_ansible_id: p.string({ help: "Instead of team, the team's id across the platform." }),
+    ...assignment,
+  },
+  run: (module, args) => assign(module, 'team', { ref: args.team, ansibleId: args.team_ansible_id }, args),
+  examples: [
+    {
+      title: 'Let a team run the template with id 7',
+      args: { team: 'Operators', role_definition: 'Launcher', object_id: 7 },
+    },
+  ],
+});

@@ -1,0 +1,20 @@
+import { defineModule, p } from '../src/kit.ts';
+import { assign, assignment, assignmentRules } from './shared/assignments.ts';
+
+export const role_user_assignment = defineModule({
+  summary: 'Give a user a role definition on one object, or take it away.',
+  returns: { id: 'Id of the assignment.' },
+  rules: assignmentRules('user'),
+  params: {
+    user: p.ref('users', { help: 'User who gets the role.' }),
+    user_ansible_id: p.string({ help: "Instead of user, the user's id across the platform." }),
+    ...assignment,
+  },
+  run: (module, args) => assign(module, 'user', { ref: args.user, ansibleId: args.user_ansible_id }, args),
+  examples: [
+    {
+      title: 'Let a user run the template with id 7',
+      args: { user: 'deploy', role_definition: 'Launcher', object_id: 7 },
+    },
+  ],
+});
