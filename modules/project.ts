@@ -1,10 +1,25 @@
-import { defineResource, dig, type Item, isPending, p, type TowerModule, type WaitOptions } from '../src/kit.ts';
+import {
+  defineResource,
+  dig,
+  type Item,
+  isFollowing,
+  isPending,
+  p,
+  type TowerModule,
+  taskOf,
+  type WaitOptions,
+} from '../src/kit.ts';
 import { copy_from, custom_virtualenv, interval, notifications } from './shared/options.ts';
+
+/** The project is usable as soon as its sync ends, while the events may take seconds more. */
+function waitForSync(module: TowerModule, id: number, options: WaitOptions): Promise<Item> {
+  return module.wait_for_job('project_updates', id, { ...options, events: false });
+}
 
 /** Waits for the sync that is under way, if there is one. */
 async function awaitSync(module: TowerModule, project: Item, options: WaitOptions): Promise<boolean> {
   const id = dig(project, 'summary_fields', 'current_update', 'id');
-  if (typeof id === 'number' && !isPending(project.id)) await module.wait_for_job('project_updates', id, options);
+  if (typeof id === 'number' && !isPending(project.id)) await waitForSync(module, id, options);
   return typeof id === 'number';
 }
 
@@ -53,7 +68,8 @@ export const project = defineResource({
     local_path: args.scm_type && args.scm_type !== 'manual' ? undefined : args.local_path,
   }),
   async run({ module, args, converge }) {
-    const { wait, update_project, interval } = args;
+    const { update_project, interval } = args;
+    const wait = args.wait || isFollowing(taskOf(module));
     let synced = false;
     const hook = async (_: TowerModule, item: Item): Promise<void> => {
       synced = wait
@@ -63,12 +79,12 @@ export const project = defineResource({
     const { changed, item } = await converge({ on_create: hook, on_update: hook });
     // An earlier run may have left its sync running.
     if (!changed) await hook(module, item);
-    const unusable = wait && /^(failed|error|canceled)$/.test(String(item.status));
+    const unusable = args.wait && /^(failed|error|canceled)$/.test(String(item.status));
     if (synced || !item.scm_type || !(update_project || unusable)) return module.finish();
     const change = { type: 'project_update', name: String(item.name), fields: [] };
     const { body } = await module.post_endpoint(`projects/${item.id}/update`, {}, { change, repeatable: true });
-    const sync = wait ? await module.wait_for_job('project_updates', body.id, { interval }) : body;
-    const same = wait && !unusable && sync.scm_revision === item.scm_revision;
+    const sync = wait ? await waitForSync(module, body.id, { interval }) : body;
+    const same = args.wait && !unusable && sync.scm_revision === item.scm_revision;
     return module.finish({ changed: changed || !same });
   },
   examples: [

@@ -1,6 +1,7 @@
 import { formatProblem, InputError, TowerError } from '../base/errors.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
+import { ApiError } from '../http/index.ts';
 import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
 import { looksSecret } from '../plan/diff.ts';
 import type { Module, Result } from './module.ts';
@@ -64,9 +65,10 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
 function withReport(error: TowerError, task: Task): TowerError {
   const { secrets } = task.connection;
   const copy: TowerError = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
+  const refusal = error instanceof ApiError && { response: { status_code: error.status, json: error.body } };
   if (error instanceof InputError) Object.assign(copy, { problems: secrets.redact(error.problems) });
   return Object.assign(copy, secrets.redact({ message: error.message, stack: error.stack }), {
-    result: task.report(error.result),
+    result: task.report({ ...refusal, ...error.result }),
   });
 }
 

@@ -7,7 +7,7 @@ import { type Associations, associate } from './associate.ts';
 import { type ConnectOptions, runnerFor } from './connect-options.ts';
 import { type CreateOptions, create, type Outcome, remove, update } from './converge.ts';
 import { endpointOf } from './endpoints.ts';
-import { waitForJob } from './jobs.ts';
+import { type JobWaitOptions, waitForJob } from './jobs.ts';
 import type { Result } from './module.ts';
 import { type Filter, get, type SendOptions, search, send } from './requests.ts';
 import { findRef, onlyOne, resolveRef, type Scope } from './resolve.ts';
@@ -163,7 +163,7 @@ export class TowerModule {
   }
 
   /** Waits for a job of any kind, and throws unless it succeeds in time. */
-  wait_for_job(endpoint: string, id: number, options?: WaitOptions): Promise<Item> {
+  wait_for_job(endpoint: string, id: number, options?: JobWaitOptions): Promise<Item> {
     return waitForJob(this.#task, endpoint, id, options);
   }
 

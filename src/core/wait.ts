@@ -13,24 +13,23 @@ export interface WaitOptions {
 const MIN_PAUSE = 0.05;
 
 /**
- * Calls `look` until it gives a value; undefined means that the time ran out.
+ * Yields once for each poll until the time has run out, each time with a test for that.
  * Pauses grow to the interval, so that a short job is not waited for longer than it ran.
  */
-export async function poll<T>(
+export async function* rounds(
   task: Task,
   what: string,
-  look: () => Promise<T | undefined>,
   { interval = 2, timeout }: WaitOptions = {},
-): Promise<T | undefined> {
+): AsyncGenerator<() => boolean> {
   const { signal, cache } = task.connection;
   const start = performance.now();
+  const left = (): number => (timeout || Infinity) - (performance.now() - start) / 1000;
   try {
     for (let pause = 0.1; ; pause *= 2) {
-      const value = await look();
-      const left = (timeout || Infinity) - (performance.now() - start) / 1000;
-      if (value !== undefined || left <= 0) return value;
+      yield () => left() <= 0;
+      if (left() <= 0) return;
       task.options.observer?.progress?.(what);
-      const seconds = Math.max(MIN_PAUSE, Math.min(pause, interval, left));
+      const seconds = Math.max(MIN_PAUSE, Math.min(pause, interval, left()));
       await setTimeout(seconds * 1000, undefined, { signal }).catch(() => Promise.reject(new InterruptedError()));
     }
   } finally {
@@ -38,4 +37,18 @@ export async function poll<T>(
     // Whatever was waited for has had time to change anything.
     cache.drop();
   }
+}
+
+/** Calls `look` until it gives a value; undefined means that the time ran out. */
+export async function poll<T>(
+  task: Task,
+  what: string,
+  look: () => Promise<T | undefined>,
+  options?: WaitOptions,
+): Promise<T | undefined> {
+  for await (const _ of rounds(task, what, options)) {
+    const value = await look();
+    if (value !== undefined) return value;
+  }
+  return undefined;
 }
