@@ -1,9 +1,10 @@
-import { NotFoundError, TaskError } from '../base/errors.ts';
+import { InputError, NotFoundError, TaskError } from '../base/errors.ts';
 import { printable } from '../base/terminal.ts';
-import type { Fields } from '../base/values.ts';
+import { type Fields, isMap } from '../base/values.ts';
 import type { Client, Item } from '../http/index.ts';
+import { toInteger } from '../params/index.ts';
 import { isPending } from '../plan/change.ts';
-import { endpointOf, wordsOf } from './endpoints.ts';
+import { endpointOf, endpointOfType, wordsOf } from './endpoints.ts';
 import { eventsPath, hasEvents, newEvents, type Position } from './job-events.ts';
 import { describeFailure } from './job-failure.ts';
 import { changedNodes } from './job-nodes.ts';
@@ -99,9 +100,14 @@ async function* watch(
 }
 
 /** The output of a job of any kind, from its start to its end, however it ends. */
-export async function* jobOutput(task: Task, id: number): AsyncGenerator<string, void> {
-  const job = await findJob(task, 'unified_jobs', id);
-  if (!isPending(id)) yield* watch(task, endpointOfJob(job), id, {}, { counter: 0, nodes: new Map() });
+export async function* jobOutput(task: Task, given: Fields | number): AsyncGenerator<string, void> {
+  const { id, type } = isMap(given) ? given : { id: given, type: undefined };
+  // A project's id may well be some job's too.
+  if (endpointOfType(type))
+    throw new InputError(`A ${wordsOf(type)} has no output. Give a launch's result or a job's id.`);
+  if (isPending(id) && isMap(given)) return;
+  const job = await findJob(task, 'unified_jobs', toInteger(id));
+  if (!isPending(job.id)) yield* watch(task, endpointOfJob(job), job.id, {}, { counter: 0, nodes: new Map() });
 }
 
 /** Waits for a job of any kind to succeed, and gives it as it ended. One that is only planned is given back. */

@@ -4,6 +4,7 @@ import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isMap, mapValues } from '../base/values.ts';
 import {
   type ConnectOptions,
+  jobOutput,
   type Module,
   type Outputs,
   type Result,
@@ -36,6 +37,8 @@ interface Connection {
     check?: boolean | undefined;
     as?: new (task: Task) => M;
   }): Promise<M>;
+  /** A job's output in whole lines, from its start until it ends, however it ends. Takes a launch's result or an id. */
+  output(job: Result | number): AsyncIterable<string>;
   /** Waits for writes in flight, and revokes the connection's token. */
   close(): Promise<void>;
 }
@@ -65,6 +68,9 @@ export async function connect<Own extends Modules = None>(
       refuseUnknown(how, ['check', 'as']);
       const { check = options.check, as: Class = TowerModule } = how;
       return new Class(await runner.open({}, { check })) as M;
+    },
+    async *output(job: Result | number): AsyncGenerator<string> {
+      yield* jobOutput(await runner.open({}, { check: options.check }), job);
     },
     close: () => runner.close(),
   };
