@@ -1,4 +1,5 @@
-import { Parser } from 'yargs/helpers';
+// yargs's parser alone: the rest of it, which lays out the help, takes longer to load than all of the core.
+import Parser from 'yargs-parser';
 import { InputError, type Problem } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, own } from '../base/values.ts';
