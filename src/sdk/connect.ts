@@ -47,7 +47,8 @@ interface Connection {
 export type Tower<Own extends Modules = None> = Omit<Methods<typeof bundled>, keyof Own> & Methods<Own> & Connection;
 
 /** Plain JavaScript has no compiler to catch `{ chek: true }`, which would write for real. */
-function refuseUnknown(how: object, known: string[]): void {
+function refuseUnknown(how: unknown, known: string[]): void {
+  if (!isMap(how)) throw new InputError('How to run a task is given as an object, such as { check: true }.');
   const unknown = Object.keys(how).filter((key) => !known.includes(key));
   const problems = unknown.map((key) => ({ path: [key], message: `unknown option.${didYouMean(key, known)}` }));
   if (problems.length) throw new InputError(problems);

@@ -1,0 +1,105 @@
+import { spawnSync } from 'node:child_process';
+import * as sdk from '../../src/index.ts';
+import { useCli } from '../support/cli.ts';
+
+const { connect, defineModule, p, reference, TowerModule } = sdk;
+const cli = useCli();
+const open: sdk.Tower[] = [];
+const OPS = { name: 'Ops', organization: 'Default' };
+
+async function connected(options = {}) {
+  const tower = await connect({ env: cli().env, cwd: cli().dir, ...options });
+  open.push(tower);
+  return tower;
+}
+
+afterEach(() => Promise.all(open.splice(0).map((tower) => tower.close())));
+
+test("one call's result is the next one's reference, and outputs read the object", async () => {
+  const tower = await connected();
+  const organization = await tower.organization({ name: 'Acme' });
+  const outputs = { owner: ['SELF', 'summary_fields', 'organization', 'name'] } as const;
+  expect(await tower.team({ name: 'Ops', organization }, { outputs })).toMatchObject({
+    changed: true,
+    outputs: { owner: 'Acme' },
+  });
+  await tower.close();
+  expect((await cli().run('get tokens --json')).json).toEqual([]);
+  await expect(tower.team(OPS)).rejects.toThrow('has been closed');
+});
+
+test('check calls build on each other and write nothing, until a call says otherwise', async () => {
+  const tower = await connected({ check: true });
+  const organization = await tower.organization({ name: 'Acme' });
+  expect(await tower.team({ name: 'Ops', organization })).toMatchObject({ changed: true });
+  expect(cli().writes()).toEqual([]);
+  expect((await tower.organization({ name: 'Acme' }, { check: false })).id).toBeGreaterThan(0);
+  expect(await tower.organization({ name: 'Acme' })).toMatchObject({ changed: false });
+});
+
+test('a long-lived connection sees what another client did', async () => {
+  const [tower, other] = [await connected(), await connected()];
+  const description = sdk.lookup('teams', { name: 'Ops' }, 'description');
+  const copy = () => tower.organization({ name: 'Acme', description });
+  await tower.team({ ...OPS, description: 'first' });
+  await copy();
+  await other.team({ ...OPS, description: 'second' });
+  expect((await copy()).changes[0].fields).toMatchObject([{ before: 'first', after: 'second' }]);
+  expect(await tower.team({ ...OPS, description: 'first' })).toMatchObject({ changed: true });
+  await other.team({ ...OPS, state: 'absent' });
+  expect((await tower.team(OPS)).changes).toMatchObject([{ action: 'create' }]);
+});
+
+test('your own modules and resolvers work like the bundled ones', async () => {
+  const count = defineModule({
+    summary: 'Count objects.',
+    params: { endpoint: p.string({ required: true, help: 'What to count.' }) },
+    run: async (module, { endpoint }) => module.finish({ count: (await module.get_all(endpoint)).length }),
+  });
+  const tower = await connected({ modules: { count }, resolvers: { plural: (word) => `${word}s` } });
+  expect(await tower.count({ endpoint: reference('plural', 'host') })).toMatchObject({ changed: false, count: 1 });
+  await expect(connected({ modules: { close: count } })).rejects.toThrow('cannot be named "close"');
+});
+
+test('open gives a subclass a task of its own', async () => {
+  class Teams extends TowerModule {
+    add(name: string) {
+      return this.create_if_needed('teams', null, { name, organization: 1 }, { handle_response: false });
+    }
+  }
+  const teams = await (await connected()).open({ as: Teams });
+  await teams.add('A');
+  await teams.add('B');
+  expect(teams.finish().changes.map(({ name }) => name)).toEqual(['A', 'B']);
+});
+
+test('mistakes in plain JavaScript are refused before anything is written', async () => {
+  const tower = await connected();
+  await expect(tower.team(OPS, { chek: true })).rejects.toThrow('chek: unknown option. Did you mean "check"?');
+  await expect(tower.team(OPS, true)).rejects.toThrow(sdk.InputError);
+  await expect(tower.team({ ...OPS, descripton: 'x' })).rejects.toThrow(sdk.InputError);
+  await expect(tower.team('Ops')).rejects.toThrow('takes its options as an object');
+  await expect(connected({ hots: 'x' })).rejects.toThrow('Did you mean "host"?');
+  await expect(connected({ config_file: 'none.cfg' })).rejects.toThrow('none.cfg: cannot be read');
+  expect(cli().sandbox.requests).toEqual([]);
+});
+
+test('a failed task throws with what it had done', async () => {
+  const broken = { ...OPS, scm_type: 'git', scm_url: 'http://git.invalid/no-such' } as const;
+  const error = await (await connected()).project(broken).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(sdk.TaskError);
+  expect(error.result).toMatchObject({ changed: true, status: 'failed' });
+});
+
+test('the exports are those that are documented', () => {
+  const errors = ['Api', 'Connection', 'Input', 'Interrupted', 'NotFound', 'Task', 'Tower'].map(
+    (kind) => `${kind}Error`,
+  );
+  const rest = 'TowerModule connect defineModule defineResource env file lookup p reference'.split(' ');
+  expect(Object.keys(sdk).toSorted()).toEqual([...errors, ...rest].toSorted());
+});
+
+test('a misspelt or missing option does not compile', () => {
+  const tsc = ['node_modules/typescript/bin/tsc', '--project', 'test/sdk'];
+  expect(spawnSync(process.execPath, tsc, { encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 });
+});
