@@ -35,9 +35,13 @@ export type Subject = 'SELF' | 'SOURCE' | 'TARGET';
 export interface TaskOptions {
   check?: boolean | undefined;
   observer?: Observer | undefined;
+  /** Stops this task alone, at its next write or wait, with the signal's reason. It replaces the run's signal there. */
+  signal?: AbortSignal | undefined;
   /** Sees each write before it is made, and may throw to stop it. */
   approve?: ((change: Change) => void) | undefined;
 }
+
+const COPIED_RELATIONS = /^(labels|instance_groups|credentials|hosts|children|\w+_nodes)$/;
 
 /** One task's view of the server, and the gate that all its writes pass. */
 export class Task {
@@ -46,6 +50,8 @@ export class Task {
   readonly concealed = new Map<string, string>();
   /** What `outputs` may read: SELF, and for a module that joins two things SOURCE and TARGET. */
   readonly subjects: Partial<Record<Subject, Item | Item[] | undefined>> = {};
+  /** The objects that its references turned out to mean. */
+  readonly found = new Set<Item>();
   /** The keys of the result so far. */
   readonly result: Fields = {};
   readonly check: boolean;
@@ -72,11 +78,23 @@ export class Task {
   async members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
     const { planned, cache } = this.connection;
     const noted = this.check ? planned.members(endpoint, item.id, relation) : undefined;
-    const members = noted ?? (isPending(item.id) ? [] : await cache.snapshot.members(endpoint, item, relation));
+    const members =
+      noted ??
+      (await (isPending(item.id)
+        ? this.#copiedMembers(endpoint, item, relation)
+        : cache.snapshot.members(endpoint, item, relation)));
     const memberEndpoint = /_nodes$|^children$/.test(relation)
       ? endpoint
       : relation.replace(/^galaxy_|(?<=templates)_.*/, '');
     return this.check ? members.filter(({ id }) => !planned.isDeleted(memberEndpoint, id)) : members;
+  }
+
+  /** A planned object has no members, unless it is a copy. */
+  async #copiedMembers(endpoint: string, { id }: Item, relation: string): Promise<Item[]> {
+    const origin = this.connection.planned.origins.get(id);
+    if (!origin || !COPIED_RELATIONS.test(relation)) return [];
+    const members = await this.members(endpoint, origin.original, relation);
+    return members.map((member) => origin.twins.get(`${member.type}/${member.id}`) ?? member);
   }
 
   /** Keeps these values out of diffs and all other output. */
@@ -106,6 +124,7 @@ export class Task {
 
   /** The gate. Records the change, and carries it out unless this is a check run, which gets undefined. */
   async write<T>(change: Change, perform: () => Promise<T>): Promise<T | undefined> {
+    this.options.signal?.throwIfAborted();
     this.options.approve?.(change);
     const outcome = this.check ? undefined : await perform();
     this.changes.push(change);

@@ -21,7 +21,8 @@ export async function* rounds(
   what: string,
   { interval = 2, timeout }: WaitOptions = {},
 ): AsyncGenerator<() => boolean> {
-  const { signal, cache } = task.connection;
+  const { cache } = task.connection;
+  const signal = task.options.signal ?? task.connection.signal;
   const start = performance.now();
   const left = (): number => (timeout || Infinity) - (performance.now() - start) / 1000;
   try {
@@ -30,7 +31,9 @@ export async function* rounds(
       if (left() <= 0) return;
       task.options.observer?.progress?.(what);
       const seconds = Math.max(MIN_PAUSE, Math.min(pause, interval, left()));
-      await setTimeout(seconds * 1000, undefined, { signal }).catch(() => Promise.reject(new InterruptedError()));
+      await setTimeout(seconds * 1000, undefined, { signal }).catch(() =>
+        Promise.reject(task.options.signal?.reason ?? new InterruptedError()),
+      );
     }
   } finally {
     task.options.observer?.progress?.(undefined);
