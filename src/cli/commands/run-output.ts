@@ -1,0 +1,148 @@
+import { isAbsolute, relative } from 'node:path';
+import { formatLocation, type Location } from '../../base/errors.ts';
+import { HIDDEN } from '../../base/secrets.ts';
+import { type Fields, filterValues, isEmpty, isMap, mapValues, toJson } from '../../base/values.ts';
+import type { Change } from '../../plan/change.ts';
+import { looksSecret } from '../../plan/diff.ts';
+import type { Event, PlayOutline, ResultEvent, Summary } from '../../playbook/index.ts';
+import type { Context } from '../context.ts';
+import type { Colour, Output } from '../output.ts';
+
+const WIDTH = 80;
+const LOOKS = {
+  ok: ['ok', 'green'],
+  changed: ['changed', 'yellow'],
+  skipped: ['skipping', 'cyan'],
+  failed: ['failed', 'red'],
+} as const satisfies Record<string, [string, Colour]>;
+
+/** Hides what is named like a secret. A loop's item may hold one that no module has seen yet. */
+function masked(value: unknown, key = ''): unknown {
+  if (Array.isArray(value)) return value.map((member) => masked(member));
+  return isMap(value) ? mapValues(value, masked) : looksSecret(key, value) ? HIDDEN : value;
+}
+
+/** A result as it may be printed. What `debug` was asked to show is hidden only if it is known to be a secret. */
+function visible({ result, shown, part }: ResultEvent): Fields {
+  const { ansible_loop_var: item, ansible_index_var: index } = result;
+  const ofLoop = [item, index, 'ansible_loop_var', 'ansible_index_var', 'ansible_loop'];
+  const own = filterValues(
+    result,
+    (_, key) => !(part === 'item' && ofLoop.includes(key)) && !(part === 'loop' && key === 'results'),
+  );
+  return shown ? own : (masked(own) as Fields);
+}
+
+/** Prints a run as ansible-playbook does, and gathers it for `--json`. */
+export class PlaybookPrinter {
+  readonly #output: Output;
+  readonly #plays: { name: string; tasks: { name: string; location: string; hosts: Fields }[] }[] = [];
+  #items: Fields[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly verbosity: number,
+  ) {
+    this.#output = context.output;
+  }
+
+  print(event: Event): void {
+    const output = this.#output;
+    if (output.jsonOnly) this.#gather(event);
+    if (event.type === 'warning') output.warn(event.message);
+    else if (event.type === 'note') output.line(event.message, 'cyan');
+    else if (event.type === 'result') this.#result(event);
+    else this.#banner(`${event.type === 'play' ? 'PLAY' : event.handler ? 'RUNNING HANDLER' : 'TASK'} [${event.name}]`);
+    if (event.type === 'task' && this.verbosity > 1) output.line(`task path: ${this.#place(event.location)}`, 'dim');
+  }
+
+  finish({ stats, outputs, customStats, error, stopped }: Summary): void {
+    const output = this.#output;
+    output.progress(undefined);
+    if (stopped) output.note(`Error: ${error?.message}`, 'red');
+    if (!isEmpty(customStats)) this.#banner('CUSTOM STATS');
+    for (const [owner, values] of Object.entries(customStats))
+      output.line(`${owner.replace('_run', 'RUN')}: ${toJson(values)}`);
+    this.#banner('PLAY RECAP');
+    for (const host of isEmpty(stats) ? ['localhost'] : Object.keys(stats).sort())
+      output.recap(stats[host] ?? {}, host);
+    if (!output.jsonOnly) return;
+    const changed = Object.values(stats).some((counts) => counts.changed);
+    const ending = { changed, failed: Boolean(error), ...(stopped && { msg: error?.message }) };
+    output.json({ ...ending, stats, outputs, custom_stats: customStats, plays: this.#plays });
+  }
+
+  #place({ file, line }: Location): string {
+    const near = isAbsolute(file) ? relative(this.context.io.cwd, file) : file;
+    return formatLocation({ file: near.startsWith('..') ? file : near, line });
+  }
+
+  #banner(title: string): void {
+    // Hidden first, or the stars would tell a secret's length.
+    const text = `${this.context.secrets.redact(title)} `;
+    this.#output.line(`\n${text.padEnd(Math.max(WIDTH, text.length + 3), '*')}`);
+  }
+
+  #gather(event: Event): void {
+    const tasks = this.#plays.at(-1)?.tasks;
+    if (event.type === 'play') this.#plays.push({ name: event.name, tasks: [] });
+    if (event.type === 'task') tasks?.push({ name: event.name, location: this.#place(event.location), hosts: {} });
+    const task = tasks?.at(-1);
+    if (event.type !== 'result' || !task) return;
+    const result = {
+      ...visible(event),
+      ...(event.status === 'failed' && { failed: true }),
+      ...(event.ignored && { ignored: true }),
+    };
+    if (event.part === 'item') this.#items.push({ ...result, item: masked(event.label) });
+    else
+      [task.hosts, this.#items] = [
+        { ...task.hosts, [event.host]: { ...result, ...(event.part === 'loop' && { results: this.#items }) } },
+        [],
+      ];
+  }
+
+  #result(event: ResultEvent): void {
+    const { host, status, part, label, result } = event;
+    const output = this.#output;
+    const [word, colour] = LOOKS[status];
+    const failed = status === 'failed';
+    if (!isEmpty(result.changes) && (event.diff || failed))
+      output.changes(result.changes as Change[], { fields: event.diff });
+    if (part !== 'loop' || status === 'skipped') {
+      const item =
+        part === 'item'
+          ? `(item=${typeof label === 'string' ? label : toJson(this.context.secrets.redact(masked(label)))})`
+          : '';
+      const head = failed
+        ? item
+          ? `failed: [${host}] ${item}`
+          : `fatal: [${host}]: FAILED!`
+        : `${word}: [${host}]${item && ` => ${item}`}`;
+      output.line(failed || event.shown || this.verbosity ? `${head} => ${this.#details(event)}` : head, colour);
+      if (failed) output.line(`    at ${this.#place(event.location)}`, colour);
+    }
+    if (event.ignored) output.line('...ignoring', 'cyan');
+  }
+
+  #details(event: ResultEvent): string {
+    const { failed, skipped, changes, warnings, ...rest } = this.context.secrets.redact(visible(event));
+    const isMessage = event.shown && !rest.changed && Object.keys(rest).length === 2 && !('assertion' in rest);
+    const sorted = Object.fromEntries(
+      Object.entries(rest)
+        .filter(([key]) => !(isMessage && key === 'changed'))
+        .sort(([a], [b]) => (a < b ? -1 : 1)),
+    );
+    return event.shown || this.verbosity > 2 ? JSON.stringify(sorted, null, 4) : toJson(sorted);
+  }
+}
+
+/** What `--syntax-check` and `--list-tasks` print. */
+export function printOutline(output: Output, files: readonly string[], plays: readonly PlayOutline[]): void {
+  output.line(`\nplaybook: ${files.join(', ')}`);
+  for (const [index, { name, hosts, tags, tasks }] of plays.entries()) {
+    output.line(`\n  play #${index + 1} (${hosts}): ${name}\tTAGS: [${tags.join(', ')}]\n    tasks:`);
+    for (const task of tasks) output.line(`      ${task.name}\tTAGS: [${task.tags.join(', ')}]`);
+  }
+  if (output.jsonOnly) output.json({ changed: false, failed: false, plays });
+}

@@ -1,0 +1,136 @@
+import { valueAt } from '../../base/paths.ts';
+import { type Fields, mapValues } from '../../base/values.ts';
+import { connectionParams } from '../../config/index.ts';
+import { checkTask, type Module, type Observer, type Outputs } from '../../core/index.ts';
+import {
+  type Args,
+  type Checked,
+  checkOptions,
+  decodeOptions,
+  type Params,
+  type Rules,
+  spellingsOf,
+} from '../../params/index.ts';
+import type { Variables } from '../../template/index.ts';
+import type { Loader } from '../load/loader.ts';
+import type { Step, TaskStep } from '../model.ts';
+import type { Host } from '../run/host.ts';
+import type { PlayRun } from '../run/play.ts';
+import type { Run } from '../run/state.ts';
+
+/** One run of an action: for one host, and one item of a loop. */
+export interface ActionContext {
+  run: Run;
+  play: PlayRun;
+  step: TaskStep;
+  host: Host;
+  variables: Variables;
+  /** `item` and its like. */
+  loopVars: Fields;
+  check: boolean;
+  diff: boolean;
+  /** What `environment` adds. */
+  env: Record<string, string>;
+  /** The run was interrupted, or the task's time is up. */
+  signal: AbortSignal | undefined;
+  observer: Observer | undefined;
+  /** Given for a task with `poll: 0`. To be called when the next task may begin; `lasting` work outlives the run. */
+  detach?: ((lasting: boolean) => void) | undefined;
+  /** Work for after the task, done once for all the hosts that ask for the same `key`. It gives those that failed. */
+  follow(key: string, work: (hosts: Host[]) => Promise<Host[]>): void;
+}
+
+interface Traits {
+  /** The option that takes text without a key. With `only`, any other `k=v` is part of that text. */
+  freeForm?: { option: string; only?: readonly string[] };
+  /** Options that hold conditions, and so reach the action as they were written. */
+  expressions?: readonly string[];
+  /** Other options that reach it as they were written. */
+  verbatim?: readonly string[];
+  /** The keys of its options are names of variables, and may be templates. */
+  namesVariables?: boolean;
+  /** Reads the value of a `k=v` pair. */
+  readWord?: (word: string) => unknown;
+  /** References reach it unresolved. */
+  keepsReferences?: boolean;
+  /** It works on the files or processes of its host, which must therefore be this machine. */
+  local?: boolean;
+  /** The server may have changed by the time it ends. */
+  disturbs?: boolean;
+  /** Where its `ansible_facts` go, if not among the host's facts. */
+  sets?: 'assigned' | 'included';
+  /** Whether its result is printed without `-v`. */
+  shows?: (args: Fields) => boolean;
+  /** It only steers the run, so it is not counted. */
+  steers?: boolean;
+  /** It runs other tasks, which do not take over its keywords. */
+  includes?: boolean;
+  /** It is replaced by other tasks before the run. */
+  imports?: (args: Fields, loader: Loader, step: TaskStep) => Promise<Step[]>;
+}
+
+/** What a task can do: a module of the collection, or one of Ansible's own. */
+export interface Action extends Traits {
+  module?: Module;
+  spellings: ReadonlyMap<string, string>;
+  check(args: Fields): Checked;
+  /** A failure is a `TowerError`, or a result with `failed`. */
+  run(args: Fields, context: ActionContext): Promise<Fields>;
+}
+
+interface Declaration<P extends Params> extends Traits {
+  /** Without them, any option is taken as it is. */
+  params?: P;
+  rules?: Rules;
+  /** Options of Ansible's that are not supported. */
+  refuses?: readonly string[];
+  run(args: Args<P>, context: ActionContext): Fields | Promise<Fields>;
+}
+
+export function defineAction<P extends Params>({
+  params,
+  rules,
+  refuses = [],
+  run,
+  ...traits
+}: Declaration<P>): Action {
+  return {
+    ...traits,
+    spellings: spellingsOf(params ?? {}),
+    check(args: Fields): Checked {
+      const checked = params ? checkOptions(params, args, rules) : { args, problems: [], warnings: [] };
+      for (const problem of checked.problems)
+        if (refuses.includes(String(problem.path?.[0]))) problem.message = 'this option is not supported.';
+      return checked;
+    },
+    async run(given: Fields, context: ActionContext): Promise<Fields> {
+      const { env, check, step } = context;
+      const args = (
+        traits.keepsReferences ? given : await context.run.runner.resolve(given, {}, { env, check })
+      ) as Fields;
+      const result = await run(params ? decodeOptions(params, args, rules) : (args as Args<P>), context);
+      const outputs = step.entry.outputs as Outputs | undefined;
+      if (!outputs || result.skipped || result.failed) return result;
+      return { ...result, outputs: mapValues(outputs, ([keyword, ...path]) => valueAt(result, path, keyword)) };
+    },
+  };
+}
+
+export function moduleAction(module: Module): Action {
+  return {
+    module,
+    spellings: new Map([...spellingsOf(connectionParams), ...spellingsOf(module.params)]),
+    check: (args) => checkTask(module, args),
+    run(args: Fields, { run, step, check, env, signal, observer, detach }: ActionContext): Promise<Fields> {
+      // In the background, the next task begins only once this one just waits, so that writes keep their order.
+      const waiting: Observer = { progress: (what) => what !== undefined && detach?.(false) };
+      return run.runner.run(module, args, {
+        check,
+        env,
+        outputs: step.entry.outputs as Outputs | undefined,
+        observer: detach ? waiting : observer,
+        signal,
+      });
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/suggest.ts';
+import type { Action } from '../actions/action.ts';
+import type { Scope } from '../model.ts';
+import { expandHome, isFolder } from '../search.ts';
+import type { Loader } from './loader.ts';
+
+/**
+ * Roles that towerkit carries out itself. Each is asked about a name that is in no roles folder: as written, and
+ * after each of the play's `collections`. Its action runs as the role's one task, with no options.
+ */
+const BUILT_IN_ROLES: readonly ((name: string) => Action | undefined)[] = [];
+
+/** A role's folder, or the action that stands for it. */
+export function findRole({ config, options }: Loader, name: string, scope: Scope): string | Action {
+  const { directory } = scope.play;
+  const { env, cwd } = options.runner.options;
+  const beside = scope.roles.flatMap(({ path }) => (path ? dirname(path) : []));
+  const folders = [join(directory, 'roles'), ...config.rolesPath, ...beside];
+  const path = expandHome(name, env);
+  const plain = [...folders, directory, cwd].map((folder) => resolve(folder, path)).find(isFolder);
+  const names = [name, ...scope.collections.map((collection) => `${collection}.${name}`)];
+  const inCollections = names.flatMap((full) => {
+    const [, space, collection = '', role = ''] = /^(\w+)\.(\w+)\.(\w+)$/.exec(full) ?? [];
+    const roots = space ? [join(directory, 'collections'), ...config.collectionsPath] : [];
+    return roots.map((root) => join(root, 'ansible_collections', space ?? '', collection, 'roles', role));
+  });
+  const builtIn = names.flatMap((full) => BUILT_IN_ROLES.flatMap((find) => find(full) ?? []));
+  // A folder of that name beside the playbook is often something else, such as the variables for the role.
+  const isRole = plain && ['tasks', 'meta', 'defaults', 'vars', 'handlers'].some((part) => isFolder(join(plain, part)));
+  const found = (isRole ? plain : undefined) ?? builtIn[0] ?? inCollections.find(isFolder) ?? plain;
+  if (found) return found;
+  const hint = didYouMean(
+    name,
+    folders.filter(isFolder).flatMap((folder) => readdirSync(folder)),
+  );
+  throw new InputError(`the role "${name}" was not found in ${[...new Set(folders)].join(', ')}.${hint}`);
+}

@@ -1,0 +1,41 @@
+import { formatProblem, InputError } from '../../base/errors.ts';
+import type { Host } from '../../template/index.ts';
+import { findNamed, suggestName } from '../names.ts';
+import { controller_api } from './controller-api.ts';
+import { FILE_LOOKUPS } from './files.ts';
+import { LIST_LOOKUPS } from './lists.ts';
+import { type Caller, type LookupPlugin, refuse } from './lookup.ts';
+import { password } from './password.ts';
+import { scheduleRrule, scheduleRruleset } from './schedule.ts';
+import { SURROUNDING_LOOKUPS } from './surroundings.ts';
+
+const BUILT_IN: Record<string, LookupPlugin> = { ...FILE_LOOKUPS, ...LIST_LOOKUPS, ...SURROUNDING_LOOKUPS, password };
+
+const OF_COLLECTION: Record<string, LookupPlugin> = {
+  controller_api,
+  schedule_rrule: scheduleRrule,
+  schedule_rruleset: scheduleRruleset,
+};
+
+export function lookupProblem(name: string): string | undefined {
+  if (findNamed(name, BUILT_IN, OF_COLLECTION)) return undefined;
+  return `unknown or unsupported lookup "${name}".${suggestName(name, Object.keys(BUILT_IN), Object.keys(OF_COLLECTION))}`;
+}
+
+/** What the templates of one task may call. */
+export function lookupsFor(caller: Caller, warn: (message: string) => void): Required<Host> {
+  return {
+    warn,
+    async lookup(name, terms, options, variables) {
+      const plugin = findNamed(name, BUILT_IN, OF_COLLECTION) ?? refuse(String(lookupProblem(name)));
+      try {
+        return await plugin(terms, options, { ...caller, variables });
+      } catch (error) {
+        // Its options are not the task's, so their paths must not be taken for those.
+        throw error instanceof InputError
+          ? new InputError(`lookup "${name}": ${error.problems.map(formatProblem).join(' ')}`)
+          : error;
+      }
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { InputError } from '../../base/errors.ts';
+import { Reference } from '../../base/references.ts';
+import { type Fields, isMap, mapValues } from '../../base/values.ts';
+import { decodeOptions } from '../../params/index.ts';
+import { expand, UndefinedError, type Variables } from '../../template/index.ts';
+import { LOOP_CONTROL } from '../load/keywords.ts';
+import { listOf, type TaskStep } from '../model.ts';
+import type { Pass } from './attempt.ts';
+import type { Outcome } from './outcome.ts';
+
+export interface Loop {
+  /** The variables of each pass. */
+  passes: Fields[];
+  variable: string;
+  /** As written. */
+  label: unknown;
+  breakWhen: unknown;
+  pause: number | undefined;
+}
+
+/** `with_first_found` passes over a name that needs an undefined variable. */
+async function definedOf(terms: unknown, variables: Variables): Promise<unknown> {
+  try {
+    return await expand(terms, variables);
+  } catch (error) {
+    if (!(error instanceof UndefinedError)) throw error;
+    if (!isMap(terms) && !Array.isArray(terms)) return [];
+    const parts = new Map<unknown, unknown>();
+    for (const part of Object.values(terms)) parts.set(part, await definedOf(part, variables));
+    return isMap(terms) ? mapValues(terms, (part) => parts.get(part)) : terms.flatMap((part) => parts.get(part));
+  }
+}
+
+async function itemsOf({ lookup, terms }: NonNullable<TaskStep['loop']>, { run, variables }: Pass): Promise<unknown[]> {
+  const expanded = await (lookup?.endsWith('first_found') ? definedOf : expand)(terms, variables);
+  const given = expanded instanceof Reference ? await run.runner.resolve(expanded) : expanded;
+  if (lookup) return listOf(await variables.host.lookup?.(lookup, listOf(given), {}, variables));
+  if (Array.isArray(given)) return given;
+  const hint = isMap(given) ? 'For a map, add "| dict2items".' : 'For a lookup, use query().';
+  throw new InputError(`loop needs a list. ${hint}`);
+}
+
+function extendedOf(items: unknown[], index: number, withAll: boolean): Fields {
+  const { length } = items;
+  return {
+    ...(withAll && { allitems: items }),
+    ...{ index: index + 1, index0: index, revindex: length - index, revindex0: length - index - 1, length },
+    ...{ first: index === 0, last: index === length - 1 },
+    ...(index > 0 && { previtem: items[index - 1] }),
+    ...(index < length - 1 && { nextitem: items[index + 1] }),
+  };
+}
+
+export async function loopOf(loop: NonNullable<TaskStep['loop']>, pass: Pass): Promise<Loop> {
+  const items = await itemsOf(loop, pass);
+  const { label, break_when, ...written } = (pass.step.entry.loop_control ?? {}) as Fields;
+  const control = decodeOptions(LOOP_CONTROL, (await expand(written, pass.variables)) as Fields);
+  const { loop_var: variable = 'item', index_var, extended, extended_allitems = true, pause } = control;
+  const passes = items.map((item, index) => ({
+    [variable]: item,
+    ansible_loop_var: variable,
+    ...(index_var && { [index_var]: index, ansible_index_var: index_var }),
+    ...(extended && { ansible_loop: extendedOf(items, index, extended_allitems) }),
+  }));
+  return { passes, variable, label, breakWhen: break_when, pause };
+}
+
+/** The result of a whole loop. */
+export function sumOf(outcomes: readonly Outcome[]): Outcome {
+  const results = outcomes.map(({ result }) => result);
+  if (!results.length)
+    return { result: { changed: false, skipped: true, skipped_reason: 'No items in the list', results } };
+  const failed = outcomes.findLast(({ result }) => result.failed);
+  const skipped = results.every((result) => result.skipped);
+  const msg = failed ? 'One or more items failed' : skipped ? 'All items skipped' : 'All items completed';
+  const result = {
+    results,
+    changed: results.some(({ changed }) => changed),
+    skipped,
+    ...(failed && { failed: true }),
+    msg,
+  };
+  return { result, error: failed?.error, location: failed?.location };
+}
