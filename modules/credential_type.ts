@@ -1,4 +1,5 @@
 import { defineResource, InputError, p } from '../src/kit.ts';
+import { update_secrets } from './shared/options.ts';
 
 export const credential_type = defineResource({
   endpoint: 'credential_types',
@@ -13,6 +14,7 @@ export const credential_type = defineResource({
     }),
     inputs: p.map({ help: 'The fields that its credentials have. Replaced whole.' }),
     injectors: p.map({ help: 'How those reach a job: as env, extra_vars or file. Replaced whole.' }),
+    update_secrets,
   },
   async run({ module, args: { kind }, existing, converge }) {
     if (kind && kind !== existing?.kind && kind !== 'cloud' && kind !== 'net') {

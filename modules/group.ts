@@ -1,4 +1,5 @@
 import { defineResource, type Item, p } from '../src/kit.ts';
+import { update_secrets } from './shared/options.ts';
 
 export const group = defineResource({
   endpoint: 'groups',
@@ -9,6 +10,7 @@ export const group = defineResource({
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it is in.' }),
     description: p.string({ help: 'What its hosts have in common.' }),
     variables: p.map({ help: 'Variables for its hosts. Replaced whole.' }),
+    update_secrets,
     hosts: p.refs('hosts', { help: 'Hosts that are directly in it.' }),
     children: p.refs('groups', { aliases: ['groups'], help: 'Groups that are directly in it.' }),
     preserve_existing_hosts: p.boolean({ default: false, field: false, help: 'Add to its hosts; remove none.' }),

@@ -1,4 +1,5 @@
 import { defineResource, p } from '../src/kit.ts';
+import { update_secrets } from './shared/options.ts';
 import { variablesWithPort, withoutPort } from './shared/ports.ts';
 
 export const host = defineResource({
@@ -15,6 +16,7 @@ export const host = defineResource({
     description: p.string({ help: 'What the host is.' }),
     enabled: p.boolean({ initial: true, help: 'Whether jobs run on it.' }),
     variables: p.map({ help: 'Its variables. Replaced whole.' }),
+    update_secrets,
   },
   prepare: (args) => ({ ...args, name: withoutPort(args.name), new_name: withoutPort(args.new_name) }),
   async run({ module, given, existing, fields, converge }) {

@@ -1,5 +1,5 @@
 import { defineResource, InputError, p } from '../src/kit.ts';
-import { copy_from, instance_groups } from './shared/options.ts';
+import { copy_from, instance_groups, labels, update_secrets } from './shared/options.ts';
 
 export const inventory = defineResource({
   endpoint: 'inventories',
@@ -20,6 +20,8 @@ export const inventory = defineResource({
     instance_groups,
     prevent_instance_group_fallback: p.boolean({ help: "Never fall back to the organization's instance groups." }),
     copy_from,
+    labels,
+    update_secrets,
   },
   async run({ module, args, existing, associations, converge }) {
     const kind = args.kind ?? existing?.kind;

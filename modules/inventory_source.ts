@@ -1,5 +1,5 @@
 import { defineResource, InputError, type Item, isPending, p, type TowerModule, taskOf } from '../src/kit.ts';
-import { custom_virtualenv, notifications } from './shared/options.ts';
+import { custom_virtualenv, notifications, update_secrets } from './shared/options.ts';
 
 const CLOUDS = ['ec2', 'gce', 'azure_rm', 'vmware', 'satellite6', 'openstack', 'rhv', 'controller'] as const;
 
@@ -50,6 +50,7 @@ export const inventory_source = defineResource({
     update_on_launch: p.boolean({ help: 'Sync before each job.' }),
     update_cache_timeout: p.integer({ help: 'Seconds for which such a sync counts as recent enough.' }),
     ...notifications,
+    update_secrets,
     custom_virtualenv,
   },
   async narrow(found, module, args, { parents }) {
@@ -68,7 +69,7 @@ export const inventory_source = defineResource({
         inventory: 'Production',
         source: 'scm',
         source_project: 'Samples',
-        source_path: 'README.md',
+        source_path: 'inventories/production.yml',
         overwrite: true,
       },
     },

@@ -9,7 +9,7 @@ import {
   taskOf,
   type WaitOptions,
 } from '../src/kit.ts';
-import { copy_from, custom_virtualenv, interval, notifications } from './shared/options.ts';
+import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
 
 /** The project is usable as soon as its sync ends, while the events may take seconds more. */
 function waitForSync(module: TowerModule, id: number, options: WaitOptions): Promise<Item> {
@@ -58,6 +58,7 @@ export const project = defineResource({
       help: 'Sync even if nothing changed. A new revision counts as a change.',
     }),
     interval,
+    update_secrets,
     copy_from,
     custom_virtualenv,
   },

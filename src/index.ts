@@ -19,3 +19,6 @@ export {
 export { ApiError, ConnectionError } from './http/index.ts';
 export { type Param, p } from './params/index.ts';
 export { type CallOptions, connect, type Tower } from './sdk/connect.ts';
+export type { ApplyOptions, ConfigSource, PlanOptions } from './sdk/config.ts';
+export type { Report } from './sync/index.ts';
+export type { Dump, DumpOptions } from './sync/dump/index.ts';

@@ -1,9 +1,20 @@
 // Everything that a module may use.
-export { InputError, NotFoundError, type Problem, TaskError } from './base/errors.ts';
+export { formatPath, InputError, NotFoundError, type Problem, TaskError } from './base/errors.ts';
 export { readBytes } from './base/files.ts';
 export { dig } from './base/paths.ts';
 export { didYouMean } from './base/suggest.ts';
-export { type Fields, filterValues, isEmpty, isMap, mapValues, toJson, withoutUndefined } from './base/values.ts';
+export {
+  type Fields,
+  filterValues,
+  isEmpty,
+  isMap,
+  leavesOf,
+  mapValues,
+  toJson,
+  withoutUndefined,
+} from './base/values.ts';
+export { keyOf } from './core/dependencies.ts';
+export type { Entry } from './core/entries.ts';
 export {
   ApiError,
   type Associations,
@@ -13,12 +24,14 @@ export {
   deleteHosts,
   endpointOf,
   endpointOfJob,
+  endpointOfType,
   findJob,
   type Item,
   isFollowing,
   isPending,
   type Module,
   nameOf,
+  optionsOfExported,
   organizationOf,
   type Payload,
   parseVariables,
@@ -34,4 +47,7 @@ export {
   type WaitOptions,
   wordsOf,
 } from './core/index.ts';
-export { type Args, type Param, p, type Ref } from './params/index.ts';
+export { ownerOf, Reader, storedParams } from './core/reader.ts';
+export { runWithin } from './core/within.ts';
+export { type Args, checkOptions, type Param, p, type Ref, spellingsOf } from './params/index.ts';
+export { MASK } from './plan/diff.ts';

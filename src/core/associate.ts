@@ -72,8 +72,10 @@ export async function associate(
 ): Promise<void> {
   for (const [relation, given] of Object.entries(associations)) {
     if (given === undefined) continue;
+    // The server allows one credential of each type, so there a new one has to replace the old.
+    const whole = task.options.additive && relation !== 'credentials' ? 'add' : 'set';
     const [mode, members]: [AssociationMode, Members] =
-      'add' in given ? ['add', given.add] : 'remove' in given ? ['remove', given.remove] : ['set', given];
+      'add' in given ? ['add', given.add] : 'remove' in given ? ['remove', given.remove] : [whole, given];
     const wanted = members.map((member) => (typeof member === 'number' ? { id: member } : member) as Item);
     if (wanted.length || mode === 'set') await converge(task, endpoint, item, relation, wanted, mode);
   }

@@ -45,7 +45,8 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
       failed(error): Deferred {
         const placed = error instanceof InputError ? new InputError([{ path: [key], message: error.message }]) : error;
         // With update_secrets off, a secret is needed only if the server has none.
-        if (keeping && (param?.secret || (hidden && !(value instanceof Reference)))) return new Deferred(placed);
+        const stored = !(value instanceof Reference) || (param?.kind === 'string' && param.field !== false);
+        if (keeping && (param?.secret || (hidden && stored))) return new Deferred(placed);
         throw placed;
       },
     };

@@ -63,12 +63,15 @@ export function isExported(item: Fields): boolean {
  */
 export function optionsOfExported(module: Module, item: Fields): Fields {
   if (!isExported(item)) return item;
-  const { params, resource } = module;
+  const { params, resource, rules } = module;
   // A job template's organization is only in its key.
   const identity = (resource?.identity ?? []).map((name) => [name, dig(item, 'natural_key', name)]);
-  return {
+  const options: Fields = {
     ...Object.fromEntries(identity.filter(([, value]) => value !== undefined)),
     ...relatedOptions(params, item),
     ...ownOptions(params, item),
   };
+  // A credential may be exported with several owners, of which the first decides where it is.
+  const surplus = (rules?.exclusive ?? []).flatMap((group) => group.filter((name) => !isEmpty(options[name])).slice(1));
+  return filterValues(options, (_, name) => !surplus.includes(name));
 }

@@ -37,6 +37,8 @@ export interface TaskOptions {
   observer?: Observer | undefined;
   /** Stops this task alone, at its next write or wait, with the signal's reason. It replaces the run's signal there. */
   signal?: AbortSignal | undefined;
+  /** A relation that is given whole gains members and loses none, and no stored secret is cleared. */
+  additive?: boolean | undefined;
   /** Sees each write before it is made, and may throw to stop it. */
   approve?: ((change: Change) => void) | undefined;
 }
@@ -62,6 +64,10 @@ export class Task {
     readonly options: TaskOptions = {},
   ) {
     this.check = options.check ?? false;
+  }
+
+  get keepSecrets(): boolean | undefined {
+    return this.options.additive;
   }
 
   /** Where this task's writes are noted for later lookups. */

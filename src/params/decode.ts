@@ -15,7 +15,7 @@ export function decodeValue(param: Param, value: unknown, place: Place): unknown
   if (value === undefined || value === LATER || value instanceof Reference) return value;
   try {
     if (!(value instanceof Deferred)) return param.decode(value, place);
-    if (param.secret) return value;
+    if (param.secret || param.kind === 'string') return value;
     throw value.error;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

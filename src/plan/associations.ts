@@ -1,6 +1,10 @@
 /** Relations whose members the server keeps in the order in which they were attached. */
 const ORDERED = new Set(['instance_groups', 'galaxy_credentials', 'input_inventories']);
 
+export function isOrdered(relation: string): boolean {
+  return ORDERED.has(relation);
+}
+
 /** `set` makes the members exactly these; `add` and `remove` leave the others alone. */
 export type AssociationMode = 'set' | 'add' | 'remove';
 

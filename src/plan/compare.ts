@@ -1,13 +1,25 @@
 import { dig } from '../base/paths.ts';
-import { type Fields, isEmpty, isMap, mapValues, own, withoutUndefined } from '../base/values.ts';
+import { Deferred } from '../base/references.ts';
+import {
+  type Fields,
+  filterValues,
+  isEmpty,
+  isMap,
+  leavesOf,
+  mapValues,
+  own,
+  withoutUndefined,
+} from '../base/values.ts';
 import { NAME_KEYS } from '../params/index.ts';
 import { type FieldChange, isPending } from './change.ts';
-import { type Concealed, diffValues, MASK } from './diff.ts';
+import { type Concealed, diffValues, looksSecret, MASK } from './diff.ts';
 import { formOf } from './forms.ts';
 
 export interface CompareOptions {
   updateSecrets: boolean;
   concealed: Concealed;
+  /** A stored secret stays even where the wanted value leaves it out or empty. */
+  keepSecrets?: boolean | undefined;
 }
 
 export interface Comparison {
@@ -26,6 +38,29 @@ export function nameOf(item: unknown): string {
   return String(name ?? '');
 }
 
+/** What a list's member was before. A survey's questions are matched by their variable. */
+function storedMember(member: unknown, index: number, stored: unknown): unknown {
+  const variable = dig(member, 'variable');
+  if (variable === undefined) return dig(stored, index);
+  return [stored].flat().find((other) => dig(other, 'variable') === variable);
+}
+
+/** Puts what the server has in the place of each secret that could not be resolved, masked there or not. */
+function settleDeferred(wanted: unknown, stored: unknown): unknown {
+  if (wanted instanceof Deferred) return isEmpty(stored) ? wanted : stored;
+  if (Array.isArray(wanted))
+    return wanted.map((member, index) => settleDeferred(member, storedMember(member, index, stored)));
+  return isMap(wanted) ? mapValues(wanted, (member, key) => settleDeferred(member, dig(stored, key))) : wanted;
+}
+
+function withStoredSecrets(key: string, wanted: unknown, stored: unknown): unknown {
+  if (Array.isArray(wanted))
+    return wanted.map((member, index) => withStoredSecrets(key, member, storedMember(member, index, stored)));
+  if (!isMap(wanted)) return wanted === '' && (stored === MASK || looksSecret(key, stored)) ? stored : wanted;
+  const masks = filterValues(isMap(stored) ? stored : {}, (value) => value === MASK);
+  return { ...masks, ...mapValues(wanted, (member, name) => withStoredSecrets(name, member, dig(stored, name))) };
+}
+
 /** Keeps stored secrets unless they are to be rewritten, and drops a mask that has no stored secret behind it. */
 function settleMasks(wanted: unknown, stored: unknown, updateSecrets: boolean): unknown {
   if (stored === MASK && !updateSecrets && !isEmpty(wanted)) return MASK;
@@ -34,10 +69,9 @@ function settleMasks(wanted: unknown, stored: unknown, updateSecrets: boolean): 
     return withoutUndefined(mapValues(wanted, (member, key) => settleMasks(member, dig(stored, key), updateSecrets)));
   }
   if (!Array.isArray(wanted)) return wanted;
-  // Survey questions are the only list members that hold secrets.
-  const old = (member: unknown): unknown =>
-    [stored].flat().find((other) => isMap(other) && other.variable === dig(member, 'variable'));
-  return wanted.map((member) => (isMap(member) ? settleMasks(member, old(member), updateSecrets) : member));
+  return wanted.map((member, index) =>
+    isMap(member) ? settleMasks(member, storedMember(member, index, stored), updateSecrets) : member,
+  );
 }
 
 function compareLink(field: string, stored: Fields, wanted: unknown): FieldChange[] {
@@ -68,7 +102,10 @@ export function compareFields(endpoint: string, stored: Fields, wanted: Fields, 
     }
     // Older servers leave a user's password out instead of masking it.
     const old = field === 'password' && stored.id !== undefined ? (stored.password ?? MASK) : own(stored, field);
-    const whole = settle ? settle(given, old) : given;
+    const deferring = leavesOf(given).some((leaf) => leaf instanceof Deferred);
+    const known = deferring ? settleDeferred(given, unmasked ? view(old) : old) : given;
+    const kept = options.keepSecrets && !unmasked ? withStoredSecrets(field, known, old) : known;
+    const whole = settle ? settle(kept, old) : kept;
     const value = unmasked ? whole : settleMasks(whole, old, options.updateSecrets);
     const [before, after] = [view(old), view(value)];
     if (value === undefined || (isEmpty(before) && isEmpty(after))) continue;

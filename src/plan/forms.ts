@@ -1,6 +1,7 @@
 import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own, toJson } from '../base/values.ts';
 import { parseData } from '../base/yaml.ts';
 import { textOf } from '../params/index.ts';
+import { MASK } from './diff.ts';
 import { storedRrule } from './rrule.ts';
 
 /** How the server treats one field, where that is more than storing it. */
@@ -24,8 +25,8 @@ function withoutEmpty(value: unknown): unknown {
 /** Stored variables as a map. Text that only Ansible can read (it may hold `!vault`) stays text. */
 export function parseVariables(value: unknown): unknown {
   if (typeof value !== 'string') return value ?? {};
-  // JSON.parse would round a long integer, and so hide a change to it.
-  const readers = /\d{16}/.test(value) ? [parseData] : [JSON.parse, parseData];
+  // JSON.parse would round a long integer, and so hide a change to it. It would also make 1.0 an integer.
+  const readers = /\d{16}|[:,[]\s*-?\d+\.0\s*[,\]}]/.test(value) ? [parseData] : [JSON.parse, parseData];
   for (const read of readers) {
     try {
       return read(value) ?? {};
@@ -108,7 +109,10 @@ const FORMS: Record<string, Form> = {
   messages: { settle: mergeMessages, view: withoutEmpty },
   // The server fills in defaults here, and refuses a map that is not complete.
   notification_configuration: {
-    settle: (wanted, stored) => ({ ...asMap(stored), ...asMap(wanted) }),
+    settle: (wanted, stored) => ({
+      ...asMap(stored),
+      ...mapValues(asMap(wanted), (value, key) => (value === MASK ? (own(asMap(stored), key) ?? '') : value)),
+    }),
     view: withoutEmpty,
   },
   'credentials.inputs': { settle: withoutEmpty, view: withoutEmpty },

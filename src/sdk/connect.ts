@@ -13,6 +13,9 @@ import {
   TowerModule,
 } from '../core/index.ts';
 import type { Input } from '../params/index.ts';
+import { type Dump, type DumpOptions, dump } from '../sync/dump/index.ts';
+import type { Report } from '../sync/index.ts';
+import { type ApplyOptions, type ConfigSource, converge, type PlanOptions } from './config.ts';
 
 export interface CallOptions<O extends Outputs = Outputs> {
   /** Write nothing, and report what would change. The connection's `check` unless given. */
@@ -39,12 +42,20 @@ interface Connection {
   }): Promise<M>;
   /** A job's output in whole lines, from its start until it ends, however it ends. Takes a launch's result or an id. */
   output(job: Result | number): AsyncIterable<string>;
+  /** What applying `controller_*` variables would change. It writes nothing. */
+  plan(source: ConfigSource, options?: PlanOptions): Promise<Report>;
+  /** Plans, and makes exactly those changes. If any fails, the error's `result` is the report. */
+  apply(source: ConfigSource, options?: ApplyOptions): Promise<Report>;
+  /** The server as the variables that `plan` and `apply` take. */
+  dump(options?: DumpOptions): Promise<Dump>;
   /** Waits for writes in flight, and revokes the connection's token. */
   close(): Promise<void>;
 }
 
 /** A connection, with one method for each bundled module and each of `Own`. */
 export type Tower<Own extends Modules = None> = Omit<Methods<typeof bundled>, keyof Own> & Methods<Own> & Connection;
+
+const PLAN_OPTIONS = ['prune', 'extra_vars', 'vault_password'];
 
 /** Plain JavaScript has no compiler to catch `{ chek: true }`, which would write for real. */
 function refuseUnknown(how: unknown, known: string[]): void {
@@ -72,6 +83,18 @@ export async function connect<Own extends Modules = None>(
     },
     async *output(job: Result | number): AsyncGenerator<string> {
       yield* jobOutput(await runner.open({}, { check: options.check }), job);
+    },
+    async plan(source: ConfigSource, how: PlanOptions = {}): Promise<Report> {
+      refuseUnknown(how, PLAN_OPTIONS);
+      return converge(runner, source, { ...how, confirm: () => false });
+    },
+    async apply(source: ConfigSource, how: ApplyOptions = {}): Promise<Report> {
+      refuseUnknown(how, [...PLAN_OPTIONS, 'confirm']);
+      return converge(runner, source, options.check ? { ...how, confirm: () => false } : how);
+    },
+    async dump(how: DumpOptions = {}): Promise<Dump> {
+      refuseUnknown(how, ['organization', 'out']);
+      return dump(runner, how);
     },
     close: () => runner.close(),
   };

@@ -10,6 +10,8 @@ export interface Entry {
 /** The commands that are not modules. Each is loaded only when it is used. */
 export const COMMANDS: Record<string, Entry> = {
   run: { summary: 'Run a playbook, or a list of tasks.', load: () => import('./run.ts') },
+  plan: { summary: 'Show what applying variable files would change.', load: () => import('./plan.ts') },
+  apply: { summary: 'Make the server match variable files.', load: () => import('./apply.ts') },
   dump: { summary: 'Write the server as the variables that plan and apply take.', load: () => import('./dump.ts') },
   get: { summary: 'Read anything, as a table, JSON or YAML.', load: () => import('./get.ts') },
   config: { summary: 'Show the settings in force, and where each came from.', load: () => import('./config.ts') },
