@@ -1,5 +1,6 @@
 import { defineResource, didYouMean, dig, type Fields, InputError, type Item, organizationOf, p } from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
+import { roleOn } from './shared/roles.ts';
 
 function isOwnedBy(credential: Item, owner: Item): boolean {
   const owners = (dig(credential, 'summary_fields', 'owners') ?? []) as Item[];
@@ -39,7 +40,7 @@ export const credential = defineResource({
       ? candidates.filter((one) => isOwnedBy(one, owner) || organizationOf(one) === organizationOf(owner))
       : candidates;
   },
-  async run({ module, args, existing, around, fields, converge }) {
+  async run({ module, args, existing, source, around, fields, converge }) {
     const type = around.parents?.credential_type;
     const known = (dig(type, 'inputs', 'fields') ?? []) as Fields[];
     const ids = known.map(({ id }) => String(id));
@@ -50,14 +51,18 @@ export const credential = defineResource({
         `is not an input of ${type?.name}, which has ${ids.join(', ') || 'none'}.${didYouMean(key, ids)}`;
       throw new InputError(unknown.map((key) => ({ path: ['inputs', key], message: message(key) })));
     }
-    if (!existing && !args.copy_from) {
-      if (args.user) fields.user = await module.resolve('users', args.user);
-      else if (args.team) fields.team = await module.resolve('teams', args.team);
-      else if (!args.organization)
-        throw new InputError('a new credential needs an owner: give organization, user or team.');
-    }
+    const [kind, ref] = args.user ? ['user', args.user] : ['team', args.team];
+    const owner = !existing && ref ? await module.resolve(`${kind}s`, ref) : undefined;
+    if (!(existing || source || owner || args.organization))
+      throw new InputError('a new credential needs an owner: give organization, user or team.');
+    if (!source) fields[kind] = owner;
     // Its owner gets a role on it.
-    await converge({ on_create: () => (args.user || args.team) && module.invalidate() });
+    const { item } = await converge({ on_create: () => owner && module.invalidate() });
+    if (source && owner) {
+      // A copy has no owner, and without one the next run would not find it.
+      await module.associate_if_needed(`${kind}s`, owner, { roles: { add: [roleOn(item, 'admin')] } });
+      module.invalidate();
+    }
     return module.finish();
   },
   examples: [

@@ -16,10 +16,10 @@ export const credential_input_source = defineResource({
     {
       title: 'Fetch a password from HashiCorp Vault',
       args: {
-        input_field_name: 'become_password',
-        target_credential: 'Deploy login',
+        input_field_name: 'password',
+        target_credential: 'My repositories',
         source_credential: 'Secret store',
-        metadata: { secret_path: '/kv/deploy', secret_key: 'sudo' },
+        metadata: { secret_path: '/kv/git', secret_key: 'deploy_token' },
       },
     },
   ],

@@ -20,7 +20,12 @@ export const execution_environment = defineResource({
   examples: [
     {
       title: 'Register an image',
-      args: { name: 'Network tools', image: 'registry.example.org/automation/network:2.1', pull: 'always' },
+      args: {
+        name: 'Network tools',
+        organization: 'Acme',
+        image: 'registry.example.org/automation/network:2.1',
+        pull: 'always',
+      },
     },
   ],
 });

@@ -1,4 +1,14 @@
-import { defineResource, isMap, isPending, NotFoundError, nameOf, p, type Ref, type TowerModule } from '../src/kit.ts';
+import {
+  defineResource,
+  isMap,
+  isPending,
+  NotFoundError,
+  nameOf,
+  p,
+  type Ref,
+  TaskError,
+  type TowerModule,
+} from '../src/kit.ts';
 
 /** The id of a receptor address, given that address, its id, or the instance that listens on it. */
 async function addressId(module: TowerModule, peer: Ref): Promise<number> {
@@ -34,6 +44,9 @@ export const instance = defineResource({
   },
   async run({ module, args, existing, fields, converge }) {
     if (!existing && args.node_state === 'deprovisioning') return module.finish();
+    if (!existing && (await module.get_endpoint('settings/system')).body.IS_K8S === false) {
+      throw new TaskError(`There is no instance "${args.hostname}", and only a server on Kubernetes can add one.`);
+    }
     // An installed node goes on to other states by itself, and cannot be sent back.
     if (existing && args.node_state === 'installed' && !String(existing.node_state).startsWith('deprovision')) {
       fields.node_state = undefined;

@@ -21,5 +21,10 @@ export const inventory_source_update = defineModule({
     await launch(module, { path, type: 'inventory_update', name: source.name }, args);
     return module.finish();
   },
-  examples: [{ title: 'Import hosts now', args: { name: 'From git', inventory: 'Production', wait: true } }],
+  examples: [
+    {
+      title: 'Rebuild a constructed inventory',
+      args: { name: 'Auto-created source for: Everything', inventory: 'Everything', wait: true },
+    },
+  ],
 });

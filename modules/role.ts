@@ -1,25 +1,5 @@
-import {
-  defineModule,
-  dig,
-  endpointOf,
-  InputError,
-  type Item,
-  isPending,
-  nameOf,
-  p,
-  type Ref,
-  TaskError,
-} from '../src/kit.ts';
-import { ROLE_TARGETS, ROLES, type Role } from './shared/roles.ts';
-
-/** One of a resource's roles, as a member of a user's or team's roles. */
-function roleOn(resource: Item, role: Role): Item {
-  // A planned resource has no roles yet, so each gets a pending id of its own.
-  const planned = isPending(resource.id) ? resource.id * ROLES.length - ROLES.indexOf(role) : undefined;
-  const id = planned ?? dig(resource, 'summary_fields', 'object_roles', `${role}_role`, 'id');
-  if (typeof id !== 'number') throw new TaskError(`This server has no role ${role} on "${nameOf(resource)}".`);
-  return { id, name: role, summary_fields: { resource_name: nameOf(resource), resource_type: resource.type } };
-}
+import { defineModule, endpointOf, InputError, type Item, p, type Ref } from '../src/kit.ts';
+import { ROLE_TARGETS, ROLES, type Role, roleOn } from './shared/roles.ts';
 
 export const role = defineModule({
   summary: 'Grant a role on resources to users and teams, or revoke it.',

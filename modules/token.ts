@@ -35,7 +35,7 @@ export const token = defineModule({
     const name = args.description || 'without a description';
     const { item } = await module.create_if_needed('tokens', null, fields, { name, handle_response: false });
     module.conceal([item.token, item.refresh_token]);
-    // A planned token has no text, so the tasks that use it fall back to the run's own login.
+    // A planned token has no text, so the tasks that use it keep the run's own login.
     const made = { token: '', ...item };
     return module.finish({ ansible_facts: { controller_token: made, tower_token: made } });
   },

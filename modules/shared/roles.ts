@@ -1,3 +1,5 @@
+import { dig, type Item, isPending, nameOf, TaskError } from '../../src/kit.ts';
+
 const ORGANIZATION_ROLES = [
   'admin',
   'read',
@@ -33,3 +35,12 @@ export const ROLE_TARGETS = {
     roles: ['admin', 'read', 'execute', 'approval'],
   },
 } as const;
+
+/** One of a resource's roles, as a member of a user's or team's roles. */
+export function roleOn(resource: Item, role: Role): Item {
+  // A planned resource has no roles yet, so each gets a pending id of its own.
+  const planned = isPending(resource.id) ? resource.id * ROLES.length - ROLES.indexOf(role) : undefined;
+  const id = planned ?? dig(resource, 'summary_fields', 'object_roles', `${role}_role`, 'id');
+  if (typeof id !== 'number') throw new TaskError(`This server has no role ${role} on "${nameOf(resource)}".`);
+  return { id, name: role, summary_fields: { resource_name: nameOf(resource), resource_type: resource.type } };
+}

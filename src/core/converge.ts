@@ -1,3 +1,4 @@
+import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, mapValues, withoutUndefined } from '../base/values.ts';
 import { ApiError, type Item, type Reply } from '../http/index.ts';
 import { isLink, nameOf } from '../plan/compare.ts';
@@ -33,15 +34,16 @@ function projected(endpoint: string, base: Fields, fields: Fields, body: Fields)
   const { type, organizationFrom = '' } = endpointOf(endpoint);
   const links = filterValues(fields, (value, field) => isLink(value) && body[field] === value.id);
   const summaries = mapValues(links, (link) => ({ id: (link as Item).id, name: nameOf(link) }));
+  const holder = links[organizationFrom] as Item | undefined;
   const summary_fields = {
     ...filterValues((base.summary_fields ?? {}) as Fields, (_, field) => !(field in body)),
+    ...(holder && { organization: dig(holder, 'summary_fields', 'organization') }),
     ...summaries,
   };
-  const holder = links[organizationFrom] as Item | undefined;
   return { type, ...base, ...body, ...(holder && { organization: organizationOf(holder) }), summary_fields };
 }
 
-function identityOf(endpoint: string, body: Fields): Match {
+export function identityOf(endpoint: string, body: Fields): Match {
   const { nameField, parents, organizationFrom } = endpointOf(endpoint);
   const keys = Object.keys(parents).map((field) => (field === 'organization' ? (organizationFrom ?? field) : field));
   return Object.fromEntries([nameField, ...keys].map((field) => [field, body[field] ?? null])) as Match;
@@ -161,17 +163,4 @@ export async function remove(task: Task, endpoint: string, existing: Item): Prom
   if (task.check) planned.delete(endpoint, existing.id);
   else cache.drop(); // The server deletes what the object held, and clears references to it.
   return response;
-}
-
-/** Has the server copy `source` under a new name. */
-export async function copy(task: Task, endpoint: string, source: Item, name: string): Promise<Item> {
-  const change = changeTo('create', endpoint, { ...source, name }, [{ path: 'copy_from', after: nameOf(source) }]);
-  const reply = await task.write(change, () =>
-    task.connection.client.request<Item>('POST', `${endpoint}/${source.id}/copy`, { body: { name } }),
-  );
-  const item = reply?.body ?? { ...source, name, id: task.overlay.pendingId() };
-  change.id = item.id;
-  if (task.check) task.overlay.put(endpoint, item);
-  else task.connection.cache.drop(); // It copies what the object holds, too.
-  return item;
 }

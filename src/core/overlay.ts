@@ -8,6 +8,8 @@ export class Overlay {
   readonly #tables = new Map<string, Table>();
   readonly #deleted = new Set<string>();
   readonly #members = new Map<string, Map<string, Item[]>>();
+  /** By pending id, what a planned copy was made from, and by type and id the copies that were made with it. */
+  readonly origins = new Map<number, { original: Item; twins: ReadonlyMap<string, Item> }>();
   #lastId = 0;
 
   pendingId(): number {

@@ -2,7 +2,7 @@ import { InputError, NotFoundError } from '../base/errors.ts';
 import { type Fields, isEmpty, mapValues } from '../base/values.ts';
 import type { Item } from '../http/index.ts';
 import { type Args, type Input, type Param, type Params, p, type Ref } from '../params/index.ts';
-import { copy } from './converge.ts';
+import { copy } from './copies.ts';
 import { endpointOf, organizationOf, wordsOf } from './endpoints.ts';
 import { type Payload, payloadOf, type Surroundings, scopeFor } from './links.ts';
 import type { Description, Example, Module, Result } from './module.ts';

@@ -1,9 +1,11 @@
 import { InputError, InterruptedError } from '../base/errors.ts';
+import { dig } from '../base/paths.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../base/values.ts';
 import { connectionParams, loadSettings } from '../config/index.ts';
 import { Client, type ClientOptions } from '../http/index.ts';
 import { type Checked, checkOptions, spellingsOf } from '../params/index.ts';
+import { isPending } from '../plan/change.ts';
 import { HostBatcher } from './bulk.ts';
 import { Cache } from './cache.ts';
 import { execute, reporting } from './execute.ts';
@@ -42,18 +44,24 @@ export interface RunStyle {
   /** Tasks run concurrently, so hosts may be created together. */
   bulk?: boolean;
   maxAge?: number;
+  /** For a fork: check-mode tasks see what those of the original have planned, and add to it. */
+  samePlan?: boolean | undefined;
 }
 
 export interface RunTaskOptions extends TaskOptions {
   /** Variables laid over the environment, for the connection settings and `env()`. */
   env?: Readonly<Record<string, string>> | undefined;
   outputs?: Outputs | undefined;
+  /** Given the task once it has succeeded, to see which objects it was about. */
+  inspect?: ((task: Task) => void) | undefined;
 }
 
 const CONNECTION_NAMES = spellingsOf(connectionParams);
 
 function connectionOptions(args: Fields): Fields {
-  const given = Object.entries(args).filter(([key, value]) => CONNECTION_NAMES.has(key) && !isEmpty(value));
+  // A token that a check run has only planned is no way to log in.
+  const usable = (value: unknown): boolean => !isEmpty(value) && !isPending(dig(value, 'id'));
+  const given = Object.entries(args).filter(([key, value]) => CONNECTION_NAMES.has(key) && usable(value));
   return Object.fromEntries(given.map(([key, value]) => [CONNECTION_NAMES.get(key), value]));
 }
 
@@ -69,6 +77,7 @@ export class Runner {
   readonly #byOptions = new Map<string, Client>();
   readonly #known = new Map<string, Promise<unknown>>();
   readonly #expected = new Expectations();
+  #plans = new Map<Client, Overlay>();
   #last: Connection | undefined;
 
   constructor(
@@ -84,6 +93,7 @@ export class Runner {
     const merged = { ...connectionOptions(connection), ...connectionOptions(this.options.connection ?? {}) };
     const options = { ...this.options, secrets: this.secrets, ...(!this.options.pinned && { connection: merged }) };
     const run = new Runner(options, style, this.clients);
+    if (style.samePlan) run.#plans = this.#plans;
     for (const [key, value] of this.#known) if (!key.startsWith('["lookup"')) run.#known.set(key, value);
     return run;
   }
@@ -107,6 +117,7 @@ export class Runner {
         own,
         this.#sources(options, async () => task),
       );
+      options.inspect?.(task);
       return outputs ? { ...result, outputs: await readOutputs(task, result, outputs) } : result;
     });
   }
@@ -172,13 +183,14 @@ export class Runner {
     const connection = this.#connections.get(client) ?? {
       client,
       cache: new Cache(client, { batch, maxAge, expected: this.#expected.counts() }),
-      planned: new Overlay(),
+      planned: this.#plans.get(client) ?? new Overlay(),
       secrets: this.secrets,
       signal: this.options.signal,
       hosts: bulk ? new HostBatcher(client) : undefined,
       modules: this.options.modules ?? {},
     };
     this.#connections.set(client, connection);
+    this.#plans.set(client, connection.planned);
     return connection;
   }
 }

@@ -8,6 +8,8 @@ import { changeTo, type Task } from './task.ts';
 /** A template's survey, which has an address of its own. Its row says whether there is one. */
 export async function readSurvey(task: Task, endpoint: string, item: Item): Promise<unknown> {
   if (item.survey_spec !== undefined) return item.survey_spec;
+  const origin = task.connection.planned.origins.get(item.id);
+  if (origin) return readSurvey(task, endpoint, origin.original);
   if (isPending(item.id) || !dig(item, 'summary_fields', 'survey')) return {};
   return (await task.connection.client.request('GET', `${endpoint}/${item.id}/survey_spec`)).body;
 }

@@ -1,0 +1,54 @@
+import { own } from '../base/values.ts';
+import type { Item, Reply } from '../http/index.ts';
+import { nameOf } from '../plan/compare.ts';
+import { identityOf } from './converge.ts';
+import { endpointOf } from './endpoints.ts';
+import { changeTo, type Task } from './task.ts';
+
+/** What an object holds that the server copies with it: by endpoint, the field that names the holder. */
+const CONTENTS: Record<string, Record<string, string>> = {
+  credentials: { credential_input_sources: 'target_credential' },
+  inventories: { hosts: 'inventory', groups: 'inventory' },
+  workflow_job_templates: { workflow_job_template_nodes: 'workflow_job_template' },
+};
+
+/** Notes a copy and all that it holds for the lookups of a check run. */
+async function planCopy(task: Task, endpoint: string, source: Item, name: string): Promise<Item> {
+  const { overlay } = task;
+  const twins = new Map<string, Item>();
+  const twin = (of: string, original: Item, changes: object): Item => {
+    const item = { ...original, ...changes, id: overlay.pendingId() };
+    twins.set(`${original.type}/${original.id}`, item);
+    overlay.origins.set(item.id, { original, twins });
+    overlay.put(of, item);
+    return item;
+  };
+  const made = twin(endpoint, source, { name });
+  for (const [of, field] of Object.entries(own(CONTENTS, endpoint) ?? {})) {
+    for (const part of await task.find(of, { [field]: source.id })) {
+      const summary_fields = { ...(part.summary_fields as object), [field]: { id: made.id, name } };
+      twin(of, { ...part, type: endpointOf(of).type }, { [field]: made.id, summary_fields });
+    }
+  }
+  return made;
+}
+
+/** Has the server copy `source` under a new name. */
+export async function copy(task: Task, endpoint: string, source: Item, name: string): Promise<Item> {
+  const { client, cache } = task.connection;
+  const change = changeTo('create', endpoint, { ...source, name }, [{ path: 'copy_from', after: nameOf(source) }]);
+  const recover = async (): Promise<Reply<Item> | undefined> => {
+    cache.drop();
+    const newest = (await task.find(endpoint, identityOf(endpoint, { ...source, name }))).at(-1);
+    // A personal credential may have a namesake, but not one that is younger than this request.
+    return newest && !namesakes.includes(newest.id) ? { status: 201, body: newest } : undefined;
+  };
+  const namesakes = (await task.find(endpoint, { name })).map(({ id }) => id);
+  const reply = await task.write(change, () =>
+    client.request<Item>('POST', `${endpoint}/${source.id}/copy`, { body: { name }, recover }),
+  );
+  if (reply) cache.drop(); // It copies what the object holds, too.
+  const item = reply?.body ?? (await planCopy(task, endpoint, source, name));
+  change.id = item.id;
+  return item;
+}
