@@ -18,7 +18,7 @@ export {
 } from './core/index.ts';
 export { ApiError, ConnectionError } from './http/index.ts';
 export { type Param, p } from './params/index.ts';
-export { type CallOptions, connect, type Tower } from './sdk/connect.ts';
 export type { ApplyOptions, ConfigSource, PlanOptions } from './sdk/config.ts';
-export type { Report } from './sync/index.ts';
+export { type CallOptions, connect, type Tower } from './sdk/connect.ts';
 export type { Dump, DumpOptions } from './sync/dump/index.ts';
+export type { Report } from './sync/index.ts';

@@ -1,5 +1,5 @@
 import { isMap } from '../base/values.ts';
-import type { Item } from '../http/index.ts';
+import { ApiError, type Item } from '../http/index.ts';
 import { type AssociationMode, memberSteps } from '../plan/associations.ts';
 import { nameOf } from '../plan/compare.ts';
 import { changeTo, type Task } from './task.ts';
@@ -42,9 +42,10 @@ async function converge(
       // Attaching a credential twice is refused, so a lost reply is settled by looking.
       const recover = async (): Promise<{ status: number; body: unknown } | undefined> =>
         (await client.page(path, { id: member.id })).count > 0 === attaching ? { status: 204, body: null } : undefined;
-      return client.request('POST', path, {
-        body: { id: member.id, ...(!attaching && { disassociate: true }) },
-        recover,
+      const body = { id: member.id, ...(!attaching && { disassociate: true }) };
+      // So is a refusal, since another run may have been quicker.
+      return client.request('POST', path, { body, recover }).catch(async (error: unknown) => {
+        if (!(error instanceof ApiError && [400, 409, 500].includes(error.status) && (await recover()))) throw error;
       });
     });
     // Read again, as another task may be changing other members at the same time.

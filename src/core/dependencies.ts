@@ -35,13 +35,20 @@ export function keyOf(ref: unknown): string | undefined {
   return nameIn(ref) && [nameIn(ref), holder && keyOf(holder)].filter(Boolean).join('++');
 }
 
+/** The endpoints under which a module's objects are found. */
+export function listsOf(module: Module | undefined): string[] {
+  const endpoint = module?.resource?.endpoint;
+  return endpoint ? [endpoint, ...(endpointOf(endpoint).unified ? ['unified_job_templates'] : [])] : [];
+}
+
 /** Where the object of an entry will be found once the entry has run. */
 function addressesOf({ module, args }: Declared): Address[] {
   if (!module.resource) return [];
-  const { endpoint, identity } = module.resource;
+  const { identity } = module.resource;
   const names = [args[identity[0] ?? ''], args[`new_${identity[0]}`]].filter((name) => !isEmpty(name)).map(nameIn);
-  const lists = endpointOf(endpoint).unified ? [endpoint, 'unified_job_templates'] : [endpoint];
-  return lists.flatMap((list) => names.map((name) => ({ endpoint: list, name, scope: keyOf(args[holderOf(list)]) })));
+  return listsOf(module).flatMap((list) =>
+    names.map((name) => ({ endpoint: list, name, scope: keyOf(args[holderOf(list)]) })),
+  );
 }
 
 function soughtBy(list: string, ref: unknown, args: Fields): Address[] {

@@ -3,7 +3,7 @@ import { type Fields, filterValues, isEmpty } from '../base/values.ts';
 import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
 import type { Change } from '../plan/change.ts';
 import { type Step, stepsOf } from '../plan/order.ts';
-import { canWait, dependenciesOf } from './dependencies.ts';
+import { canWait, dependenciesOf, listsOf } from './dependencies.ts';
 import type { Module, Result } from './module.ts';
 
 /** One task among many whose order is not given. */
@@ -53,8 +53,7 @@ function dependentsFirst(modules: readonly Module[]): Module[] {
   const graph = modules.map((module) =>
     Object.entries(module.params).flatMap(([name, param]) =>
       endpointsIn(param)
-        .map((endpoint) => modules.findIndex(({ resource }) => resource?.endpoint === endpoint))
-        .filter((on) => on >= 0)
+        .flatMap((endpoint) => [...modules.keys()].filter((on) => listsOf(modules[on]).includes(endpoint)))
         .map((on) => ({ on, option: canWait(module, name) ? name : undefined })),
     ),
   );

@@ -5,6 +5,7 @@ export { same } from '../plan/diff.ts';
 export { parseVariables } from '../plan/forms.ts';
 export type { Associations, Members } from './associate.ts';
 export { type ConnectOptions, runnerFor } from './connect-options.ts';
+export { keyOf } from './dependencies.ts';
 export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints.ts';
 export { type Entry, type EntryOptions, type Outcome, type RunEntry, runEntries } from './entries.ts';
 export { reporting } from './execute.ts';

@@ -81,7 +81,9 @@ async function* watch(
   const what = `${wordsOf(endpointOf(endpoint).type)} ${id}`;
   const stalled = stallTest(client);
   let job: Item = { id };
-  for await (const overdue of rounds(task, what, options)) {
+  // A project's sync changes no other object, and a run whose reads never age does not mind the time that it took.
+  const keepReads = endpoint === 'project_updates' && task.connection.cache.options.maxAge === Infinity;
+  for await (const overdue of rounds(task, what, options, keepReads)) {
     job = (await client.request<Item>('GET', `${endpoint}/${id}`)).body;
     const needed = hasEvents(job) && (position || options.events !== false || job.status !== 'successful');
     const lacking = needed && job.event_processing_finished === false;

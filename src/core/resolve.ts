@@ -102,7 +102,9 @@ export function label(endpoint: string, ref: Ref): string {
 }
 
 export async function findRef(task: Task, endpoint: string, ref: Ref, scope: Scope = {}): Promise<Item | null> {
-  return onlyOne(await candidatesOf(task, endpoint, ref, scope), `The ${label(endpoint, ref)}`);
+  const item = onlyOne(await candidatesOf(task, endpoint, ref, scope), `The ${label(endpoint, ref)}`);
+  if (item) task.found.add(item);
+  return item;
 }
 
 /** Names that begin or end alike, as one short page however large the server is. */

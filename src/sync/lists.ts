@@ -48,7 +48,12 @@ export function variableOf({ name }: List): string {
   return `controller_${name}`;
 }
 
+/** A variable of the format under each of its prefixes. */
+export function spellings(name: string): string[] {
+  return ['controller', 'tower', 'aap'].map((prefix) => `${prefix}_${name}`);
+}
+
 /** Every name under which a list is read. */
 export function variablesOf({ name }: List): string[] {
-  return ['controller', 'tower', 'aap'].map((prefix) => `${prefix}_${name}`);
+  return spellings(name);
 }

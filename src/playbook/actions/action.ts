@@ -14,6 +14,7 @@ import {
 import type { Variables } from '../../template/index.ts';
 import type { Loader } from '../load/loader.ts';
 import type { Step, TaskStep } from '../model.ts';
+import type { Shown } from '../options.ts';
 import type { Host } from '../run/host.ts';
 import type { PlayRun } from '../run/play.ts';
 import type { Run } from '../run/state.ts';
@@ -59,8 +60,10 @@ interface Traits {
   disturbs?: boolean;
   /** Where its `ansible_facts` go, if not among the host's facts. */
   sets?: 'assigned' | 'included';
-  /** Whether its result is printed without `-v`. */
-  shows?: (args: Fields) => boolean;
+  /** What is printed without `-v`. */
+  shows?: (args: Fields) => Shown;
+  /** It stands for many tasks with tags of their own, so it always runs and chooses among them. */
+  choosesByTags?: boolean;
   /** It only steers the run, so it is not counted. */
   steers?: boolean;
   /** It runs other tasks, which do not take over its keywords. */

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import type { Action } from '../actions/action.ts';
+import { configRole } from '../config-roles.ts';
 import type { Scope } from '../model.ts';
 import { expandHome, isFolder } from '../search.ts';
 import type { Loader } from './loader.ts';
@@ -11,7 +12,7 @@ import type { Loader } from './loader.ts';
  * Roles that towerkit carries out itself. Each is asked about a name that is in no roles folder: as written, and
  * after each of the play's `collections`. Its action runs as the role's one task, with no options.
  */
-const BUILT_IN_ROLES: readonly ((name: string) => Action | undefined)[] = [];
+const BUILT_IN_ROLES: readonly ((name: string) => Action | undefined)[] = [configRole];
 
 /** A role's folder, or the action that stands for it. */
 export function findRole({ config, options }: Loader, name: string, scope: Scope): string | Action {

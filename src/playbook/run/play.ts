@@ -10,8 +10,9 @@ import { isSelected } from '../tags.ts';
 import { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
 import { PlayVariables } from './play-variables.ts';
+import { titleOf } from './settings.ts';
 import type { Run } from './state.ts';
-import { runTask, titleOf } from './task.ts';
+import { runTask } from './task.ts';
 
 const without = (hosts: readonly Host[], others: readonly Host[]): Host[] =>
   hosts.filter((host) => !others.includes(host));
@@ -114,7 +115,7 @@ export class PlayRun {
   }
 
   async #runTask(step: TaskStep, hosts: Host[]): Promise<Host[]> {
-    if (!isSelected(step.scope, this.run.options)) return [];
+    if (!step.call?.action.choosesByTags && !isSelected(step.scope, this.run.options)) return [];
     if (this.#maxFailures < 100 && this.#tooManyFailed()) return hosts;
     const names = this.batch.filter((host) => !host.error && !this.finished.has(host)).map((host) => host.name);
     Object.assign(this.variables.about, { ansible_play_hosts: names, ansible_play_batch: names, play_hosts: names });

@@ -1,0 +1,66 @@
+import { InputError } from '../../base/errors.ts';
+import { p } from '../../params/index.ts';
+import { applyPlan, describeUnfinished, failureOf, type Report, reportOf, titleOf } from '../../sync/index.ts';
+import { defineCommand } from '../command.ts';
+import type { Context } from '../context.ts';
+import { EXIT, exitCodeOf } from '../exit.ts';
+import { taskFlags } from '../flags.ts';
+import { conclude, planFlags, printPlan, readPlan } from './plan.ts';
+
+async function confirm(context: Context): Promise<void> {
+  if (!context.interactive) throw new InputError('Nothing was changed: there is no terminal to ask at. Give --yes.');
+  const answer = await context.prompt('Apply these changes? [y/N] ');
+  if (!/^y(es)?$/i.test(answer.trim())) throw new InputError('Nothing was changed: the answer was not yes.');
+}
+
+function printUnfinished({ output }: Context, { changes, failures, skips }: Report): void {
+  output.line(changes.length ? '\nDone:' : '\nNothing was done.', 'bold');
+  output.changes(changes, { fields: false });
+  for (const [heading, items, colour] of [
+    ['Skipped:', skips, 'cyan'],
+    ['Failed:', failures, 'red'],
+  ] as const) {
+    if (items.length) output.line(heading, 'bold');
+    for (const item of items) output.line(`  ${describeUnfinished(item)}`, colour);
+  }
+  output.line('Running it again does what is left.');
+}
+
+export const command = defineCommand({
+  words: 'PATH...',
+  flags: {
+    yes: p.boolean({ aliases: ['y'], help: 'Do not ask. Needed where there is no terminal.' }),
+    check: taskFlags.check,
+    follow: taskFlags.follow,
+    ...planFlags,
+  },
+  examples: [
+    ['config/', 'Show the plan, ask, and apply it'],
+    ['config/ --yes -e stage=live', 'Apply in a pipeline'],
+  ],
+  async run(context, { words, flags }): Promise<number> {
+    const { output, io } = context;
+    const { runner, config, plan, report: planned } = await readPlan(context, words, flags.prune);
+    const writing = planned.changed && !flags.check;
+    if (!flags.json || (writing && !flags.yes)) printPlan(context, planned);
+    if (!writing) {
+      conclude(context, planned);
+      return EXIT.ok;
+    }
+    if (!flags.yes) await confirm(context);
+    const done = await applyPlan(runner, config, plan, {
+      task: { observer: { ...context.observer, progress: () => {} } },
+      onProgress(count, total, { entry, status }): void {
+        const line = `[${count}/${total}] ${status}: ${titleOf(entry)}`;
+        if (io.stderr.isTTY && !('CI' in io.env)) output.progress(line);
+        else if (status !== 'skipped') output.note(line, 'dim');
+      },
+    });
+    output.progress(undefined);
+    const [report, failure] = [reportOf(done), failureOf(done)];
+    report.warnings.forEach(output.warn);
+    if (failure) printUnfinished(context, report);
+    conclude(context, report, failure && { failed: true, msg: failure.message });
+    return failure ? exitCodeOf(failure) : EXIT.ok;
+  },
+});

@@ -1,0 +1,145 @@
+import { formatProblem, type Problem } from '../base/errors.ts';
+import { dig } from '../base/paths.ts';
+import { type Fields, filterValues, isEmpty, isMap } from '../base/values.ts';
+import { locate } from '../base/yaml.ts';
+import type { Module } from '../core/index.ts';
+import { checkOptions, toBoolean, toText } from '../params/index.ts';
+import { same } from '../plan/diff.ts';
+import { DIALECTS } from './dialects.ts';
+import { type ConfigEntry, problemAt } from './entry.ts';
+import { sparing } from './groups.ts';
+import type { Input } from './input.ts';
+import { type Conventions, optionsOf } from './items.ts';
+import { type List, spellings } from './lists.ts';
+import { type ListItem, Reader } from './reader.ts';
+
+/** What the variables ask for. */
+export interface Config {
+  entries: ConfigEntry[];
+  /** The mistakes that show without a server. */
+  problems: Problem[];
+  /** Some item or variable could not be expanded, so the entries are not all there. */
+  unread: boolean;
+  warnings: string[];
+  /** The modules whose lists are given, even if empty. */
+  kinds: Set<string>;
+  /** Connection options. */
+  connection: Fields;
+}
+
+export interface ConfigOptions {
+  modules: Readonly<Record<string, Module>>;
+  /** Sync each inventory source that is created or changed, and not only those whose item has `wait`. */
+  syncSources?: boolean | undefined;
+  /** Item keys to leave out. */
+  without?: readonly string[] | undefined;
+}
+
+/** By option, the variables that give it. */
+const CONNECTION: Readonly<Record<string, string[]>> = {
+  controller_host: spellings('hostname'),
+  controller_username: spellings('username'),
+  controller_password: spellings('password'),
+  controller_oauthtoken: [...spellings('oauthtoken'), 'aap_token'],
+  validate_certs: spellings('validate_certs'),
+  request_timeout: spellings('request_timeout'),
+  controller_config_file: spellings('config_file'),
+};
+
+/** Objects of their own that an export lists under another. The roles pass over them too. */
+const NESTED = ['hosts', 'groups', 'schedules', 'roles', 'inventory_sources'];
+
+/** Adds the entries that one item stands for. */
+function addItem(
+  config: Config,
+  list: List,
+  { item: given, ...origin }: ListItem,
+  rules: ConfigOptions & Conventions,
+): void {
+  const { path, location } = origin;
+  if (!isMap(given)) {
+    config.problems.push({ path, location, message: 'must be a map of options.' });
+    return;
+  }
+  const add = (kind: string, options: Fields, more: Partial<ConfigEntry> = {}): ConfigEntry => {
+    const module = rules.modules[kind] as Module;
+    const args = optionsOf(options, module, DIALECTS[kind] ?? {}, rules);
+    const { problems } = checkOptions(module.params, args, module.rules);
+    const entry = sparing({ kind, module, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more });
+    config.entries.push(entry);
+    config.problems.push(...problems.map((problem) => problemAt(entry, problem)));
+    for (const key of NESTED.filter((name) => !isEmpty(dig(options, 'related', name)) && !module.params[name])) {
+      const message = 'is not applied. Declare these in their own list.';
+      config.warnings.push(formatProblem(problemAt(entry, { path: ['related', key], message })));
+    }
+    return entry;
+  };
+  const { module: kind } = list;
+  const item = filterValues(given, (_, key) => !rules.without?.includes(key));
+  const absent = (item.state ?? rules.state) === 'absent';
+
+  if (kind === 'role' && !isEmpty(item.roles)) {
+    const { roles, ...rest } = item;
+    for (const role of [roles].flat()) add(kind, { ...rest, role });
+  } else if (kind === 'bulk_host_create') {
+    // As hosts they can be compared, ordered and pruned, and they are created in bulk all the same.
+    const { hosts, ...shared } = item;
+    for (const [index, host] of [hosts ?? []].flat().entries()) {
+      const written = dig(origin.written, 'hosts', index);
+      const place = { path: [...path, 'hosts', index], location: locate(written) ?? location, written };
+      add('host', { ...shared, ...(isMap(host) ? host : { name: host }) }, place);
+    }
+  } else if (kind.startsWith('inventory_source')) {
+    const { wait, ...rest } = item;
+    const follows = kind === 'inventory_source' ? add(kind, rest) : undefined;
+    if (absent || (follows && (follows.invalid || !(rules.syncSources || wait !== undefined)))) return;
+    const { name, new_name, inventory, organization } = follows?.args ?? item;
+    add(
+      'inventory_source_update',
+      { name: new_name ?? name, inventory, organization, wait },
+      { stage: 'last', follows },
+    );
+  } else if (kind === 'label' && absent) {
+    const message = 'a label cannot be deleted; the server drops it once nothing carries it.';
+    config.warnings.push(formatProblem({ path, location, message }));
+  } else add(kind, item);
+}
+
+/** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */
+export async function configOf({ parts, variables, warnings = [] }: Input, options: ConfigOptions): Promise<Config> {
+  const reader = new Reader(variables);
+  const config: Config = {
+    entries: [],
+    problems: [],
+    unread: false,
+    warnings: [...warnings],
+    kinds: new Set(),
+    connection: {},
+  };
+  const asGiven = (value: unknown): unknown => value;
+  for (const [option, names] of Object.entries(CONNECTION))
+    config.connection[option] = await reader.setting(names, asGiven);
+  const state = await reader.setting(['controller_state', 'tower_state', 'platform_state'], toText);
+  const password = await reader.setting(spellings('user_default_password'), asGiven);
+  for (const list of new Set(parts.map((part) => part.list))) {
+    const enforcing = [`configuration_${list.role}_enforce_defaults`, 'configuration_enforce_defaults'];
+    const rules = {
+      ...options,
+      state,
+      password,
+      enforce: await reader.setting(enforcing.flatMap(spellings), toBoolean),
+    };
+    const byName = new Map<string, ListItem[][]>();
+    for (const part of parts.filter((one) => one.list === list)) {
+      if (!byName.has(part.name)) byName.set(part.name, []);
+      byName.get(part.name)?.push(await reader.itemsOf(part));
+    }
+    const spelt = [...byName.values()].map((files) => files.flat());
+    // Files that serve two versions of the roles define one spelling as the other.
+    const values = spelt.map((items) => items.map(({ item }) => item));
+    const distinct = spelt.filter((_, index) => !values.slice(0, index).some((other) => same(other, values[index])));
+    for (const item of distinct.flat()) addItem(config, list, item, rules);
+    config.kinds.add(list.module === 'bulk_host_create' ? 'host' : list.module);
+  }
+  return { ...config, problems: [...reader.problems, ...config.problems], unread: reader.problems.length > 0 };
+}

@@ -1,0 +1,103 @@
+import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } from '../base/values.ts';
+import { optionsOfExported } from '../core/exported.ts';
+import type { Module } from '../core/index.ts';
+import { type Param, spellingsOf, toList } from '../params/index.ts';
+import type { Dialect } from './dialects.ts';
+
+/** What the variables beside the lists say about every item. */
+export interface Conventions {
+  state?: unknown;
+  /** What an item leaves out goes back to its default. */
+  enforce?: boolean | undefined;
+  /** For a user whose item has none. */
+  password?: unknown;
+}
+
+/** The roles take a list where the server keeps one text. */
+const COMMA_SEPARATED = ['job_tags', 'skip_tags', 'limit'];
+const EDGES = ['success_nodes', 'failure_nodes', 'always_nodes'];
+const RELATED = [...EDGES, 'credentials', 'labels', 'instance_groups'];
+const BLANKS: Partial<Record<Param['kind'], unknown>> = { string: '', integer: 0, boolean: false, list: [], map: {} };
+
+function joinText(value: unknown, name: string): unknown {
+  const joinable = COMMA_SEPARATED.includes(name) && Array.isArray(value);
+  return joinable && value.every((member) => typeof member !== 'object') ? value.join(',') : value;
+}
+
+function withBraces(value: unknown): unknown {
+  return mapLeaves(value, (leaf) => (typeof leaf === 'string' ? leaf.replaceAll('{  {', '{{') : leaf));
+}
+
+/** One of `simplified_workflow_nodes` as one of `workflow_nodes`. */
+function nodeOf(item: unknown): unknown {
+  if (!isMap(item)) return item;
+  const { workflow_job_template: _, workflow: __, organization: ___, related, ...written } = item;
+  const given = filterValues(written, (value, key) => !isEmpty(value) || (EDGES.includes(key) && value !== null));
+  const { lookup_organization: organization, unified_job_template_type: type, approval_node, ...node } = given;
+  const relations = { ...(isMap(related) && related), ...filterValues(node, (_, key) => RELATED.includes(key)) };
+  const target = node.unified_job_template;
+  const narrowed = target !== undefined && !isMap(target) && (organization ?? type) !== undefined;
+  return {
+    all_parents_must_converge: false,
+    ...mapValues(
+      filterValues(node, (_, key) => !RELATED.includes(key)),
+      joinText,
+    ),
+    ...(narrowed && { unified_job_template: filterValues({ name: target, organization, type }, Boolean) }),
+    ...(isMap(approval_node) && { unified_job_template: { ...approval_node, type: 'workflow_approval' } }),
+    // A node that states any of its edges states them all.
+    related: {
+      ...(EDGES.some((edge) => edge in relations) && Object.fromEntries(EDGES.map((edge) => [edge, []]))),
+      ...relations,
+    },
+  };
+}
+
+/** The options that `enforce_defaults` supplies. */
+function enforced({ params, resource }: Module, { unenforced = [] }: Dialect): Fields {
+  const exempt = [...(resource?.identity ?? []), ...(resource?.neededToCreate ?? []), ...unenforced];
+  const blank = ({ kind, choices, initial, nullable }: Param): unknown => {
+    if (nullable) return null;
+    return initial ?? (!choices || choices.some((choice) => choice === BLANKS[kind]) ? BLANKS[kind] : undefined);
+  };
+  const managed = filterValues(
+    params,
+    ({ field, secret }, name) => field !== false && !secret && !exempt.includes(name),
+  );
+  return resource ? mapValues(managed, blank) : {};
+}
+
+/** The option that one of an item's keys stands for. */
+export function optionOf(key: string, { params }: Module, { renames = {} }: Dialect): string {
+  return own(renames, key) ?? spellingsOf(params).get(key) ?? key;
+}
+
+/** An item as the options of its module. Keys that are no option stay, for validation to name. */
+export function optionsOf(item: Fields, module: Module, dialect: Dialect, conventions: Conventions): Fields {
+  const { braces = [], clears = [], renames = {}, defaults } = dialect;
+  const { loop_delay: _, ...written } = optionsOfExported(module, item);
+  const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
+    const name = optionOf(key, module, dialect);
+    if (isEmpty(value) && !clears.includes(name)) return [];
+    const text = module.params[name]?.kind === 'string' ? joinText(value, name) : value;
+    // A key that is given in two spellings stays so, and is reported.
+    const renamed = own(renames, key) && isEmpty(written[name]) ? name : key;
+    return [[renamed, braces.includes(name) ? withBraces(value) : text]];
+  });
+  const options = Object.fromEntries(entries);
+  if (module.params.workflow_nodes && options.simplified_workflow_nodes) {
+    const nodes = [options.simplified_workflow_nodes].flat().map(nodeOf);
+    options.workflow_nodes = [...nodes, ...toList(options.workflow_nodes ?? [])];
+    delete options.simplified_workflow_nodes;
+  }
+  const state = module.params.state ? (options.state ?? conventions.state) : undefined;
+  const password = module.params.password && conventions.password !== undefined && !options.password;
+  const supplied = {
+    ...(conventions.enforce && enforced(module, dialect)),
+    ...defaults,
+    ...(password && { password: conventions.password, update_secrets: false }),
+  };
+  const given = Object.keys(options).map((key) => optionOf(key, module, dialect));
+  const missing = filterValues(supplied, (value, name) => value !== undefined && !given.includes(name));
+  return { ...options, ...(state !== 'absent' && missing), ...(state !== undefined && { state }) };
+}

@@ -1,0 +1,117 @@
+import { formatProblem, InputError, InterruptedError, type Problem, TowerError } from '../base/errors.ts';
+import { type Outcome, type Result, type Runner, type RunTaskOptions, runEntries, TowerModule } from '../core/index.ts';
+import { ApiError, ConnectionError } from '../http/index.ts';
+import { checkOptions } from '../params/index.ts';
+import { Claims } from './claims.ts';
+import type { Config } from './config.ts';
+import { type ConfigEntry, problemAt, titleOf } from './entry.ts';
+import { explain } from './explain.ts';
+import { prunings } from './prune/index.ts';
+
+/** What each entry would do, or has done. */
+export interface Run {
+  outcomes: Outcome<ConfigEntry>[];
+  warnings: string[];
+}
+
+export interface RunOptions {
+  /** The environment and observer of every task. */
+  task?: Pick<RunTaskOptions, 'env' | 'observer' | 'signal'> | undefined;
+  onProgress?: ((done: number, total: number, outcome: Outcome<ConfigEntry>) => void) | undefined;
+}
+
+export interface PlanOptions extends RunOptions {
+  prune?: boolean | undefined;
+  /** Be part of the runner's own check run: see what its tasks have planned, and let them see this. */
+  samePlan?: boolean | undefined;
+}
+
+const UNCHANGED: Result = { changed: false, changes: [] };
+
+/** True for a failure that is not about one entry: a server that is gone, a refused login, a bug. */
+export function isFatal(error: Error): boolean {
+  const refused = error instanceof ApiError && error.status === 401;
+  return (
+    refused || error instanceof ConnectionError || error instanceof InterruptedError || !(error instanceof TowerError)
+  );
+}
+
+export function expectAll(runner: Runner, entries: readonly ConfigEntry[]): void {
+  for (const { module, args } of entries) runner.expect(module, checkOptions(module.params, args).args);
+}
+
+export function warningsOf(outcomes: Run['outcomes']): string[] {
+  return outcomes.flatMap(({ entry, warnings }) =>
+    warnings.map((message) => formatProblem(problemAt(entry, { message }))),
+  );
+}
+
+/** Entries that spell one object alike. Those that do not are found when they are planned. */
+function findRepeats(entries: readonly ConfigEntry[], claims: Claims): void {
+  const seen = new Map<string, ConfigEntry>();
+  for (const entry of entries) {
+    const identity = entry.module.resource?.identity ?? [];
+    const owners = ['organization', 'user', 'team', 'unified_job_template_type'];
+    const values = [...identity, ...(identity.length > 1 ? owners : [])].map((option) => entry.args[option]);
+    if (!identity.length || values[0] === undefined) continue;
+    const key = JSON.stringify([entry.kind, values]);
+    const first = seen.get(key);
+    if (first) claims.twice([first, entry], titleOf(entry));
+    else seen.set(key, entry);
+  }
+}
+
+function byPlace({ location: a }: Problem, { location: b }: Problem): number {
+  return (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0);
+}
+
+/** Runs every entry in check mode. Throws an `InputError` with all the mistakes, so a plan is always whole. */
+export async function planConfig(
+  runner: Runner,
+  config: Config,
+  { prune, samePlan, task, onProgress }: PlanOptions = {},
+): Promise<Run> {
+  const { entries } = config;
+  const claims = new Claims(entries);
+  findRepeats(entries, claims);
+  const refuse = (more: Problem[]): void => {
+    const problems = [...config.problems, ...claims.problems, ...more];
+    const distinct = new Map(problems.map((problem) => [formatProblem(problem), problem]));
+    if (problems.length) throw new InputError(runner.secrets.redact([...distinct.values()].sort(byPlace)));
+  };
+  // An item that could not even be read might be what others refer to.
+  if (config.unread) refuse([]);
+
+  const planner = runner.fork({ batch: true, maxAge: Infinity, samePlan }, config.connection);
+  const options = { ...task, check: true };
+  expectAll(planner, entries);
+  const module = new TowerModule(await planner.open({}, options));
+  const changed = new Set<ConfigEntry>();
+  const planAll = async (all: readonly ConfigEntry[]): Promise<Run['outcomes']> => {
+    let done = 0;
+    const outcomes = await runEntries(
+      all,
+      async (entry, args) => {
+        if (entry.follows && !changed.has(entry.follows)) return UNCHANGED;
+        const result = await planner.run(entry.module, args, {
+          ...options,
+          inspect: (ended) => claims.add(entry, ended),
+        });
+        if (result.changed) changed.add(entry);
+        return result;
+      },
+      { keepGoing: true, isFatal, onOutcome: (outcome) => onProgress?.(++done, all.length, outcome) },
+    );
+    const fatal = outcomes.find(({ error }) => error && isFatal(error))?.error;
+    if (fatal instanceof ConnectionError) refuse([]);
+    // What was planned so far is no result.
+    if (fatal) throw Object.assign(fatal, { result: {} });
+    refuse(await explain(outcomes, module));
+    return outcomes.filter(({ entry, status }) => status === 'changed' || !entry.follows);
+  };
+
+  const declared = await planAll(entries);
+  const pruned = prune ? await planAll(await prunings(module, config, claims)) : [];
+  const outcomes = [...declared, ...pruned];
+  return { outcomes, warnings: [...config.warnings, ...warningsOf(outcomes)] };
+}

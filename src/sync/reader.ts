@@ -1,0 +1,70 @@
+import { InputError, type Location, type Problem } from '../base/errors.ts';
+import type { Path } from '../base/paths.ts';
+import { isEmpty, isMap } from '../base/values.ts';
+import { locate } from '../base/yaml.ts';
+import { expand, OMIT, TemplateError, type Variables, variable } from '../template/index.ts';
+import type { Part } from './input.ts';
+
+/** Where an item stands. */
+export interface Origin {
+  /** The variable and the item's index. */
+  path: Path;
+  location?: Location | undefined;
+  /** The item as it was read, for its lines. */
+  written?: unknown;
+}
+
+export interface ListItem extends Origin {
+  item: unknown;
+}
+
+/** Expands variables, and collects the mistakes instead of stopping at the first. */
+export class Reader {
+  readonly problems: Problem[] = [];
+
+  constructor(private readonly variables: Variables) {}
+
+  /** The first of these variables that has a value. */
+  async setting<T>(names: readonly string[], decode: (value: unknown) => T): Promise<T | undefined> {
+    for (const name of names.filter((one) => this.variables.has(one))) {
+      const value = await this.#attempt({ path: [name] }, async () => {
+        const given = await variable(name, this.variables);
+        return isEmpty(given) || given === OMIT ? undefined : decode(given);
+      });
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  async itemsOf({ name, holder, isSource }: Part): Promise<ListItem[]> {
+    const value = holder[name];
+    const expanded = (written: unknown, origin: Origin): unknown =>
+      isSource ? this.#attempt(origin, () => expand(written, this.variables)) : written;
+    const whole = { path: [name], location: locate(holder, name) ?? locate(value) };
+    const list = Array.isArray(value) ? value : await expanded(value, whole);
+    if (isMap(list) && name.endsWith('_settings')) return [{ ...whole, item: list, written: value }];
+    if (!Array.isArray(list) && !isEmpty(list)) this.problems.push({ ...whole, message: 'must be a list.' });
+    const items: ListItem[] = [];
+    for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
+      const location = locate(list, index) ?? locate(written) ?? whole.location;
+      const origin = { path: [name, index], location, written };
+      // A template may give several items, or none.
+      const given = list === value ? await expanded(written, origin) : written;
+      for (const item of [given ?? []].flat()) items.push({ ...origin, item });
+    }
+    return items;
+  }
+
+  async #attempt<T>({ path, location }: Origin, work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      const value = await work();
+      return value === OMIT ? undefined : value;
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof TemplateError)) throw error;
+      const problems =
+        error instanceof InputError ? error.problems : [{ message: error.reason, location: error.location }];
+      for (const problem of problems) this.problems.push({ path, ...problem, location: problem.location ?? location });
+      return undefined;
+    }
+  }
+}
