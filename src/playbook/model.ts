@@ -31,6 +31,8 @@ export interface Scope {
   roles: readonly Role[];
   /** The files that led here. */
   files: readonly string[];
+  /** Those of them that were imported since the last include. */
+  imported: readonly string[];
   /** A failure here goes to a `rescue`. */
   rescued: boolean;
   /** Tags do not apply to handlers, or to what they include. */

@@ -5,6 +5,9 @@ import type { Module, Observer, Runner } from '../core/index.ts';
 
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed';
 
+/** What a task is run in order to print: its result, or a message that is none of a result's usual keys. */
+export type Shown = 'result' | 'message' | undefined;
+
 /** How a task, or one item of its loop, ended on a host. Under `no_log` it tells nothing else. */
 export interface ResultEvent {
   type: 'result';
@@ -14,8 +17,7 @@ export interface ResultEvent {
   /** `item` for one pass of a loop and `loop` for their sum. */
   part: 'task' | 'item' | 'loop';
   label?: unknown;
-  /** The result is what the task is for, as with `debug`. */
-  shown: boolean;
+  shown: Shown;
   diff: boolean;
   ignored: boolean;
   /** Where a failure comes from. */
@@ -27,6 +29,7 @@ export type Event =
   | { type: 'play'; name: string }
   | { type: 'task'; name: string; handler: boolean; location: Location }
   | ResultEvent
+  | { type: 'included'; what: string; hosts: string[]; label: unknown }
   | { type: 'note'; message: string }
   | { type: 'warning'; message: string };
 

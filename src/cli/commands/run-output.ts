@@ -1,10 +1,11 @@
 import { isAbsolute, relative } from 'node:path';
 import { formatLocation, type Location } from '../../base/errors.ts';
+import { Reference } from '../../base/references.ts';
 import { HIDDEN } from '../../base/secrets.ts';
-import { type Fields, filterValues, isEmpty, isMap, mapValues, toJson } from '../../base/values.ts';
-import type { Change } from '../../plan/change.ts';
+import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, toJson } from '../../base/values.ts';
 import { looksSecret } from '../../plan/diff.ts';
 import type { Event, PlayOutline, ResultEvent, Summary } from '../../playbook/index.ts';
+import { pythonText } from '../../template/index.ts';
 import type { Context } from '../context.ts';
 import type { Colour, Output } from '../output.ts';
 
@@ -19,6 +20,9 @@ const LOOKS = {
 /** Hides what is named like a secret. A loop's item may hold one that no module has seen yet. */
 function masked(value: unknown, key = ''): unknown {
   if (Array.isArray(value)) return value.map((member) => masked(member));
+  // In an item of `dict2items`, it is the key that names the value.
+  if (isMap(value) && typeof value.key === 'string' && 'value' in value)
+    return { ...value, value: masked(value.value, value.key) };
   return isMap(value) ? mapValues(value, masked) : looksSecret(key, value) ? HIDDEN : value;
 }
 
@@ -51,7 +55,10 @@ export class PlaybookPrinter {
     if (output.jsonOnly) this.#gather(event);
     if (event.type === 'warning') output.warn(event.message);
     else if (event.type === 'note') output.line(event.message, 'cyan');
-    else if (event.type === 'result') this.#result(event);
+    else if (event.type === 'included') {
+      const item = event.label === undefined ? '' : ` => ${this.#item(event.label)}`;
+      output.line(`included: ${event.what} for ${event.hosts.join(', ')}${item}`, 'cyan');
+    } else if (event.type === 'result') this.#result(event);
     else this.#banner(`${event.type === 'play' ? 'PLAY' : event.handler ? 'RUNNING HANDLER' : 'TASK'} [${event.name}]`);
     if (event.type === 'task' && this.verbosity > 1) output.line(`task path: ${this.#place(event.location)}`, 'dim');
   }
@@ -107,13 +114,10 @@ export class PlaybookPrinter {
     const output = this.#output;
     const [word, colour] = LOOKS[status];
     const failed = status === 'failed';
-    if (!isEmpty(result.changes) && (event.diff || failed))
-      output.changes(result.changes as Change[], { fields: event.diff });
+    if (!event.shown && Array.isArray(result.changes) && (event.diff || failed))
+      output.changes(result.changes, { fields: event.diff });
     if (part !== 'loop' || status === 'skipped') {
-      const item =
-        part === 'item'
-          ? `(item=${typeof label === 'string' ? label : toJson(this.context.secrets.redact(masked(label)))})`
-          : '';
+      const item = part === 'item' ? this.#item(label) : '';
       const head = failed
         ? item
           ? `failed: [${host}] ${item}`
@@ -125,14 +129,17 @@ export class PlaybookPrinter {
     if (event.ignored) output.line('...ignoring', 'cyan');
   }
 
+  #item(label: unknown): string {
+    const plain = mapLeaves(masked(label), (leaf) => (leaf instanceof Reference ? String(leaf) : leaf));
+    return `(item=${pythonText(this.context.secrets.redact(plain))})`;
+  }
+
   #details(event: ResultEvent): string {
-    const { failed, skipped, changes, warnings, ...rest } = this.context.secrets.redact(visible(event));
-    const isMessage = event.shown && !rest.changed && Object.keys(rest).length === 2 && !('assertion' in rest);
-    const sorted = Object.fromEntries(
-      Object.entries(rest)
-        .filter(([key]) => !(isMessage && key === 'changed'))
-        .sort(([a], [b]) => (a < b ? -1 : 1)),
+    const unsaid = event.shown === 'message' ? ['failed', 'changed'] : ['failed', 'skipped', 'changes', 'warnings'];
+    const entries = Object.entries(this.context.secrets.redact(visible(event))).filter(
+      ([key]) => !unsaid.includes(key),
     );
+    const sorted = Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
     return event.shown || this.verbosity > 2 ? JSON.stringify(sorted, null, 4) : toJson(sorted);
   }
 }

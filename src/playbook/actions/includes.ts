@@ -8,6 +8,7 @@ import { loadRole } from '../load/roles.ts';
 import { inherit } from '../load/scope.ts';
 import { findTaskFile, loadTaskFile } from '../load/steps.ts';
 import { blockOf, type Scope, type Step } from '../model.ts';
+import { labelOf } from '../run/loop.ts';
 import { sources } from '../variables.ts';
 import { type ActionContext, defineAction } from './action.ts';
 
@@ -36,10 +37,12 @@ async function include(
   const params = [...outer.params, ...sources(scope.vars.slice(outer.vars.length)), [loopVars, 'data'] as const];
   const steps = await run.loader.gather(async () => {
     run.loader.report(keywordProblems(apply, APPLY, location));
-    return load(await inherit(run.loader, { ...outer, params, collections: scope.collections }, apply, location));
+    return load(
+      await inherit(run.loader, { ...outer, params, imported: [], collections: scope.collections }, apply, location),
+    );
   });
-  context.follow(what, (hosts) => {
-    run.report({ type: 'note', message: `included: ${what} for ${hosts.map(({ name }) => name).join(', ')}` });
+  context.follow(what, async (hosts) => {
+    run.report({ type: 'included', what, hosts: hosts.map(({ name }) => name), label: await labelOf(context) });
     for (const host of hosts) run.count(host, 'ok');
     return play.runSteps(steps, hosts);
   });
@@ -54,7 +57,7 @@ export const include_tasks = defineAction({
   async run({ file, apply = {} }, context) {
     const { loader } = context.run;
     const path = findTaskFile(loader, file, context.step.scope);
-    await include(path, apply, context, (scope) => loadTaskFile(loader, path, scope, false));
+    await include(path, apply, context, (scope) => loadTaskFile(loader, path, scope));
     return { include: file, include_args: {} };
   },
 });
@@ -68,9 +71,7 @@ export const include_role = defineAction({
     const { run, step, loopVars } = context;
     const identity = [step.entry.vars, loopVars];
     const what = use.tasks_from ? `${use.name} (${use.tasks_from})` : use.name;
-    await include(what, apply, context, (scope) =>
-      loadRole(run.loader, { ...use, identity, isImport: false }, scope, step.location),
-    );
+    await include(what, apply, context, (scope) => loadRole(run.loader, { ...use, identity }, scope, step.location));
     return { include_args: use };
   },
 });
@@ -84,7 +85,7 @@ export const import_tasks = defineAction({
   freeForm: { option: 'file' },
   async imports(args, loader, { scope }) {
     const file = findTaskFile(loader, decodeOptions(FILE, args).file, scope);
-    return [blockOf(await loadTaskFile(loader, file, scope, true))];
+    return [blockOf(await loadTaskFile(loader, file, scope))];
   },
   run: tooLate,
 });
@@ -92,11 +93,6 @@ export const import_tasks = defineAction({
 export const import_role = defineAction({
   params: ROLE,
   imports: (args, loader, { scope, entry, location }) =>
-    loadRole(
-      loader,
-      { public: true, ...decodeOptions(ROLE, args), identity: entry.vars, isImport: true },
-      scope,
-      location,
-    ),
+    loadRole(loader, { public: true, ...decodeOptions(ROLE, args), identity: entry.vars }, scope, location),
   run: tooLate,
 });

@@ -13,7 +13,7 @@ export const debug = defineAction({
   params: { msg: ANY, var: TEXT, verbosity: INTEGER },
   rules: { exclusive: [['msg', 'var']] },
   keepsReferences: true,
-  shows: () => true,
+  shows: () => 'message',
   async run({ msg = 'Hello world!', var: name, verbosity = 0 }, { run, step, variables }) {
     if (verbosity > (run.options.verbosity ?? 0))
       return { skipped: true, skipped_reason: 'Verbosity threshold not met.' };
@@ -58,7 +58,7 @@ export const assert = defineAction({
   params: { that: p.raw(REQUIRED), fail_msg: p.raw({ ...PLAIN, aliases: ['msg'] }), success_msg: ANY, quiet: FLAG },
   expressions: ['that'],
   keepsReferences: true,
-  shows: ({ quiet }) => !toBoolean(quiet ?? false),
+  shows: ({ quiet }) => (toBoolean(quiet ?? false) ? undefined : 'result'),
   async run({ that, fail_msg, success_msg }, { variables }) {
     for (const assertion of await assertionsOf(that, variables)) {
       if (await condition(assertion, variables)) continue;

@@ -112,12 +112,12 @@ export class Loader {
     return loaded;
   }
 
-  /** The scope inside another file. An import, unlike an include, has no way to end a cycle. */
-  enter(scope: Scope, file: string, isImport: boolean): Scope {
-    if (isImport && scope.files.includes(file)) throw new InputError(`${file} imports itself.`);
+  /** The scope inside another file. Imports, unlike includes, have no way to end a cycle. */
+  enter(scope: Scope, file: string): Scope {
+    if (scope.imported.includes(file)) throw new InputError(`${file} imports itself.`);
     if (scope.files.length > MAX_DEPTH)
       throw new InputError(`includes are nested over the limit of ${MAX_DEPTH} levels.`);
-    return { ...scope, files: [...scope.files, file] };
+    return { ...scope, files: [...scope.files, file], imported: [...scope.imported, file] };
   }
 
   /** Expands what must be known before the run, such as the name of an import. No host's variables are. */

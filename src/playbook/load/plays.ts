@@ -89,7 +89,7 @@ async function importPlays(
   const scope = await inherit(loader, outer, entry, location);
   const name = toText(await loader.expandEarly(entry[key], scope)).trim();
   const file = firstOf([resolve(directory, name)], name);
-  return loadPlays(loader, file, isFirst, loader.enter(scope, file, true));
+  return loadPlays(loader, file, isFirst, loader.enter(scope, file));
 }
 
 /** The plays of a file and its imports, each as the scope that its tasks start from. A list of tasks is one play for localhost. */

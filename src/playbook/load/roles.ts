@@ -25,8 +25,6 @@ export interface RoleUse {
   allow_duplicates?: boolean | undefined;
   public?: boolean | undefined;
   rolespec_validate?: boolean | undefined;
-  /** It is read before the run. */
-  isImport: boolean;
   /** What else tells it from another use. */
   identity?: unknown;
 }
@@ -75,7 +73,7 @@ export async function loadRole(loader: Loader, use: RoleUse, outer: Scope, locat
   Object.assign(role, { defaults, vars });
   const scope = await inherit(loader, within, { collections: dig(meta, 'collections') }, location);
   const needed = listOf(dig(meta, 'dependencies'));
-  const metaScope = needed.length ? loader.enter(scope, join(path, 'meta', 'main.yml'), true) : scope;
+  const metaScope = needed.length ? loader.enter(scope, join(path, 'meta', 'main.yml')) : scope;
   const dependencies = await loadRoleList(loader, dig(meta, 'dependencies'), metaScope, location, use.public);
   // A role sees what its dependencies define, below its own.
   const below = [...new Set(tasksOf(dependencies).flatMap((task) => task.scope.roles.slice(scope.roles.length)))];
@@ -87,7 +85,7 @@ export async function loadRole(loader: Loader, use: RoleUse, outer: Scope, locat
   for (const file of filesOf(path, 'handlers', use)) {
     if (play.handlers.some((handler) => handler.scope.files.includes(file))) continue;
     const apart = { ...scope, conditions: [], rescued: false, inHandler: true };
-    play.handlers.push(...tasksOf(await loadTaskFile(loader, file, apart, true)));
+    play.handlers.push(...tasksOf(await loadTaskFile(loader, file, apart)));
   }
   const entry = (use.tasks_from || 'main').replace(/\.ya?ml$/, '');
   const spec = dig(readMeta(loader, path, 'argument_specs') ?? meta, 'argument_specs', entry, 'options');
@@ -97,7 +95,7 @@ export async function loadRole(loader: Loader, use: RoleUse, outer: Scope, locat
       ? [impliedTask(title, validateArguments(spec), {}, scope, location)]
       : [];
   const [file] = filesOf(path, 'tasks', use);
-  const tasks = file ? await loadTaskFile(loader, file, scope, use.isImport) : [];
+  const tasks = file ? await loadTaskFile(loader, file, scope) : [];
   const repeats = use.allow_duplicates ?? toBoolean(dig(meta, 'allow_duplicates') ?? false);
   return [
     ...dependencies,
@@ -122,7 +120,7 @@ async function loadRoleEntry(
   const name = await loader.expandEarly(entry.role ?? entry.name, scope);
   if (!name) throw new InputError('this entry names no role.');
   const identity = filterValues(entry, (_, key) => key !== 'role' && key !== 'name');
-  return loadRole(loader, { name: toText(name), public: isPublic, isImport: true, identity }, scope, location);
+  return loadRole(loader, { name: toText(name), public: isPublic, identity }, scope, location);
 }
 
 /** A play's `roles`, or a role's `dependencies`. */

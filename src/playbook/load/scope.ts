@@ -13,7 +13,16 @@ const GROUPS = ['group/awx.awx.controller', 'group/ansible.controller.controller
 
 export function emptyScope(play: Play, files: readonly string[]): Scope {
   const lists = { conditions: [], tags: [], environments: [], collections: [], vars: [], params: [], roles: [] };
-  return { ...lists, play, files, settings: {}, defaults: new Map(), rescued: false, inHandler: false };
+  return {
+    ...lists,
+    play,
+    files,
+    imported: files,
+    settings: {},
+    defaults: new Map(),
+    rescued: false,
+    inHandler: false,
+  };
 }
 
 function withDefaults(loader: Loader, { defaults }: Scope, written: unknown, location: Location): Scope['defaults'] {

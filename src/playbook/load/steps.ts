@@ -48,8 +48,8 @@ export async function loadSteps(loader: Loader, list: unknown, scope: Scope, loc
   return steps.flat();
 }
 
-export function loadTaskFile(loader: Loader, file: string, scope: Scope, isImport: boolean): Promise<Step[]> {
-  return loadSteps(loader, loader.read(file), loader.enter(scope, file, isImport), { file });
+export function loadTaskFile(loader: Loader, file: string, scope: Scope): Promise<Step[]> {
+  return loadSteps(loader, loader.read(file), loader.enter(scope, file), { file });
 }
 
 /** A file of tasks is sought beside those that led to it, then in the role and beside the playbook. */

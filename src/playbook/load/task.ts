@@ -26,7 +26,8 @@ function actionKey(loader: Loader, entry: Fields, keywords: Params): string | un
   return (
     ['action', 'local_action'].find((key) => Object.hasOwn(entry, key)) ??
     keys.find((key) => loader.action(key)) ??
-    keys.find((key) => loader.suggestAction(key) || !didYouMean(key, Object.keys(keywords)))
+    keys.find((key) => loader.suggestAction(key) || !didYouMean(key, Object.keys(keywords))) ??
+    keys.find((key) => isMap(entry[key]))
   );
 }
 

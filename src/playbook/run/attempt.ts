@@ -9,7 +9,7 @@ import { overlay } from '../load/check.ts';
 import { unknownModule } from '../load/task.ts';
 import { type Call, listOf, type TaskStep } from '../model.ts';
 import { failure, type Outcome, skippedBy } from './outcome.ts';
-import { requireLocal, setting } from './settings.ts';
+import { requireLocal, setting, titleOf } from './settings.ts';
 import { sleep, withinTime } from './time.ts';
 
 /** A task for one host and item, before its keywords are read. */
@@ -62,7 +62,10 @@ async function perform({ action }: Call, args: Fields, context: ActionContext): 
   const once = async (more: Partial<ActionContext>): Promise<Outcome> => {
     try {
       const result = await action.run(args, { ...context, ...more });
-      return { result: { changed: false, failed: false, ...result }, shown: !result.skipped && action.shows?.(args) };
+      return {
+        result: { changed: false, failed: false, ...result },
+        shown: result.skipped ? undefined : action.shows?.(args),
+      };
     } catch (error) {
       return failure(error, step);
     } finally {
@@ -135,7 +138,11 @@ async function repeat(pass: Pass, call: Call, args: Fields): Promise<Outcome> {
       return error ? outcome : { ...broken, result: { ...result, failed: true, msg: broken.result.msg } };
     }
     if (attempt > retries) return { ...outcome, result: { ...result, attempts: retries, failed: true } };
-    run.report({ type: 'note', message: `FAILED - RETRYING: [${host.name}] (${retries - attempt + 1} retries left).` });
+    const title = await titleOf(step.entry.name ?? step.actionName, variables);
+    run.report({
+      type: 'note',
+      message: `FAILED - RETRYING: [${host.name}]: ${title} (${retries - attempt + 1} retries left).`,
+    });
     await sleep((await setting(step, 'delay', variables)) ?? 5, signal);
     run.runner.invalidate();
   }

@@ -3,7 +3,7 @@ import { didYouMean } from '../../base/suggest.ts';
 import { listOf, type TaskStep } from '../model.ts';
 import type { Host } from './host.ts';
 import type { PlayRun } from './play.ts';
-import { titleOf } from './task.ts';
+import { titleOf } from './settings.ts';
 
 /** Which handlers of a play are due, for which hosts. */
 export class Handlers {

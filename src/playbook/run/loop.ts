@@ -1,19 +1,19 @@
 import { InputError } from '../../base/errors.ts';
+import { dig } from '../../base/paths.ts';
 import { Reference } from '../../base/references.ts';
-import { type Fields, isMap, mapValues } from '../../base/values.ts';
+import { type Fields, isMap, mapValues, own } from '../../base/values.ts';
 import { decodeOptions } from '../../params/index.ts';
 import { expand, UndefinedError, type Variables } from '../../template/index.ts';
 import { LOOP_CONTROL } from '../load/keywords.ts';
 import { listOf, type TaskStep } from '../model.ts';
 import type { Pass } from './attempt.ts';
 import type { Outcome } from './outcome.ts';
+import { orElse, setting } from './settings.ts';
 
-export interface Loop {
+interface Loop {
   /** The variables of each pass. */
   passes: Fields[];
-  variable: string;
   /** As written. */
-  label: unknown;
   breakWhen: unknown;
   pause: number | undefined;
 }
@@ -62,7 +62,16 @@ export async function loopOf(loop: NonNullable<TaskStep['loop']>, pass: Pass): P
     ...(index_var && { [index_var]: index, ansible_index_var: index_var }),
     ...(extended && { ansible_loop: extendedOf(items, index, extended_allitems) }),
   }));
-  return { passes, variable, label, breakWhen: break_when, pause };
+  return { passes, breakWhen: break_when, pause };
+}
+
+/** How a pass of a loop is named in the output. Undefined outside a loop. */
+export async function labelOf({ step, loopVars, variables }: Pass): Promise<unknown> {
+  const item = own(loopVars, String(loopVars.ansible_loop_var));
+  if (item === undefined) return undefined;
+  if (await orElse(setting(step, 'no_log', variables), true)) return null;
+  const label = dig(step.entry, 'loop_control', 'label');
+  return label === undefined ? item : orElse(expand(label, variables), label);
 }
 
 /** The result of a whole loop. */

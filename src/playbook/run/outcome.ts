@@ -4,7 +4,7 @@ import { TemplateError } from '../../template/index.ts';
 import type { Action } from '../actions/action.ts';
 import { locateOption } from '../load/check.ts';
 import type { TaskStep } from '../model.ts';
-import type { Status } from '../options.ts';
+import type { Shown, Status } from '../options.ts';
 
 /** How a task, or one item of its loop, ended. */
 export interface Outcome {
@@ -15,8 +15,7 @@ export interface Outcome {
   location?: Location | undefined;
   /** What ran, if anything did. */
   action?: Action;
-  /** The result is to be printed. */
-  shown?: boolean | undefined;
+  shown?: Shown;
 }
 
 export function statusOf({ failed, skipped, changed }: Fields): Status {

@@ -1,7 +1,7 @@
-import { InputError } from '../../base/errors.ts';
+import { InputError, TowerError } from '../../base/errors.ts';
 import { type Fields, own } from '../../base/values.ts';
 import { type Args, decodeOptions } from '../../params/index.ts';
-import { expand, OMIT, type Variables, variable } from '../../template/index.ts';
+import { expand, OMIT, pythonText, type Variables, variable } from '../../template/index.ts';
 import { userName } from '../actions/file-attributes.ts';
 import { isLocalName } from '../inventory/inventory.ts';
 import { ATTEMPTS, SETTINGS } from '../load/keywords.ts';
@@ -11,6 +11,16 @@ import type { PlayRun } from './play.ts';
 
 const KEYWORDS = { ...SETTINGS, ...ATTEMPTS };
 type Keywords = Args<typeof KEYWORDS>;
+
+/** For what must have an answer even when its template fails. */
+export function orElse<T>(reading: Promise<T>, fallback: T): Promise<T> {
+  return reading.catch((error: unknown) => (error instanceof TowerError ? fallback : Promise.reject(error)));
+}
+
+/** A name with its templates expanded, or as written if they cannot be yet. */
+export function titleOf(name: unknown, variables: Variables): Promise<string> {
+  return orElse(expand(name, variables).then(pythonText), String(name));
+}
 
 /** The value that a keyword has for a task. */
 export async function setting<K extends keyof Keywords>(
