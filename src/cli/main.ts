@@ -25,7 +25,7 @@ function report(error: unknown, { output, flags }: Context): void {
 export async function main(argv: readonly string[], io: Io): Promise<number> {
   const context = new Context(io);
   // Known before parsing, so that a mistake in the flags is reported as JSON too.
-  context.output.jsonOnly = argv.includes('--json');
+  context.output.jsonOnly = argv.some((word) => /^--json(=(true|yes))?$/.test(word));
   try {
     return await dispatch(argv, context);
   } catch (error) {

@@ -60,16 +60,15 @@ export const command = defineCommand({
     const entries = await everyCommand(context);
     const endpoints = Object.values(await context.modules()).flatMap(({ resource }) => resource?.endpoint ?? []);
     const firsts = { get: [...endpoints, 'jobs', 'workflow_jobs'], completion: Object.keys(SHELLS) };
-    const branches = await Promise.all(
-      Object.entries(entries).map(async ([name, { load }]) =>
-        branchesOf(name, (await load()).command, own(firsts, name)),
-      ),
-    );
+    const branches: string[] = [];
+    for (const [name, { load }] of Object.entries(entries)) {
+      branches.push(...branchesOf(name, (await load()).command, own(firsts, name)));
+    }
     context.output.line(`_towerkit_offer() {
   [ "$4" = 1 ] && set -- '' '' ''
   case "$1 $2 $3" in
     '  ') ${offer([...Object.keys(entries), '--help', '--version'])}
-    ${branches.flat().join('\n    ')}
+    ${branches.join('\n    ')}
   esac
 }
 ${hook}`);
