@@ -1,13 +1,25 @@
-import { defineResource, didYouMean, dig, type Fields, InputError, type Item, organizationOf, p } from '../src/kit.ts';
+import {
+  defineResource,
+  didYouMean,
+  taskOf,
+  dig,
+  type Fields,
+  InputError,
+  type Item,
+  isPending,
+  organizationOf,
+  p,
+} from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
 import { roleOn } from './shared/roles.ts';
 
 function isOwnedBy(credential: Item, owner: Item): boolean {
   const owners = (dig(credential, 'summary_fields', 'owners') ?? []) as Item[];
-  // The second form is that of a credential which a check run has planned.
-  return (
-    owners.some(({ id, type }) => id === owner.id && type === owner.type) || credential[String(owner.type)] === owner.id
-  );
+  // A credential that a check run has planned holds its owner as a field.
+  if (isPending(credential.id)) return credential[String(owner.type)] === owner.id;
+  // The server records no owner on a superuser's own credential.
+  if (!owners.length) return Boolean(owner.is_superuser) && !credential.managed && !organizationOf(credential);
+  return owners.some(({ id, type }) => id === owner.id && type === owner.type);
 }
 
 export const credential = defineResource({
@@ -62,6 +74,10 @@ export const credential = defineResource({
       // A copy has no owner, and without one the next run would not find it.
       await module.associate_if_needed(`${kind}s`, owner, { roles: { add: [roleOn(item, 'admin')] } });
       module.invalidate();
+    } else if (owner && isPending(item.id)) {
+      // So that a check run does not plan that role a second time.
+      const roles = await module.get_members(`${kind}s`, owner, 'roles');
+      taskOf(module).overlay.setMembers(`${kind}s`, owner.id, 'roles', [...roles, roleOn(item, 'admin')]);
     }
     return module.finish();
   },

@@ -1,10 +1,12 @@
 import type { Fields } from '../base/values.ts';
-import type { Row } from './engine/schema.ts';
+import { roleOf } from './engine/relations.ts';
+import type { Call, Row } from './engine/schema.ts';
 import type { Store } from './engine/store.ts';
 import { create, insert } from './engine/writes.ts';
 import { MANAGED_CREDENTIAL_TYPES } from './models/credential-catalog.ts';
 import { checkout, SAMPLES_URL } from './models/projects.ts';
 import { managedDefinitions } from './models/role-definitions.ts';
+import { grant } from './models/roles.ts';
 
 export const ADMIN = { username: 'admin', password: 'password' };
 
@@ -19,8 +21,8 @@ const CLEANUPS: [string, string, string, string?][] = [
 /** Fills a store with what a new AWX holds. */
 export function preload(store: Store): void {
   const user = insert(store, 'users', { ...ADMIN, email: 'admin@localhost', is_superuser: true });
-  const add = (endpoint: string, body: Fields): Row =>
-    create({ store, user, body, path: '', query: new URLSearchParams() }, endpoint);
+  const call: Call = { store, user, body: {}, path: '', query: new URLSearchParams() };
+  const add = (endpoint: string, body: Fields): Row => create({ ...call, body }, endpoint);
   const typeId = (namespace: string): unknown => store.find('credential_types', { namespace })?.id;
 
   for (const type of MANAGED_CREDENTIAL_TYPES) insert(store, 'credential_types', type);
@@ -56,6 +58,7 @@ export function preload(store: Store): void {
     user: user.id,
     inputs,
   });
+  grant(call, roleOf(store, credential, 'admin_role') as Row, user);
   const galaxy = { name: 'Ansible Galaxy', credential_type: typeId('galaxy_api_token'), managed: true };
   const hub = insert(store, 'credentials', { ...galaxy, inputs: { url: 'https://galaxy.invalid/' } });
   store.link(organization, 'galaxy_credentials', hub);

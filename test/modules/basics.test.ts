@@ -35,6 +35,16 @@ describe('credential', () => {
     ]);
   });
 
+  test("a superuser's own is found again, though the server records no owner for it", async () => {
+    const changed = [];
+    for (const state of ['present', 'present', 'absent']) {
+      changed.push(
+        (await h.run('credential', { name: 'C', credential_type: 'Machine', user: 'admin', state })).changed,
+      );
+    }
+    expect(changed).toEqual([true, false, true]);
+  });
+
   test('a misspelt input fails a check run too', async () => {
     await expect(h.run('credential', { ...machine, inputs: { usrname: 'a' } }, { check: true })).rejects.toThrow(
       'Did you mean "username"?',

@@ -96,7 +96,8 @@ function grantOwner(call: Call, credential: Row, old?: Row): void {
   const { store } = call;
   const { user, team } = decode(store, OWNERS, call.body);
   const owner = store.get('users', user) ?? store.get('teams', team);
-  if (!owner) return;
+  // AWX gives a superuser no role on a new credential, as it may do everything anyway.
+  if (!owner || owner.is_superuser) return;
   grant(call, roleOf(store, credential, user ? 'admin_role' : 'use_role') as Row, owner);
   if (team)
     store.link(roleOf(store, credential, 'admin_role') as Row, 'parents', roleOf(store, owner, 'admin_role') as Row);
