@@ -15,7 +15,11 @@ export interface Case {
 /** The names of the objects that examples make, less those that are only unique inside another of them. */
 function declaredNames(cases: Case[]): Set<unknown> {
   const named = cases.filter(({ module }) => /^(user|host)?name$/.test(module.resource?.identity[0] ?? ''));
-  return new Set(named.map(({ module, args }) => args[module.resource.identity[0]]));
+  const imported = cases.flatMap(({ args }) => Object.values<{ name: string }[]>(args.assets ?? {}).flat());
+  return new Set([
+    ...named.map(({ module, args }) => args[module.resource.identity[0]]),
+    ...imported.map(({ name }) => name),
+  ]);
 }
 
 /** Every example, after those that it needs, with `prefix` before the name of each object that an example makes. */

@@ -85,7 +85,7 @@ export function describeContract(server: Server, openRunner: OpenRunner) {
     await world.open(openRunner);
     for (const one of deletable.filter(({ module }) => module.resource)) world.undo.push(() => remove(one));
   }, PATIENCE);
-  afterAll(() => world.runner && world.close(), PATIENCE);
+  afterAll(() => world.runner && world.restore().finally(() => world.runner.close()), PATIENCE);
 
   test.each(Object.entries<Module>(modules))('%s has examples, and they are valid', (_, module) => {
     expect(module.examples?.length).toBeGreaterThan(0);
@@ -188,10 +188,9 @@ export function describeContract(server: Server, openRunner: OpenRunner) {
   test(
     'nothing that the examples made is left',
     async () => {
-      for (const one of deletable.toReversed()) await remove(one);
-      for (const one of resources.filter(
-        ({ name, args }) => name !== 'instance' && `${args.name ?? args.username}`.includes(prefix),
-      )) {
+      await world.restore();
+      // An instance is only ever deprovisioned.
+      for (const one of resources.filter(({ name }) => name !== 'instance')) {
         const filter = { [`${optionOf(one)}__contains`]: prefix };
         // Inventories go in the server's own time.
         await world.until(async () => (await world.list(one.module.resource.endpoint, filter)).length === 0);

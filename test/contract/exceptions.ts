@@ -84,6 +84,12 @@ export const FIXTURES: Record<string, (world: World, args) => Promise<object | u
     const hosts = [{ name: 'old1' }, { name: 'old2' }];
     return { hosts: (await world.run('bulk_host_create', { inventory: inventory.id, hosts })).ids };
   },
+  async import(world, { assets }) {
+    for (const { name } of assets.organizations) {
+      world.undo.push(() => world.run('organization', { name, state: 'absent' }));
+    }
+    return undefined;
+  },
   async settings(world, args) {
     const { old_values } = await world.run('settings', args, true);
     world.undo.push(() => world.api('PATCH', 'settings/all', old_values));

@@ -98,12 +98,11 @@ export class World {
   }
 
   /** Takes every step even if one fails. */
-  async close() {
+  async restore() {
     const failures: unknown[] = [];
-    for (const step of [() => this.removeJobs(), ...this.undo.reverse()]) {
+    for (const step of [() => this.removeJobs(), ...this.undo.splice(0).reverse()]) {
       await step().catch((error) => failures.push(error));
     }
-    await this.runner.close();
     if (failures.length) throw new Error(`The server was not left as it was:\n${failures.join('\n')}`);
   }
 }
