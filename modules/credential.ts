@@ -1,7 +1,6 @@
 import {
   defineResource,
   didYouMean,
-  taskOf,
   dig,
   type Fields,
   InputError,
@@ -9,6 +8,7 @@ import {
   isPending,
   organizationOf,
   p,
+  taskOf,
 } from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
 import { roleOn } from './shared/roles.ts';

@@ -47,7 +47,7 @@ export {
   type WaitOptions,
   wordsOf,
 } from './core/index.ts';
-export { ownerOf, Reader, storedParams } from './core/reader.ts';
+export { Reader, storedParams } from './core/reader.ts';
 export { runWithin } from './core/within.ts';
 export { type Args, checkOptions, type Param, p, type Ref, spellingsOf } from './params/index.ts';
 export { MASK } from './plan/diff.ts';

@@ -5,7 +5,6 @@ import {
   type Item,
   isEmpty,
   nameOf,
-  ownerOf,
   type Param,
   type Reader,
   storedParams,
@@ -44,7 +43,7 @@ export class Exporter {
           related[field] = await Promise.all((value as Item[]).map(member));
       } else (field === 'survey_spec' ? related : fields)[field] = link ? await this.#key(link) : value;
     }
-    const owner = ownerOf(row);
+    const owner = await this.reader.owner(row);
     Object.assign(related, nested);
     return withoutUndefined({
       ...fields,
@@ -67,7 +66,9 @@ export class Exporter {
 
   async #roles(holder: Item): Promise<Fields[]> {
     const grants = await this.reader.grants(holder);
-    const roles = grants.flatMap(({ title, resource }) => (resource ? [{ title, resource }] : []));
+    const roles = grants.flatMap(({ title, resource }) =>
+      resource && resource.type !== 'instance_group' ? [{ title, resource }] : [],
+    );
     return Promise.all(
       roles.map(async ({ title, resource }) => ({
         name: title,

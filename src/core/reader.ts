@@ -3,6 +3,7 @@ import type { Fields } from '../base/values.ts';
 import { hasStatus } from '../http/errors.ts';
 import type { Item, Query } from '../http/index.ts';
 import type { Params } from '../params/index.ts';
+import { nameOf } from '../plan/compare.ts';
 import { endpointOf, endpointOfType } from './endpoints.ts';
 import { membersInRow } from './shortcuts.ts';
 import { readAll } from './snapshot.ts';
@@ -33,13 +34,6 @@ export function storedParams(params: Params): { name: string; field: string; par
   return Object.entries(params).flatMap(([name, param]) =>
     param.field === false ? [] : [{ name, field: param.field ?? name, param }],
   );
-}
-
-/** Who has a credential that is in no organization: the first by name, if several do. */
-export function ownerOf(item: Item): Item | undefined {
-  if (item.type !== 'credential' || item.organization !== null) return undefined;
-  const owners = (dig(item, 'summary_fields', 'owners') ?? []) as Item[];
-  return owners.filter(({ type }) => type === 'user').sort((a, b) => (String(a.name) < String(b.name) ? -1 : 1))[0];
 }
 
 /** Reads much of a server in few requests: each list whole and once, and a relation only where it has members. */
@@ -102,6 +96,17 @@ export class Reader {
     if (param.endpoint) return this.linked(row, field, param.endpoint);
     if (param.element?.endpoint) return this.members(endpoint, row, field, param.element.endpoint);
     return field === 'survey_spec' ? readSurvey(this.task, endpoint, row) : Promise.resolve(row[field]);
+  }
+
+  /** Who has a credential that is in no organization: the first by name, if several do. */
+  async owner(item: Item): Promise<Item | undefined> {
+    if (item.type !== 'credential' || item.organization !== null || item.managed) return undefined;
+    const owners = (dig(item, 'summary_fields', 'owners') ?? []) as Item[];
+    // The server records no owner on a superuser's own credential.
+    const users = owners.length
+      ? owners.filter(({ type }) => type === 'user')
+      : await this.where('users', 'is_superuser', true);
+    return users.toSorted((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))[0];
   }
 
   async grants(holder: Item): Promise<Grant[]> {

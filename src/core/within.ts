@@ -19,14 +19,13 @@ export async function runWithin<E extends Entry>(task: Task, entries: readonly E
   const run = ({ module }: E, args: Fields): Promise<Result> => {
     const part = new Task(connection, { ...task.options, additive: true });
     const sources = { env: {}, cwd: '', resolvers: {}, known: new Map(), task: async () => part };
-    return reporting(part, () => execute(part, module, args, sources));
+    return reporting(part, () => execute(part, module, args, sources)).finally(() =>
+      task.changes.push(...part.changes),
+    );
   };
   const isFatal = (error: unknown): boolean => error instanceof ConnectionError || error instanceof InterruptedError;
   const outcomes = await runEntries(entries, run, { isFatal });
-  for (const { changes, warnings } of outcomes) {
-    task.changes.push(...changes);
-    task.warnings.push(...warnings);
-  }
+  task.warnings.push(...outcomes.flatMap(({ warnings }) => warnings));
   if (!task.check) cache.drop();
   const fatal = outcomes.find(({ error }) => isFatal(error))?.error;
   if (fatal) throw fatal;

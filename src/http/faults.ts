@@ -72,9 +72,11 @@ function retryAfter(header: string | undefined): number | undefined {
 export function faultOfStatus(error: TowerError, { status, headers, text }: Answer): Fault {
   // A 503 is a refusal, except from Envoy (the AAP gateway), which also gives it for a connection that broke midway.
   const broke = status === 503 && /reset reason: (?!.*(connection (failure|timeout)|overflow))/.test(text);
+  // AWX makes a user's profile when it is first read, and refuses the slower of two reads that do so at once.
+  const raced = status === 400 && text.includes('main_profile_user_id_key');
   return {
     error,
-    tries: [429, 502, 503, 504].includes(status) ? PERSISTENT : 1,
+    tries: [429, 502, 503, 504].includes(status) || raced ? PERSISTENT : 1,
     uncertain: status === 502 || status === 504 || broke,
     retryAfter: retryAfter(headers['retry-after']),
   };

@@ -1,7 +1,7 @@
 import { formatProblem, type Problem } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
-import { type Fields, filterValues, isEmpty, isMap } from '../base/values.ts';
-import { locate } from '../base/yaml.ts';
+import { type Fields, filterValues, isEmpty, isMap, leavesOf } from '../base/values.ts';
+import { locate, Unsafe } from '../base/yaml.ts';
 import type { Module } from '../core/index.ts';
 import { checkOptions, toBoolean, toText } from '../params/index.ts';
 import { same } from '../plan/diff.ts';
@@ -63,7 +63,8 @@ function addItem(
   }
   const add = (kind: string, options: Fields, more: Partial<ConfigEntry> = {}): ConfigEntry => {
     const module = rules.modules[kind] as Module;
-    const args = optionsOf(options, module, DIALECTS[kind] ?? {}, rules);
+    const literal = leavesOf(origin.written).flatMap((leaf) => (leaf instanceof Unsafe ? [leaf.value] : []));
+    const args = optionsOf(options, module, DIALECTS[kind] ?? {}, { ...rules, literal });
     const { problems } = checkOptions(module.params, args, module.rules);
     const entry = sparing({ kind, module, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more });
     config.entries.push(entry);

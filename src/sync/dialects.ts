@@ -24,7 +24,7 @@ export const DIALECTS: Readonly<Record<string, Dialect>> = {
     unenforced: ['email', 'first_name', 'last_name'],
   },
   credential_type: { defaults: { kind: 'cloud' }, braces: ['injectors'] },
-  execution_environment: { unenforced: ['image'] },
+  execution_environment: { clears: ['pull'], unenforced: ['image'] },
   notification_template: { braces: ['messages'], unenforced: ['notification_configuration'] },
   project: { defaults: { scm_type: 'manual' }, clears: ['scm_branch'], unenforced: ['local_path'] },
   inventory: { braces: ['variables'], unenforced: ['kind'] },

@@ -11,6 +11,8 @@ export interface Conventions {
   enforce?: boolean | undefined;
   /** For a user whose item has none. */
   password?: unknown;
+  /** The item's own `!unsafe` texts, in which `{  {` is just that. */
+  literal?: readonly unknown[];
 }
 
 /** The roles take a list where the server keeps one text. */
@@ -24,8 +26,10 @@ function joinText(value: unknown, name: string): unknown {
   return joinable && value.every((member) => typeof member !== 'object') ? value.join(',') : value;
 }
 
-function withBraces(value: unknown): unknown {
-  return mapLeaves(value, (leaf) => (typeof leaf === 'string' ? leaf.replaceAll('{  {', '{{') : leaf));
+function withBraces(value: unknown, literal: readonly unknown[] = []): unknown {
+  return mapLeaves(value, (leaf) =>
+    typeof leaf === 'string' && !literal.includes(leaf) ? leaf.replaceAll('{  {', '{{') : leaf,
+  );
 }
 
 /** One of `simplified_workflow_nodes` as one of `workflow_nodes`. */
@@ -78,11 +82,13 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
   const { loop_delay: _, ...written } = optionsOfExported(module, item);
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
     const name = optionOf(key, module, dialect);
-    if (isEmpty(value) && !clears.includes(name)) return [];
+    // Among namesakes, it picks the one that is in no organization.
+    const homeless = value === null && name === 'organization' && module.resource?.identity.includes(name);
+    if (isEmpty(value) && !clears.includes(name) && !homeless) return [];
     const text = module.params[name]?.kind === 'string' ? joinText(value, name) : value;
     // A key that is given in two spellings stays so, and is reported.
     const renamed = own(renames, key) && isEmpty(written[name]) ? name : key;
-    return [[renamed, braces.includes(name) ? withBraces(value) : text]];
+    return [[renamed, braces.includes(name) ? withBraces(value, conventions.literal) : text]];
   });
   const options = Object.fromEntries(entries);
   if (module.params.workflow_nodes && options.simplified_workflow_nodes) {

@@ -34,6 +34,13 @@ test.each([
   expect(server.requests).toEqual([`POST ${LAUNCH}`, 'GET /api/v2/me/', 'GET /api/v2/me/']);
 });
 
+test("a read that lost the race to make a user's profile is repeated", async () => {
+  const { api, client } = mocked();
+  const detail = 'duplicate key value violates unique constraint "main_profile_user_id_key"';
+  api.get('/api/v2/me/').reply(400, { detail }).get('/api/v2/me/').reply(200, { id: 1 });
+  expect((await client.request('GET', 'me')).body).toEqual({ id: 1 });
+});
+
 test('a repeatable POST is repeated', async () => {
   const { api, client } = mocked();
   api.post('/api/v2/teams/1/roles/').reply(502).post('/api/v2/teams/1/roles/').reply(204);

@@ -68,7 +68,8 @@ export function settingsRoute(slug?: string): Route {
     },
     OPTIONS({ user }) {
       const GET = mapValues(defaults, (initial, name) => ({ type: typeOf(name, initial) }));
-      const PUT = filterValues(GET, (_, name) => !READ_ONLY.test(name));
+      const writable = filterValues(GET, (_, name) => !READ_ONLY.test(name));
+      const PUT = mapValues(writable, (field, name) => ({ ...field, default: defaults[name] }));
       return ok({ actions: user.is_superuser ? { GET, PUT } : { GET } });
     },
     PATCH: write,

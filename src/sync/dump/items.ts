@@ -1,6 +1,6 @@
 import { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined } from '../../base/values.ts';
 import { type Item, type Module, nameOf, organizationOf, parseVariables, wordsOf } from '../../core/index.ts';
-import { ownerOf, storedParams } from '../../core/reader.ts';
+import { storedParams } from '../../core/reader.ts';
 import type { Param, Params } from '../../params/index.ts';
 import { isOrdered } from '../../plan/associations.ts';
 import { MASK, same } from '../../plan/diff.ts';
@@ -127,7 +127,7 @@ export async function itemOf(scope: Scope, { params, resource }: Module, row: It
   const trail = params.update_secrets && [wordsOf(row.type), ...(await trailOf(reader, row))];
   const subject: Subject = { scope, endpoint, row, near, trail };
   const own = await optionsOf(subject, asStored(params, identity), identity);
-  const owner = ownerOf(row);
+  const owner = await reader.owner(row);
   const options: Fields = {
     ...Object.fromEntries(identity.map((name) => [name, null])),
     user: owner && nameOf(owner),

@@ -1,6 +1,6 @@
 import type { Fields } from '../../base/values.ts';
 import { endpointOf, endpointOfType, type Item, nameOf, organizationOf, wordsOf } from '../../core/index.ts';
-import { LAUNCHED_FROM, ownerOf, type Reader } from '../../core/reader.ts';
+import { LAUNCHED_FROM, type Reader } from '../../core/reader.ts';
 import type { Ref } from '../../params/index.ts';
 
 function parentsOf(item: Item): [field: string, endpoint: string][] {
@@ -14,7 +14,7 @@ export function compareText(a: string, b: string): number {
 
 /** The names that lead to an object, outermost first. Unlike its id, they are the same on every server. */
 export async function trailOf(reader: Reader, item: Item): Promise<string[]> {
-  const owner = ownerOf(item);
+  const owner = await reader.owner(item);
   const trail = owner ? [nameOf(owner)] : [];
   for (const [field, endpoint] of parentsOf(item).reverse()) {
     const parent = await reader.linked(item, field, endpoint);

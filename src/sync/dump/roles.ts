@@ -1,6 +1,5 @@
 import type { Fields } from '../../base/values.ts';
 import { endpointOfType, type Item, type Module } from '../../core/index.ts';
-import { ownerOf } from '../../core/reader.ts';
 import { compareText, inOrder, refTo } from './names.ts';
 import type { Scope } from './scope.ts';
 
@@ -10,11 +9,12 @@ async function itemsOf(scope: Scope, { params }: Module, holder: Item): Promise<
   // The first list of teams is that of the grantees.
   const optionFor = (endpoint: string): string =>
     Object.keys(params).findLast((name) => params[name]?.element?.endpoint === endpoint) ?? endpoint;
-  const grants = (await reader.grants(holder)).flatMap(({ role, resource }) => {
-    if (!role || !resource || !scope.covers(resource)) return [];
-    const owning = role === 'admin' && holder.type === 'user' && ownerOf(resource)?.id === holder.id;
-    return owning ? [] : [{ role, resource }];
-  });
+  const grants: { role: string; resource: Item }[] = [];
+  for (const { role, resource } of await reader.grants(holder)) {
+    if (!role || !resource || !scope.covers(resource)) continue;
+    const owning = role === 'admin' && holder.type === 'user' && (await reader.owner(resource))?.id === holder.id;
+    if (!owning) grants.push({ role, resource });
+  }
   const grantees = `${holder.type}s`;
   const items: Fields[] = [];
   // A credential's roles go only to members of its organization, so those of organizations come first.
