@@ -4,7 +4,7 @@ import { Secrets } from '../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../base/values.ts';
 import { connectionParams, loadSettings } from '../config/index.ts';
 import { Client, type ClientOptions } from '../http/index.ts';
-import { type Checked, checkOptions, spellingsOf } from '../params/index.ts';
+import { type Checked, checkOptions, type Params, spellingsOf } from '../params/index.ts';
 import { isPending } from '../plan/change.ts';
 import { HostBatcher } from './bulk.ts';
 import { Cache } from './cache.ts';
@@ -65,9 +65,14 @@ function connectionOptions(args: Fields): Fields {
   return Object.fromEntries(given.map(([key, value]) => [CONNECTION_NAMES.get(key), value]));
 }
 
+/** Kept, since the spellings of options are worked out once for each map of them. */
+const taskParams = new WeakMap<Module, Params>();
+
 /** Every mistake in a task's options that shows without a server. `LATER` stands for a value that is not known yet. */
 export function checkTask(module: Module, args: Fields): Checked {
-  return checkOptions({ ...connectionParams, ...module.params }, args, module.rules);
+  const params = taskParams.get(module) ?? { ...connectionParams, ...module.params };
+  taskParams.set(module, params);
+  return checkOptions(params, args, module.rules);
 }
 
 /** Runs the tasks of one run, over one connection for each server and login that they name. */
@@ -161,7 +166,13 @@ export class Runner {
     // Outside a batch the next task may come at any time, so what the server said is not kept for it.
     if (!this.style.batch)
       for (const key of this.#known.keys()) if (key.startsWith('["lookup"')) this.#known.delete(key);
-    return { env: env ? { ...this.options.env, ...env } : this.options.env, cwd, resolvers, known: this.#known, task };
+    return {
+      env: isEmpty(env) ? this.options.env : { ...this.options.env, ...env },
+      cwd,
+      resolvers,
+      known: this.#known,
+      task,
+    };
   }
 
   #client(args: Fields, overrides: Readonly<Record<string, string>>): Client {
