@@ -32,8 +32,8 @@ function hostNames(written: string): string[] {
 
 /** An INI value is a Python literal if it reads as one, and text otherwise. */
 function literal(text: string): unknown {
-  if (text === 'None') return null;
-  if (!/^(True|False|-?(0|[1-9]\d*)(\.\d+)?|\[.*\]|\{(?![{%]).*\}|'[^']*'|"[^"]*")$/.test(text)) return text;
+  if (/^None\s*(#.*)?$/.test(text)) return null;
+  if (!/^(True|False|-?(0|[1-9]\d*)(\.\d+)?|\[.*\]|\{(?![{%]).*\}|'[^']*'|"[^"]*")(\s+#.*)?$/.test(text)) return text;
   try {
     return parseData(text);
   } catch {
@@ -47,7 +47,7 @@ function pairOf(word: string): [string, unknown] {
   return [key.trim(), literal(value.trim())];
 }
 
-function readIni(inventory: Inventory, text: string, file: string): void {
+function readIni(inventory: Inventory, text: string, file: string, warn: (message: string) => void): void {
   let [group, kind] = ['ungrouped', 'hosts'];
   const readLine = (line: string): void => {
     const header = /^\[([^:\]\s]+)(?::(hosts|vars|children))?\]\s*(#.*)?$/.exec(line);
@@ -56,15 +56,19 @@ function readIni(inventory: Inventory, text: string, file: string): void {
     if (header || /^([#;]|$)/.test(line)) return;
     if (/^\[[^\]]*\]?$/.test(line))
       throw new InputError('a section must be [group], [group:vars] or [group:children].');
-    if (kind === 'vars') vars.push(Object.fromEntries([pairOf(line)]));
-    else {
+    if (kind === 'vars') {
+      const [key, value] = pairOf(line);
+      if (typeof value === 'string' && /\s[#;]/.test(value) && line.endsWith(value))
+        warn(`${file}: what looks like a comment is part of the value of ${key}, as in Ansible. Quote the value.`);
+      vars.push({ [key]: value });
+    } else {
       const [name = '', ...pairs] = shellWords(line, true);
       if (kind === 'children') inventory.group(name);
       if (kind === 'children') children.add(name);
       else for (const host of hostNames(name)) inventory.addHost(host, group, Object.fromEntries(pairs.map(pairOf)));
     }
   };
-  for (const [index, line] of text.split('\n').entries()) {
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     try {
       readLine(line.trim());
     } catch (error) {
@@ -104,7 +108,7 @@ function readSource(loader: Loader, inventory: Inventory, file: string): void {
   const groups = isYaml ? (loader.read(file) ?? {}) : undefined;
   if (text.startsWith('#!') || (isMap(groups) && typeof groups.plugin === 'string'))
     throw new InputError('inventory scripts and plugins are not supported. Give an INI or YAML inventory.', { file });
-  if (!isYaml) readIni(inventory, text, file);
+  if (!isYaml) readIni(inventory, text, file, (message) => loader.warn(message));
   else if (isMap(groups)) readGroups(inventory, groups, file);
   else throw new InputError('must be a map of groups.', { file });
 }

@@ -40,7 +40,7 @@ export class PlayVariables {
       inventory: host ? this.#inventoryLayers(host) : [],
       play: [
         [this.#answers, 'data'] as const,
-        ...sources((host && this.#fromFiles.get(host)?.maps) ?? (host ? [] : scope.play.earlyVars)),
+        ...sources((host && this.#fromFiles.get(host)?.maps) ?? scope.play.earlyVars),
       ],
       facts: host ? this.#factLayers(host) : [],
     };

@@ -41,12 +41,13 @@ export async function requireLocal(step: TaskStep, host: Host, variables: Variab
   const target = delegate ? play.run.host(delegate) : host;
   const ofTarget = delegate ? play.variables.of(step.scope, target) : variables;
   const read = async (name: string): Promise<unknown> => (ofTarget.has(name) ? variable(name, ofTarget) : undefined);
-  const connection =
-    (await read('ansible_connection')) ?? (await setting(step, 'connection', variables)) ?? play.run.options.connection;
+  // A play's `connection: local` is about its own hosts, not about one that a task names.
+  const usual = delegate ? undefined : ((await setting(step, 'connection', variables)) ?? play.run.options.connection);
+  const connection = (await read('ansible_connection')) ?? usual;
   const address = String((await read('ansible_host')) ?? target.name);
   if (!/^(ansible\.builtin\.)?local$/.test(String(connection)) && !isLocalName(address)) {
     throw new InputError(
-      `${step.actionName} is aimed at ${target.name}, but towerkit runs tasks only on this machine. If that is meant, add "delegate_to: localhost" or "connection: local".`,
+      `${step.actionName} is aimed at ${target.name}, but towerkit runs tasks only on this machine. If that is meant, use "delegate_to: localhost".`,
     );
   }
   const user = (await setting(step, 'become_user', variables)) || 'root';
