@@ -77,7 +77,9 @@ export class Task {
 
   async find(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> {
     const rows = await this.connection.cache.snapshot.find(endpoint, match, needs);
-    const live = rows.filter((row) => !row.pending_deletion);
+    // A role definition's row does not say what it is.
+    const typed = (row: Item): Item => (row.type ? row : { ...row, type: endpointOf(endpoint).type });
+    const live = rows.filter((row) => !row.pending_deletion).map(typed);
     return this.check ? this.connection.planned.over(endpoint, match, live) : live;
   }
 

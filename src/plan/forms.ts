@@ -3,6 +3,7 @@ import { parseData } from '../base/yaml.ts';
 import { textOf } from '../params/index.ts';
 import { MASK } from './diff.ts';
 import { storedRrule } from './rrule.ts';
+import { respelt } from './settings.ts';
 
 /** How the server treats one field, where that is more than storing it. */
 export interface Form {
@@ -122,5 +123,6 @@ const FORMS: Record<string, Form> = {
 const plain: Form = { view: (value) => (typeof value === 'string' ? value.trim() : value) };
 
 export function formOf(endpoint: string, field: string): Form {
+  if (endpoint === 'settings') return { ...plain, settle: (wanted, stored) => respelt(field, wanted, stored) };
   return own(FORMS, `${endpoint}.${field}`) ?? own(FORMS, field) ?? plain;
 }

@@ -63,19 +63,19 @@ describe('token', () => {
 });
 
 describe('role definitions', () => {
-  const role = { name: 'R', content_type: 'shared.team', permissions: ['shared.view_team', 'shared.member_team'] };
+  const role = { name: 'R', content_type: 'awx.project', permissions: ['awx.view_project', 'awx.use_project'] };
   const grant = { role_definition: 'Inventory Use', user: 'admin', object_id: 1 };
 
   test('the order and the service of permissions make no change', async () => {
     await h.run('role_definition', role);
-    const respelt = { ...role, content_type: 'awx.team', permissions: ['awx.member_team', 'awx.view_team'] };
+    const respelt = { ...role, content_type: 'local.project', permissions: ['local.use_project', 'awx.view_project'] };
     expect((await h.run('role_definition', respelt)).changed).toBe(false);
   });
 
   test('a new content type is refused', async () => {
     await h.run('role_definition', role);
-    await expect(h.run('role_definition', { ...role, content_type: 'awx.project' })).rejects.toThrow(
-      'cannot be changed from shared.team to awx.project',
+    await expect(h.run('role_definition', { ...role, content_type: 'awx.inventory' })).rejects.toThrow(
+      'cannot be changed from awx.project to awx.inventory',
     );
   });
 

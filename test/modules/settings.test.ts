@@ -33,6 +33,29 @@ test('the result holds only what changed, in a check run too', async () => {
   }
 });
 
+// Each stored value is what AWX 24.6.1 made of the given one.
+test.each([
+  ['AUTH_LDAP_USER_FLAGS_BY_GROUP', { is_superuser: 'CN=A' }, { is_superuser: ['CN=A'] }],
+  [
+    'AUTH_LDAP_ORGANIZATION_MAP',
+    { O: { admins: 'CN=A', users: ['CN=B'] } },
+    { O: { admins: 'cn=a', users: ['CN=B'] } },
+  ],
+  ['GALAXY_TASK_ENV', { A: 1, B: ' x ' }, { A: '1', B: 'x' }],
+  ['AD_HOC_COMMANDS', [' shell ', 5], ['shell', '5']],
+  ['OAUTH2_PROVIDER', { ACCESS_TOKEN_EXPIRE_SECONDS: '3600' }, { ACCESS_TOKEN_EXPIRE_SECONDS: 3600 }],
+])("the server's spelling of %s is no change", async (name, value, stored) => {
+  await h.api('settings/all/', 'PATCH', { [name]: stored });
+  expect((await h.run('settings', { name, value })).changed).toBe(false);
+});
+
+test("the case of an organization's name in an LDAP map is a change", async () => {
+  await h.api('settings/all/', 'PATCH', { AUTH_LDAP_TEAM_MAP: { T: { organization: 'acme' } } });
+  expect(
+    (await h.run('settings', { name: 'AUTH_LDAP_TEAM_MAP', value: { T: { organization: 'Acme' } } })).changed,
+  ).toBe(true);
+});
+
 test('settings that are right cost one request', async () => {
   const requests = await h.requestsOf(() => h.run('settings', { settings: { MAX_FORKS: 200 } }));
   expect(requests).toEqual(['GET settings/all/']);

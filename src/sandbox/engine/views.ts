@@ -66,7 +66,9 @@ export function view(call: Call, row: Row, detail = true, endpoint = row.table):
   const home = urlOf(row);
   const related: Fields = {};
   const summary: Fields = {};
-  const result: Fields = { id: row.id, type: model.type, url: urlOf(row, endpoint), related, summary_fields: summary };
+  // The newer role API does not say what its objects are.
+  const type = model.type.startsWith('role_') ? undefined : model.type;
+  const result: Fields = { id: row.id, type, url: urlOf(row, endpoint), related, summary_fields: summary };
   if (detail && model.naming) related.named_url = `${API}${endpoint}/${namedUrl(store, row)}/`;
   for (const [name, field] of Object.entries(model.fields)) {
     if (!field.hidden) result[name] = shown(store, model, row, name);
