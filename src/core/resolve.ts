@@ -92,9 +92,14 @@ export async function candidatesOf(task: Task, endpoint: string, ref: Ref, scope
   if (named.length) return named;
   if (!own && /^-?\d+$/.test(ref)) return byId();
   const parts = ref.split('++');
+  const bare = parts.filter(Boolean).length < 2;
   const key = parts.length > 1 ? keyOfNamedUrl(endpoint, parts) : null;
-  // `C++` must not find an object named `C` that has no organization, when it is the name to be written.
-  return key && !parts.length && !(own && ref.endsWith('++')) ? byNaturalKey(task, endpoint, key, scope) : [];
+  // `C++` must not find an object named `C`, unless it is a reference and that object has no organization.
+  if (!key || parts.length || (bare && own)) return [];
+  const exact = await byNaturalKey(task, endpoint, key, scope);
+  // Otherwise the server takes an empty organization for any.
+  if (exact.length || bare || key.organization !== null) return exact;
+  return nearest(await byNaturalKey(task, endpoint, { ...key, organization: undefined }, scope), scope);
 }
 
 export function label(endpoint: string, ref: Ref): string {

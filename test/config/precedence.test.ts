@@ -57,6 +57,7 @@ test.each([
 test.each([
   [{ env: { CONTROLLER_VERIFY_SSL: 'nope' } }, /^CONTROLLER_VERIFY_SSL: must be true or false/],
   [{ env: { AAP_TOKEN: 'Bearer abc' } }, /^AAP_TOKEN: must be a token/],
+  [{ env: { TOWER_HOST: 'htps://awx.test' } }, /begins with htps:/],
   [{ env: { TOWER_HOST: 'https:/awx.test' } }, /^TOWER_HOST: must be a host name/],
   [{ args: { request_timeout: 'soon' } }, /^request_timeout: must be a number/],
   [{ args: { controller_host: 'a', tower_host: 'b' } }, /^tower_host: is the same option as controller_host/],

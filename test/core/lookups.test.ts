@@ -30,6 +30,14 @@ describe.each([
     }
   });
 
+  test('a named URL may leave the organization empty, but `C++` is not `C`', async () => {
+    await h.run('credential', { name: 'C', organization: 'Default', credential_type: 'Vault' });
+    const { changes } = await h.run('job_template', { name: 'Demo Job Template', credentials: ['C++Vault+vault++'] });
+    expect(changes.at(-1).fields).toEqual([{ path: 'credentials', after: 'C' }]);
+    await h.run('inventory', { name: 'C', organization: 'Default' });
+    await expect(inventoryOf('C++')).rejects.toThrow('not found');
+  });
+
   test('a result of the wrong type is refused', async () => {
     const team = await h.run('team', { name: 'Ops', organization: 'Default' });
     await expect(inventoryOf(team)).rejects.toThrow('team "Ops" was given where');
