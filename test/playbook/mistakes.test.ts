@@ -121,3 +121,10 @@ test('includes without end stop at the limit', async () => {
   expect(code).toBe(2);
   expect(stdout).toContain('limit of 200 levels');
 });
+
+test('imports that multiply stop at the limit', async () => {
+  for (let level = 0; level < 30; level++) write({ [`${level}.yml`]: `- import_tasks: ${level + 1}.yml\n`.repeat(2) });
+  write({ '30.yml': '[]' });
+  const { code, stderr } = await run('- import_tasks: 0.yml');
+  expect([code, lines(stderr)]).toEqual([1, ['site.yml: it imports files over the limit of 10000 times.']]);
+});

@@ -19,6 +19,7 @@ import { layersOf, runVariables, sources, stack, variableMaps } from '../variabl
 
 const MAX_DEPTH = 200;
 const MAX_TASKS = 200_000;
+const MAX_IMPORTS = 10_000;
 
 /** An error as mistakes, each with a place. */
 export function problemsIn(error: unknown, location: Location): Problem[] {
@@ -36,6 +37,7 @@ export class Loader {
   readonly #warned = new Set<string>();
   #problems = new Map<string, Problem>();
   #entries = 0;
+  #imports = 0;
 
   constructor(
     readonly options: PlaybookOptions,
@@ -103,7 +105,7 @@ export class Loader {
 
   /** Loads something whole, or throws with all of its mistakes. */
   async gather<T>(load: () => Promise<T>): Promise<T> {
-    [this.#problems, this.#entries] = [new Map(), 0];
+    [this.#problems, this.#entries, this.#imports] = [new Map(), 0, 0];
     const loaded = await load();
     const problems = [...this.#problems.values()];
     const files = [...new Set(problems.map(({ location }) => location?.file))];
@@ -115,6 +117,13 @@ export class Loader {
   /** The scope inside another file. Imports, unlike includes, have no way to end a cycle. */
   enter(scope: Scope, file: string): Scope {
     if (scope.imported.includes(file)) throw new InputError(`${file} imports itself.`);
+    if (++this.#imports > MAX_IMPORTS)
+      throw new InputError([
+        {
+          location: { file: scope.files[0] as string },
+          message: `it imports files over the limit of ${MAX_IMPORTS} times.`,
+        },
+      ]);
     if (scope.files.length > MAX_DEPTH)
       throw new InputError(`includes are nested over the limit of ${MAX_DEPTH} levels.`);
     return { ...scope, files: [...scope.files, file], imported: [...scope.imported, file] };
