@@ -24,12 +24,16 @@ export const nodeFields = {
 
 /** Makes the node an approval with this name, description and timeout. */
 export async function convergeApproval(module: TowerModule, node: Item, fields: Fields): Promise<void> {
-  const target = dig(node, 'summary_fields', 'unified_job_template') as Item | undefined;
-  const existing = target?.unified_job_type === 'workflow_approval' ? target : null;
+  const approvalOf = (row: Item | null): Item | null => {
+    const target = dig(row, 'summary_fields', 'unified_job_template') as Item | undefined;
+    return target?.unified_job_type === 'workflow_approval' ? target : null;
+  };
+  const existing = approvalOf(node);
+  const find = async (): Promise<Item | null> => approvalOf(await module.get_one(NODES, { id: node.id }));
   const via = `${NODES}/${node.id}/create_approval_template`;
   // The node's row holds the approval's fields, and is out of date once they are written.
   const reread = (): void => module.invalidate();
-  const options = { via, on_create: reread, on_update: reread, handle_response: false } as const;
+  const options = { via, find, on_create: reread, on_update: reread, handle_response: false } as const;
   const step = await module.create_or_update_if_needed('workflow_approval_templates', existing, fields, options);
   if (!step.changed || step.response) return;
   // What is only planned cannot be read again.

@@ -33,8 +33,9 @@ async function converge(
   const { detach, attach } = memberSteps(relation, current, wanted, mode);
   const step = async (member: Item, attaching: boolean): Promise<void> => {
     // A node's row gives its edges as bare ids.
-    const bare = member.type === item.type && nameOf(member) === String(member.id);
-    const full = named.get(member.id) ?? (bare ? (await task.find(endpoint, { id: member.id }))[0] : undefined);
+    const known = named.get(member.id) ?? member;
+    const bare = known.type === item.type && nameOf(known) === String(known.id);
+    const full = bare ? (await task.find(endpoint, { id: member.id }))[0] : known;
     const field = { path: relation, [attaching ? 'after' : 'before']: labelOf(full ?? member) };
     await task.write(changeTo(attaching ? 'associate' : 'disassociate', endpoint, item, [field]), () => {
       const path = `${endpoint}/${item.id}/${relation}`;

@@ -115,22 +115,41 @@ function locksOf(entry: Declared): string[] {
   return [...(module.joins ? joined.map(({ endpoint, ref }) => `${endpoint}/${nameIn(ref)}`) : [module.summary])];
 }
 
+/** The credential that an entry supplies an input of. It is of no use to others until then. */
+function completedBy(entry: Declared): Address[] {
+  return entry.module.resource?.endpoint === 'credential_input_sources' ? soughtIn(entry, 'target_credential') : [];
+}
+
+/** The server shares an organization's credentials only with its members, so roles on organizations go first. */
+function joinsOrganization({ module, args }: Declared): boolean {
+  return !module.resource && !(isEmpty(args.organization) && isEmpty(args.organizations));
+}
+
 /** For each entry, the others that it has to wait for. */
 export function dependenciesOf(entries: readonly Declared[]): Need[][] {
-  const directory = new Directory();
-  for (const [index, entry] of entries.entries()) for (const at of addressesOf(entry)) directory.add(at, index);
-  const holders = new Map<string, number>();
-  return entries.map((entry, index) => {
-    const needs = Object.keys(entry.args).flatMap((name): Need[] => {
+  const [directory, parts] = [new Directory(), new Directory()];
+  for (const [index, entry] of entries.entries()) {
+    for (const address of addressesOf(entry)) directory.add(address, index);
+    for (const address of completedBy(entry)) parts.add(address, index);
+  }
+  const graph = entries.map((entry) => {
+    const sources = completedBy(entry).length ? [directory] : [directory, parts];
+    return Object.keys(entry.args).flatMap((name): Need[] => {
       const option = canWait(entry.module, name) ? name : undefined;
-      const found = new Set(soughtIn(entry, name).flatMap((address) => directory.find(address)));
-      return [...found].map((on) => ({ on, option }));
+      const found = soughtIn(entry, name).flatMap((address) => sources.flatMap((source) => source.find(address)));
+      return [...new Set(found)].map((on) => ({ on, option }));
     });
-    for (const lock of locksOf(entry)) {
+  });
+  const holders = new Map<string, number>();
+  const turns = [...entries.entries()].sort(
+    ([, a], [, b]) => Number(joinsOrganization(b)) - Number(joinsOrganization(a)),
+  );
+  for (const [index, entry] of turns) {
+    for (const lock of new Set(locksOf(entry))) {
       const on = holders.get(lock);
-      if (on !== undefined) needs.push({ on, loose: true });
+      if (on !== undefined) graph[index]?.push({ on, loose: true });
       holders.set(lock, index);
     }
-    return needs;
-  });
+  }
+  return graph;
 }
