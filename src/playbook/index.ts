@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { InputError, TowerError } from '../base/errors.ts';
-import { NAMES } from '../config/settings.ts';
 import { ACTIONS } from './actions/index.ts';
 import { matchHosts } from './inventory/patterns.ts';
 import { readInventory } from './inventory/read.ts';
@@ -11,10 +10,12 @@ import type { PlaybookOptions, Summary } from './options.ts';
 import { preflight } from './preflight.ts';
 import { PlayRun } from './run/play.ts';
 import { Run } from './run/state.ts';
+import { loginSecrets } from './secrets.ts';
 import { isSelected } from './tags.ts';
 
 export { readAnsibleConfig } from './ansible-config.ts';
 export type { Counts, Event, PlaybookOptions, ResultEvent, Summary } from './options.ts';
+export { isUnlogged } from './run/no-log.ts';
 
 export interface PlayOutline {
   name: string;
@@ -63,7 +64,7 @@ export async function loadPlaybook(files: readonly string[], options: PlaybookOp
     options: { env, cwd },
   } = options.runner;
   // A task may print these before any has connected.
-  secrets.add([...NAMES.password.variables, ...NAMES.oauth_token.variables].map((name) => env[name]));
+  secrets.add(loginSecrets(env));
   const loader = new Loader(options, ACTIONS);
   const run = new Run(loader, readInventory(loader));
   if (options.limit && !matchHosts(run.inventory, options.limit).length)

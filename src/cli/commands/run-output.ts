@@ -19,11 +19,18 @@ const LOOKS = {
 
 /** Hides what is named like a secret. A loop's item may hold one that no module has seen yet. */
 function masked(value: unknown, key = ''): unknown {
-  if (Array.isArray(value)) return value.map((member) => masked(member));
+  if (Array.isArray(value)) return value.map((member) => masked(member, key));
   // In an item of `dict2items`, it is the key that names the value.
   if (isMap(value) && typeof value.key === 'string' && 'value' in value)
-    return { ...value, value: masked(value.value, value.key) };
+    return mapValues(value, (member, name) =>
+      name === 'key' ? member : masked(member, name === 'value' ? String(value.key) : name),
+    );
   return isMap(value) ? mapValues(value, masked) : looksSecret(key, value) ? HIDDEN : value;
+}
+
+/** A name or an item may come from the server, and must not pass for a line of results. */
+function oneLine(text: string): string {
+  return text.replaceAll('\n', '\\n');
 }
 
 /** A result as it may be printed. What `debug` was asked to show is hidden only if it is known to be a secret. */
@@ -59,7 +66,10 @@ export class PlaybookPrinter {
       const item = event.label === undefined ? '' : ` => ${this.#item(event.label)}`;
       output.line(`included: ${event.what} for ${event.hosts.join(', ')}${item}`, 'cyan');
     } else if (event.type === 'result') this.#result(event);
-    else this.#banner(`${event.type === 'play' ? 'PLAY' : event.handler ? 'RUNNING HANDLER' : 'TASK'} [${event.name}]`);
+    else
+      this.#banner(
+        `${event.type === 'play' ? 'PLAY' : event.handler ? 'RUNNING HANDLER' : 'TASK'} [${event.name.trim()}]`,
+      );
     if (event.type === 'task' && this.verbosity > 1) output.line(`task path: ${this.#place(event.location)}`, 'dim');
   }
 
@@ -86,7 +96,7 @@ export class PlaybookPrinter {
 
   #banner(title: string): void {
     // Hidden first, or the stars would tell a secret's length.
-    const text = `${this.context.secrets.redact(title)} `;
+    const text = `${oneLine(this.context.secrets.redact(title))} `;
     this.#output.line(`\n${text.padEnd(Math.max(WIDTH, text.length + 3), '*')}`);
   }
 
@@ -131,7 +141,7 @@ export class PlaybookPrinter {
 
   #item(label: unknown): string {
     const plain = mapLeaves(masked(label), (leaf) => (leaf instanceof Reference ? String(leaf) : leaf));
-    return `(item=${pythonText(this.context.secrets.redact(plain))})`;
+    return `(item=${oneLine(pythonText(this.context.secrets.redact(plain)))})`;
   }
 
   #details(event: ResultEvent): string {

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { InputError, type TowerError } from '../../base/errors.ts';
 import { writeAtomically } from '../../base/files.ts';
 import { p } from '../../params/index.ts';
-import { loadPlaybook, readAnsibleConfig, type Summary } from '../../playbook/index.ts';
+import { isUnlogged, loadPlaybook, readAnsibleConfig, type Summary } from '../../playbook/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
@@ -52,8 +52,9 @@ export const command = defineCommand({
     const tagsOf = (lists: string[] = []): string[] =>
       lists.flatMap((list) => list.match(/[^\s,]([^,]*[^\s,])?/g) ?? []);
     const printer = new PlaybookPrinter(context, given.verbose ?? 0);
+    const log = (line: string): void => output.note(isUnlogged() ? '(a request, hidden by no_log)' : line, 'dim');
     const playbook = await loadPlaybook(words.map(context.path), {
-      runner: await context.runner({ batch: true }),
+      runner: await context.runner({ batch: true }, given.verbose ? { log } : {}),
       modules: await context.modules(),
       vault: (await context.reading()).vault,
       report: (event) => printer.print(event),

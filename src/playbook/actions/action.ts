@@ -1,5 +1,5 @@
 import { valueAt } from '../../base/paths.ts';
-import { type Fields, mapValues } from '../../base/values.ts';
+import { type Fields, filterValues, mapValues, own } from '../../base/values.ts';
 import { connectionParams } from '../../config/index.ts';
 import { checkTask, type Module, type Observer, type Outputs } from '../../core/index.ts';
 import {
@@ -7,6 +7,7 @@ import {
   type Checked,
   checkOptions,
   decodeOptions,
+  type Param,
   type Params,
   type Rules,
   spellingsOf,
@@ -120,11 +121,20 @@ export function defineAction<P extends Params>({
 }
 
 export function moduleAction(module: Module): Action {
+  const spellings = new Map([...spellingsOf(connectionParams), ...spellingsOf(module.params)]);
+  const isSecret = (value: unknown, key: string): boolean => {
+    const name = spellings.get(key) ?? key;
+    return (
+      typeof value === 'string' && Boolean((own(module.params, name) ?? own<Param>(connectionParams, name))?.secret)
+    );
+  };
   return {
     module,
-    spellings: new Map([...spellingsOf(connectionParams), ...spellingsOf(module.params)]),
+    spellings,
     check: (args) => checkTask(module, args),
     run(args: Fields, { run, step, check, env, signal, observer, detach }: ActionContext): Promise<Fields> {
+      // A task with a bad option ends before the module sees its secrets, and its loop item is printed all the same.
+      run.runner.secrets.add(filterValues(args, isSecret));
       // In the background, the next task begins only once this one just waits, so that writes keep their order.
       const waiting: Observer = { progress: (what) => what !== undefined && detach?.(false) };
       return run.runner.run(module, args, {

@@ -8,6 +8,7 @@ import { ANY, FLAG, ON, TEXT } from '../kinds.ts';
 import { listOf } from '../model.ts';
 import { runProcess } from '../process.ts';
 import { expandShellNames, isFolder, statOf } from '../search.ts';
+import { hideLines } from '../secrets.ts';
 import { shellWords } from '../words.ts';
 import { type ActionContext, defineAction } from './action.ts';
 import { clock } from './control.ts';
@@ -86,6 +87,7 @@ async function execute(
     .toISOString()
     .replace(/^.*T0?(.*)Z/, (_, time) => `${time}000`);
   const trimmed = (text: string): string => (args.strip_empty_ends ? text.replace(/(?<![\r\n])[\r\n]+$/, '') : text);
+  for (const text of [stdout, stderr]) hideLines(text, run.runner.secrets);
   const outcome = { changed: true, failed: rc !== 0, msg: rc ? 'non-zero return code' : '' };
   return {
     ...outcome,

@@ -2,13 +2,14 @@ import { InputError } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
 import { Reference } from '../../base/references.ts';
 import { type Fields, isMap, mapValues, own } from '../../base/values.ts';
-import { decodeOptions } from '../../params/index.ts';
+import { decodeOptions, toList } from '../../params/index.ts';
 import { expand, UndefinedError, type Variables } from '../../template/index.ts';
 import { LOOP_CONTROL } from '../load/keywords.ts';
 import { listOf, type TaskStep } from '../model.ts';
 import type { Pass } from './attempt.ts';
+import { hasNoLog } from './no-log.ts';
 import type { Outcome } from './outcome.ts';
-import { orElse, setting } from './settings.ts';
+import { orElse } from './settings.ts';
 
 interface Loop {
   /** The variables of each pass. */
@@ -35,7 +36,8 @@ async function itemsOf({ lookup, terms }: NonNullable<TaskStep['loop']>, { run, 
   const expanded = await (lookup?.endsWith('first_found') ? definedOf : expand)(terms, variables);
   const given = expanded instanceof Reference ? await run.runner.resolve(expanded) : expanded;
   if (lookup) return listOf(await variables.host.lookup?.(lookup, listOf(given), {}, variables));
-  if (Array.isArray(given)) return given;
+  // ansible-core 2.16 takes text that spells a list for that list, and playbooks build theirs so.
+  if (Array.isArray(given) || (typeof given === 'string' && /^\s*\[/.test(given))) return toList(given);
   const hint = isMap(given) ? 'For a map, add "| dict2items".' : 'For a lookup, use query().';
   throw new InputError(`loop needs a list. ${hint}`);
 }
@@ -69,7 +71,7 @@ export async function loopOf(loop: NonNullable<TaskStep['loop']>, pass: Pass): P
 export async function labelOf({ step, loopVars, variables }: Pass): Promise<unknown> {
   const item = own(loopVars, String(loopVars.ansible_loop_var));
   if (item === undefined) return undefined;
-  if (await orElse(setting(step, 'no_log', variables), true)) return null;
+  if (await hasNoLog({ step, variables })) return null;
   const label = dig(step.entry, 'loop_control', 'label');
   return label === undefined ? item : orElse(expand(label, variables), label);
 }

@@ -8,6 +8,7 @@ import { problemsIn } from '../load/loader.ts';
 import { readVarsFile } from '../load/plays.ts';
 import { lookupsFor } from '../lookups/index.ts';
 import { type Layer, listOf, type Scope } from '../model.ts';
+import { loginSecrets } from '../secrets.ts';
 import { growingMap, layersOf, runVariables, sources, stack } from '../variables.ts';
 import type { Host } from './host.ts';
 import type { Run } from './state.ts';
@@ -63,6 +64,7 @@ export class PlayVariables {
         if (!forLookup || !(error instanceof UndefinedError)) throw error;
       }
     }
+    this.run.runner.secrets.add(loginSecrets(env));
     return env;
   }
 

@@ -6,6 +6,7 @@ import type { ResultEvent } from '../options.ts';
 import { attempt, type Pass, unmetCondition } from './attempt.ts';
 import type { Host } from './host.ts';
 import { labelOf, loopOf, sumOf } from './loop.ts';
+import { hasNoLog, underNoLog } from './no-log.ts';
 import { failure, type Outcome, statusOf } from './outcome.ts';
 import type { PlayRun } from './play.ts';
 import { orElse, setting } from './settings.ts';
@@ -82,7 +83,7 @@ export class TaskRun {
 
   /** Runs one pass, and keeps its facts and notifications. */
   async #once(pass: Pass): Promise<Outcome> {
-    const outcome = await attempt(pass);
+    const outcome = await underNoLog(pass, () => attempt(pass));
     try {
       if (!outcome.result.failed && !outcome.result.skipped) await this.#keep(outcome, pass.variables);
       return outcome;
@@ -133,7 +134,7 @@ export class TaskRun {
     const { step, variables, run } = whole;
     const outcomes: Outcome[] = [];
     try {
-      const loop = await loopOf(written, whole);
+      const loop = await underNoLog(whole, () => loopOf(written, whole));
       for (const [index, loopVars] of loop.passes.entries()) {
         if (index && loop.pause) await sleep(loop.pause, run.signal).then(() => run.runner.invalidate());
         const pass = this.#pass(loopVars, index);
@@ -156,8 +157,8 @@ export class TaskRun {
     const { step, host, play, variables } = pass;
     const { result, shown, location = step.location } = outcome;
     const status = statusOf(result);
-    const hidden = part === 'loop' ? this.#hidden : await orElse(setting(step, 'no_log', variables), true);
-    this.#hidden ||= Boolean(hidden);
+    const hidden = part === 'loop' ? this.#hidden : await hasNoLog(pass);
+    this.#hidden ||= hidden;
     if (step.call?.action.steers && status === 'ok') return;
     if (hidden) play.run.runner.secrets.add(step.entry.outputs && result.outputs);
     else if (!shown) for (const message of listOf(result.warnings)) play.run.loader.warn(String(message));
