@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
@@ -8,6 +8,8 @@ import { TaskError } from '../base/errors.ts';
 import type { Environment } from './search.ts';
 
 const MAX_OUTPUT_BYTES = 32 * 2 ** 20;
+/** How long a program may take to tidy up when it is stopped. */
+const GRACE_MS = 1000;
 
 export interface ProcessOptions {
   cwd: string;
@@ -22,6 +24,16 @@ function readAll(descriptor: number): string {
   const bytes = Buffer.alloc(fstatSync(descriptor).size);
   readSync(descriptor, bytes, 0, bytes.length, 0);
   return bytes.toString();
+}
+
+/** Stops a program and its children, also if it ignores being asked. */
+async function stop(child: ChildProcess): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    if (!child.pid || child.exitCode !== null || child.signalCode) return;
+    child.ref();
+    process.kill(-child.pid, signal);
+    await Promise.race([once(child, 'exit'), setTimeout(GRACE_MS, undefined, { ref: false })]);
+  }
 }
 
 /**
@@ -53,7 +65,7 @@ export async function runProcess(
     const rc = child.exitCode ?? -constants.signals[child.signalCode ?? 'SIGKILL'];
     return { rc, stdout: readAll(out), stderr: readAll(err) };
   } catch (error) {
-    if (child.pid && child.exitCode === null && !child.signalCode) process.kill(-child.pid, 'SIGTERM');
+    await stop(child);
     throw signal?.aborted ? signal.reason : error;
   } finally {
     for (const descriptor of stdio) closeSync(descriptor);

@@ -8,6 +8,9 @@ import type { Action } from '../actions/action.ts';
 import type { Call, TaskStep } from '../model.ts';
 import { splitArguments, splitPair } from '../words.ts';
 
+/** The text is not quoted back: it may be the second half of a password. */
+export const NOT_OPTIONS = 'options must be a map, or key=value pairs with quotes around any value that has spaces.';
+
 /** `action: name k=v` or `action: {module: name, ...}`, as a name and what follows it. */
 export function splitAction(value: unknown): [name: string, inline: unknown[]] {
   const { module: line, args, ...options } = isMap(value) ? value : { module: value, args: undefined };
@@ -42,8 +45,7 @@ function optionsInLine(line: string, action: Action): unknown[] {
   if (!rest.trim()) return [options];
   if (freeForm) return [{ ...options, [freeForm.option]: rest }];
   if (isTemplate(rest) && rest.trimStart().startsWith('{')) return [rest.trim(), options];
-  // The text is not quoted back: it may be the second half of a password.
-  throw new InputError('options must be a map, or key=value pairs with quotes around any value that has spaces.');
+  throw new InputError(NOT_OPTIONS);
 }
 
 function optionsOf(written: unknown, action: Action): unknown[] {

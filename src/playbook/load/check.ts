@@ -40,14 +40,19 @@ function expressionProblems(holder: unknown, key: string, location: Location): P
   return value === undefined ? [] : problemsOf(checkExpression(value), locate(holder, key) ?? location);
 }
 
+function advice(key: string, keywords: Params): string {
+  // Text copied from a web page is often indented with these, which YAML takes for part of the key.
+  if (key.includes('\u00a0')) return ' It holds a no-break space; use plain spaces.';
+  return didYouMean(key, Object.keys(keywords));
+}
+
 /** Mistakes in the keywords of a play, block, role or task. `others` are its keys that are no keywords. */
 export function keywordProblems(entry: Fields, keywords: Params, location: Location, others: string[] = []): Problem[] {
   return Object.entries(entry).flatMap(([key, value]): Problem[] => {
     if (others.includes(key) || (NESTED.test(key) && own(keywords, key))) return [];
     const here = locate(entry, key) ?? location;
     const param = own(keywords, key);
-    if (!param)
-      return [{ location: here, message: `unknown keyword "${key}".${didYouMean(key, Object.keys(keywords))}` }];
+    if (!param) return [{ location: here, message: `unknown keyword "${key}".${advice(key, keywords)}` }];
     if (CONDITIONS.includes(key)) return expressionProblems(entry, key, here);
     const wrong = param.kind === 'raw' ? [] : checkOptions({ [key]: param }, { [key]: knownNow(value) }).problems;
     return [

@@ -4,7 +4,7 @@ import { locate } from '../../base/yaml.ts';
 import { toMap, toText } from '../../params/index.ts';
 import { condition, expand, OMIT, type Variables } from '../../template/index.ts';
 import type { ActionContext } from '../actions/action.ts';
-import { callOf } from '../load/call.ts';
+import { callOf, NOT_OPTIONS } from '../load/call.ts';
 import { overlay } from '../load/check.ts';
 import { unknownModule } from '../load/task.ts';
 import { type Call, listOf, type TaskStep } from '../model.ts';
@@ -32,6 +32,14 @@ async function callFor({ step, variables, run }: Pass): Promise<Call> {
   return callOf(action, step);
 }
 
+function optionsIn(given: unknown): Fields {
+  try {
+    return toMap(given);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(NOT_OPTIONS) : error;
+  }
+}
+
 async function argsOf(call: Call, variables: Variables): Promise<Fields> {
   const { expressions = [], verbatim = [], namesVariables } = call.action;
   const isKept = (key: string): boolean => expressions.includes(key) || verbatim.includes(key);
@@ -39,7 +47,7 @@ async function argsOf(call: Call, variables: Variables): Promise<Fields> {
   for (const layer of call.layers) {
     if (!isMap(layer)) {
       const given = await expand(layer, variables);
-      const map = given === OMIT ? {} : toMap(given ?? {});
+      const map = given === OMIT ? {} : optionsIn(given ?? {});
       // A condition that a template gave could have come from the server.
       const smuggled = Object.keys(map).find(isKept);
       if (smuggled) throw new InputError(`"${smuggled}" must be written in the task, not given by a variable.`);
