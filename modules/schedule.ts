@@ -1,4 +1,4 @@
-import { defineResource, p } from '../src/kit.ts';
+import { defineResource, organizationOf, p } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { promptFields, promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
@@ -26,6 +26,16 @@ export const schedule = defineResource({
     ...args,
     unified_job_template: qualified(args.unified_job_template ?? undefined, { type: args.unified_job_template_type }),
   }),
+  async narrow(candidates, module, { unified_job_template, unified_job_template_type: type, organization }) {
+    if (unified_job_template || !(type || organization)) return candidates;
+    // What is said of the template binds the schedule, even if the template is not named.
+    const home = organization && (await module.resolve_name_to_id('organizations', organization));
+    const targets = await Promise.all(
+      candidates.map((one) => module.resolve('unified_job_templates', { id: one.unified_job_template })),
+    );
+    const fitting = targets.map((one) => (!type || one.type === type) && (!home || organizationOf(one) === home));
+    return candidates.filter((_, index) => fitting[index]);
+  },
   examples: [
     {
       title: 'Run a template every night',
