@@ -6,7 +6,7 @@ import { type Associations, associate } from './associate.ts';
 import type { HostBatcher } from './bulk.ts';
 import { endpointOf, isKnownEndpoint, organizationOf } from './endpoints.ts';
 import { queryOf, readAll } from './snapshot.ts';
-import { compareSurvey, writeSurvey } from './survey.ts';
+import { compareAnswering, compareSurvey, writeSurvey } from './survey.ts';
 import type { Match } from './table.ts';
 import { changeTo, type Task } from './task.ts';
 import { poll } from './wait.ts';
@@ -98,7 +98,7 @@ async function post(
 export async function create(task: Task, endpoint: string, given: Fields, options: PostOptions = {}): Promise<Outcome> {
   const { survey_spec, ...fields } = withoutUndefined(given);
   const survey = await compareSurvey(task, endpoint, null, survey_spec);
-  const { body, fields: differences } = task.compare(endpoint, {}, fields);
+  const { body, fields: differences } = await compareAnswering(task, endpoint, {}, fields);
   // An empty text differs from nothing, yet it overrides a default of the server's.
   Object.assign(
     body,
@@ -140,7 +140,7 @@ export async function update(
   const { survey_spec, ...fields } = given;
   if (!task.check) task.connection.planned.forget(endpoint, existing);
   const survey = await compareSurvey(task, endpoint, existing, survey_spec);
-  const { body, fields: differences } = task.compare(endpoint, existing, fields);
+  const { body, fields: differences } = await compareAnswering(task, endpoint, existing, fields);
   let response: Reply<Item> | undefined;
   let row = existing;
   if (differences.length) {

@@ -1,9 +1,17 @@
+import { InputError } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
-import { type Fields, isEmpty } from '../base/values.ts';
+import { type Fields, isEmpty, isMap } from '../base/values.ts';
 import type { Item } from '../http/index.ts';
 import { isPending } from '../plan/change.ts';
-import type { Comparison } from '../plan/compare.ts';
+import { type Comparison, isLink } from '../plan/compare.ts';
+import { formOf } from '../plan/forms.ts';
+import { endpointOfType } from './endpoints.ts';
 import { changeTo, type Task } from './task.ts';
+
+const QUESTION_KEYS = ['variable', 'question_name', 'type', 'required'];
+
+const questionsOf = (survey: unknown): Fields[] => (dig(survey, 'spec') ?? []) as Fields[];
+const passwordsOf = (survey: unknown): Fields[] => questionsOf(survey).filter(({ type }) => type === 'password');
 
 /** A template's survey, which has an address of its own. Its row says whether there is one. */
 export async function readSurvey(task: Task, endpoint: string, item: Item): Promise<unknown> {
@@ -21,12 +29,37 @@ export async function compareSurvey(
   wanted: unknown,
 ): Promise<Comparison> {
   if (wanted === undefined) return { body: {}, fields: [] };
-  const questions = [dig(wanted, 'spec') ?? []].flat() as Fields[];
-  task.conceal(
-    questions.filter((question) => dig(question, 'type') === 'password').map((question) => question.default),
-  );
+  const path = ['survey_spec', 'spec'];
+  const given = isEmpty(dig(wanted, 'spec')) ? [] : dig(wanted, 'spec');
+  if (!Array.isArray(given) || !given.every(isMap))
+    throw new InputError([{ path, message: 'must be a list of questions, each a map.' }]);
   const stored = item ? await readSurvey(task, endpoint, item) : {};
-  return task.compare(endpoint, { survey_spec: stored }, { survey_spec: wanted });
+  const whole = formOf(endpoint, 'survey_spec').settle?.(wanted, stored);
+  if (given.length) task.conceal(passwordsOf(whole).map((question) => question.default));
+  const comparison = task.compare(endpoint, { survey_spec: stored }, { survey_spec: wanted });
+  // The server would refuse these only after the template has been written.
+  const problems = (given.length && comparison.fields.length ? questionsOf(whole) : []).flatMap((question, index) => {
+    const missing = QUESTION_KEYS.filter((key) => (question[key] ?? null) === null);
+    return missing.length ? [{ path: [...path, index], message: `needs ${missing.join(', ')}.` }] : [];
+  });
+  if (problems.length) throw new InputError(problems);
+  return comparison;
+}
+
+/** As `task.compare`, but hides what a schedule or node answers to its template's password questions. */
+export async function compareAnswering(
+  task: Task,
+  endpoint: string,
+  stored: Fields,
+  fields: Fields,
+): Promise<Comparison> {
+  const comparison = task.compare(endpoint, stored, fields);
+  const target = fields.unified_job_template ?? stored.unified_job_template;
+  if (isEmpty(comparison.body.extra_data) || !target) return comparison;
+  const [template] = await task.find('unified_job_templates', { id: isLink(target) ? target.id : Number(target) });
+  const survey = template && (await readSurvey(task, endpointOfType(template.type) ?? '', template));
+  task.conceal(passwordsOf(survey).map(({ variable }) => dig(fields.extra_data, String(variable))));
+  return task.compare(endpoint, stored, fields);
 }
 
 /** Gives the template's row as it is afterwards. */

@@ -8,6 +8,8 @@ export const MASK = '$encrypted$';
 
 const SECRET_KEY = /(^|[_-])(pass(word|wd|phrase)?|pwd|secret|token|(api)?key(_data|_unlock)?|authorization|cookie)$/i;
 
+const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
+
 /** Texts that a diff must not show, each with what to show instead. */
 export type Concealed = ReadonlyMap<string, string>;
 
@@ -34,7 +36,8 @@ function shown(key: string, value: unknown, concealed: Concealed): unknown {
   if (Array.isArray(value)) return value.map((member) => shown(key, member, concealed));
   if (isMap(value)) return mapValues(value, (member, name) => shown(name, member, concealed));
   const label = isEmpty(value) ? undefined : concealed.get(String(value));
-  return label ?? (value === MASK || looksSecret(key, value) ? HIDDEN : value);
+  if (label || value === MASK || looksSecret(key, value)) return label ?? HIDDEN;
+  return typeof value === 'string' ? value.replace(URL_PASSWORD, `$1${HIDDEN}@`) : value;
 }
 
 /** The differences down to single keys. Lists are compared whole. */

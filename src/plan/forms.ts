@@ -63,15 +63,16 @@ function viewQuestion({ variable: _, ...question }: Fields): unknown {
 const survey: Form = {
   settle(wanted, stored): unknown {
     if (isEmpty(wanted)) return {};
-    const merged = { name: '', description: '', ...asMap(stored), ...asMap(wanted) };
-    const spec = asMaps(asMap(merged).spec).map((question) => {
+    const merged = { ...asMap(stored), ...asMap(wanted) };
+    const spec = asMaps(merged.spec).map((question) => {
       const { variable, type } = question;
       const old = asMaps(asMap(stored).spec).find(
         (other) => other.variable === variable && (type ?? other.type) === other.type,
       );
-      return { ...old, ...question };
+      // The server takes no null for a default.
+      return { ...old, ...question, ...(question.default === null && { default: '' }) };
     });
-    return spec.length ? { ...merged, spec } : {};
+    return spec.length ? { ...merged, name: merged.name ?? '', description: merged.description ?? '', spec } : {};
   },
   view(value): unknown {
     const questions = asMaps(asMap(value).spec);
