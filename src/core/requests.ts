@@ -1,7 +1,7 @@
 import { type Fields, isMap, mapValues, withoutUndefined } from '../base/values.ts';
 import type { Item, Method, Query, Reply } from '../http/index.ts';
 import { type Change, isPending } from '../plan/change.ts';
-import { isLink } from '../plan/compare.ts';
+import { isLink, mayLink } from '../plan/compare.ts';
 import { endpointOf, isKnownEndpoint } from './endpoints.ts';
 import { resolveRef } from './resolve.ts';
 import { queryOf, readAll } from './snapshot.ts';
@@ -57,7 +57,8 @@ export async function send<T>(
   options: SendOptions = {},
 ): Promise<Reply<T>> {
   const { client, cache, planned } = task.connection;
-  const body = given && mapValues(withoutUndefined(given), (value) => (isLink(value) ? value.id : value));
+  const body =
+    given && mapValues(withoutUndefined(given), (value, field) => (isLink(value) && mayLink(field) ? value.id : value));
   const fields = options.change?.fields ?? task.compare('', {}, given ?? {}).fields;
   const change: Change = { action: 'run', type: 'request', name: `${method} ${path}`, ...options.change, fields };
   // Nothing is known about what such a request changes.

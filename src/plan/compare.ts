@@ -33,6 +33,11 @@ export function isLink(value: unknown): value is Fields & { id: number } {
   return isMap(value) && typeof value.id === 'number' && typeof value.type === 'string';
 }
 
+/** False where a map is the user's own, and may only look like an object. A setting's name is in capitals. */
+export function mayLink(field: string): boolean {
+  return /^[a-z]/.test(field) && field !== 'extra_data' && !formOf('', field).unmasked;
+}
+
 export function nameOf(item: unknown): string {
   const name = [...NAME_KEYS, 'input_field_name', 'id'].map((key) => dig(item, key)).find((value) => !isEmpty(value));
   return String(name ?? '');
@@ -94,9 +99,8 @@ export function compareFields(endpoint: string, stored: Fields, wanted: Fields, 
   };
   for (const [field, given] of Object.entries(withoutUndefined(wanted))) {
     const { settle, view = (value: unknown): unknown => value, encode, unmasked } = formOf(endpoint, field);
-    // A setting may be a map that only looks like an object; its name is in capitals.
     const linked = isLink(given) || dig(stored, 'summary_fields', field, 'id') !== undefined;
-    if (linked && !unmasked && /^[a-z]/.test(field) && field !== 'extra_data') {
+    if (linked && mayLink(field)) {
       note(field, isLink(given) ? given.id : given || null, compareLink(field, stored, given));
       continue;
     }
