@@ -8,10 +8,9 @@ import {
   isPending,
   organizationOf,
   p,
-  taskOf,
 } from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
-import { roleOn } from './shared/roles.ts';
+import { expectRole, roleOn } from './shared/roles.ts';
 
 function isOwnedBy(credential: Item, owner: Item): boolean {
   const owners = (dig(credential, 'summary_fields', 'owners') ?? []) as Item[];
@@ -75,9 +74,7 @@ export const credential = defineResource({
       await module.associate_if_needed(`${kind}s`, owner, { roles: { add: [roleOn(item, 'admin')] } });
       module.invalidate();
     } else if (owner && isPending(item.id)) {
-      // So that a check run does not plan that role a second time.
-      const roles = await module.get_members(`${kind}s`, owner, 'roles');
-      taskOf(module).overlay.setMembers(`${kind}s`, owner.id, 'roles', [...roles, roleOn(item, 'admin')]);
+      await expectRole(module, owner, roleOn(item, 'admin'));
     }
     return module.finish();
   },

@@ -1,5 +1,6 @@
-import { defineResource, p } from '../src/kit.ts';
+import { defineResource, isPending, p } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
+import { expectRole, roleOn } from './shared/roles.ts';
 
 export const user = defineResource({
   endpoint: 'users',
@@ -19,9 +20,9 @@ export const user = defineResource({
     organization: p.ref('organizations', { field: false, help: 'Organization that a new user is made a member of.' }),
   },
   async run({ module, args, existing, converge }) {
-    const home =
-      !existing && args.organization && (await module.resolve_name_to_id('organizations', args.organization));
-    await converge({ via: home ? `organizations/${home}/users` : undefined });
+    const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
+    const { item } = await converge({ via: home ? `organizations/${home.id}/users` : undefined });
+    if (home && isPending(item.id)) await expectRole(module, item, roleOn(home, 'member'));
     return module.finish();
   },
   examples: [

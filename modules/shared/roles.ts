@@ -1,4 +1,4 @@
-import { dig, type Item, isPending, nameOf, TaskError } from '../../src/kit.ts';
+import { dig, type Item, isPending, nameOf, TaskError, type TowerModule, taskOf } from '../../src/kit.ts';
 
 const ORGANIZATION_ROLES = [
   'admin',
@@ -35,6 +35,13 @@ export const ROLE_TARGETS = {
     roles: ['admin', 'read', 'execute', 'approval'],
   },
 } as const;
+
+/** Notes a role that the server grants with a create, so that a check run does not plan it a second time. */
+export async function expectRole(module: TowerModule, holder: Item, role: Item): Promise<void> {
+  const endpoint = `${holder.type}s`;
+  const roles = await module.get_members(endpoint, holder, 'roles');
+  taskOf(module).overlay.setMembers(endpoint, holder.id, 'roles', [...roles, role]);
+}
 
 /** One of a resource's roles, as a member of a user's or team's roles. */
 export function roleOn(resource: Item, role: Role): Item {
