@@ -23,10 +23,11 @@ export const inventory = defineResource({
     labels,
     update_secrets,
   },
-  async run({ module, args, existing, associations, converge }) {
-    const kind = args.kind ?? existing?.kind;
-    if (existing && kind !== (existing.kind ?? '') && args.kind !== undefined) {
-      const message = `cannot be changed from ${existing.kind || 'ordinary'} to ${kind || 'ordinary'}; make a new inventory.`;
+  async run({ module, args, existing, source, associations, converge }) {
+    const before = existing ?? source;
+    const kind = args.kind ?? before?.kind;
+    if (before && kind !== (before.kind ?? '') && args.kind !== undefined) {
+      const message = `cannot be changed from ${before.kind || 'ordinary'} to ${kind || 'ordinary'}; make a new inventory.`;
       throw new InputError([{ path: ['kind'], message }]);
     }
     if (kind !== 'constructed') {

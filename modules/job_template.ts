@@ -1,4 +1,4 @@
-import { defineResource, type Item, NotFoundError, organizationOf, p } from '../src/kit.ts';
+import { defineResource, type Item, NotFoundError, organizationOf, p, wordsOf } from '../src/kit.ts';
 import { custom_virtualenv, instance_groups, JOB_TYPES, update_secrets, VERBOSITIES } from './shared/options.ts';
 import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
@@ -65,12 +65,12 @@ export const job_template = defineResource({
     const credentials = older.length ? [...(args.credentials ?? []), ...older] : args.credentials;
     return { ...args, credentials, organization: args.organization ?? undefined };
   },
-  async run({ module, around, fields, converge }) {
-    const [project, stated] = [fields.project as Item | undefined, around.parents?.organization];
+  async run({ module, source, around, fields, converge }) {
+    const [anchor, stated] = [(fields.project as Item | undefined) ?? source, around.parents?.organization];
     // The template would land in the project's organization, where the next run would not look for it.
-    if (project && stated && organizationOf(project) !== stated.id) {
+    if (anchor && stated && organizationOf(anchor) !== stated.id) {
       throw new NotFoundError(
-        `The project "${project.name}" is not in the organization "${stated.name}", and a template is always in its project's.`,
+        `The ${wordsOf(anchor.type)} "${anchor.name}" is not in the organization "${stated.name}", and a template is always in its project's.`,
       );
     }
     await converge();

@@ -1,21 +1,7 @@
-import { defineResource, type Item, p, TaskError, type TowerModule } from '../src/kit.ts';
+import { defineResource, p } from '../src/kit.ts';
 import { inlineNode, prepareNodes } from './shared/inline-nodes.ts';
-import { EDGES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets } from './shared/options.ts';
 import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
-
-/** The server answers a copy at once, and makes its nodes and edges afterwards. */
-async function awaitCopy(module: TowerModule, source: Item, copy: Item): Promise<void> {
-  const size = async ({ id }: Item): Promise<number> => {
-    const nodes = await module.get_all(`workflow_job_templates/${id}/workflow_nodes`);
-    return nodes.length + nodes.flatMap((node) => EDGES.flatMap((edge) => node[edge])).length;
-  };
-  const whole = await size(source);
-  const copied = await module.wait_until('the copy', async () => (await size(copy)) >= whole || undefined, {
-    timeout: 120,
-  });
-  if (!copied) throw new TaskError(`The server has not finished copying the nodes of "${source.name}".`);
-}
 
 export const workflow_job_template = defineResource({
   endpoint: 'workflow_job_templates',
@@ -56,7 +42,7 @@ export const workflow_job_template = defineResource({
       nodes?.length || replace
         ? await prepareNodes(module, existing ?? source, nodes ?? [], { replace, around })
         : undefined;
-    const { item } = await converge({ on_copy: (from, copy) => awaitCopy(module, from, copy) });
+    const { item } = await converge();
     return module.finish({ node_creation_data: await writeNodes?.(item) });
   },
   examples: [

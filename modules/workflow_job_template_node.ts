@@ -1,9 +1,15 @@
-import { defineResource, type Item, p } from '../src/kit.ts';
+import { defineResource, dig, type Item, p } from '../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './shared/edges.ts';
 import { convergeApproval, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
 import { update_secrets } from './shared/options.ts';
 import { promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
+
+/** What a node runs, as far as its own row says. */
+function targetOf(node: Item): Item | undefined {
+  const summary = dig(node, 'summary_fields', 'unified_job_template') as Item | undefined;
+  return summary && { ...summary, url: dig(node, 'related', 'unified_job_template') };
+}
 
 export const workflow_job_template_node = defineResource({
   endpoint: NODES,
@@ -44,19 +50,17 @@ export const workflow_job_template_node = defineResource({
     const by = { type: args.unified_job_template_type, organization: args.lookup_organization };
     return { ...args, unified_job_template: args.approval_node ? undefined : qualified(args.unified_job_template, by) };
   },
+  ends: (node, { parents }) => ({ SOURCE: parents?.workflow_job_template as Item, TARGET: targetOf(node) }),
   async run({ module, args, around, fields, converge }) {
     const workflow = around.parents?.workflow_job_template as Item;
     const linked = EDGES.some((edge) => args[edge]);
     const others = linked ? await module.get_all(NODES, { workflow_job_template: workflow }) : [];
     const graph = await plannedGraph(module, others, new Map([[args.identifier.trim(), edgesOf(args)]]));
     const { item } = await converge();
-    if (args.approval_node) await convergeApproval(module, item, args.approval_node);
+    const approval = args.approval_node && (await convergeApproval(module, item, args.approval_node));
     if (linked) await convergeEdges(module, [...others.filter(({ id }) => id !== item.id), item], graph);
     const target = fields.unified_job_template as Item | undefined;
-    const stored =
-      typeof item.unified_job_template === 'number'
-        ? { id: item.unified_job_template, url: (item.related as Item | undefined)?.unified_job_template }
-        : undefined;
+    const stored = approval ? { url: targetOf(item)?.url, ...approval } : targetOf(item);
     module.offer({ SOURCE: workflow, TARGET: target ?? stored });
     return module.finish({ workflow_node_id: args.approval_node && item.id });
   },

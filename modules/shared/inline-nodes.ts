@@ -85,7 +85,10 @@ export async function prepareNodes(
     declared.has(String(identifier)) || !(replace || identifiers.includes(String(identifier)));
   const nodesOf = async (of: Item | null): Promise<Item[]> =>
     of ? module.get_all(NODES, { workflow_job_template: of }) : [];
-  const graph = await plannedGraph(module, (await nodesOf(workflow)).filter(stays), declared);
+  const kept = (await nodesOf(workflow)).filter(stays);
+  for (const { identifier, state } of wanted)
+    if (state === 'exists' && kept.some((node) => node.identifier === identifier)) declared.set(identifier, {});
+  const graph = await plannedGraph(module, kept, declared);
 
   return async (written) => {
     const step = { handle_response: false } as const;

@@ -22,8 +22,8 @@ export const nodeFields = {
   ...promptFields,
 };
 
-/** Makes the node an approval with this name, description and timeout. */
-export async function convergeApproval(module: TowerModule, node: Item, fields: Fields): Promise<void> {
+/** Makes the node an approval with this name, description and timeout, and gives the approval. */
+export async function convergeApproval(module: TowerModule, node: Item, fields: Fields): Promise<Item> {
   const approvalOf = (row: Item | null): Item | null => {
     const target = dig(row, 'summary_fields', 'unified_job_template') as Item | undefined;
     return target?.unified_job_type === 'workflow_approval' ? target : null;
@@ -35,9 +35,10 @@ export async function convergeApproval(module: TowerModule, node: Item, fields: 
   const reread = (): void => module.invalidate();
   const options = { via, find, on_create: reread, on_update: reread, handle_response: false } as const;
   const step = await module.create_or_update_if_needed('workflow_approval_templates', existing, fields, options);
-  if (!step.changed || step.response) return;
+  if (!step.changed || step.response) return step.item;
   // What is only planned cannot be read again.
   const unified_job_template = { ...step.item, unified_job_type: 'workflow_approval' };
   const summary_fields = { ...(node.summary_fields as Fields), unified_job_template };
   taskOf(module).overlay.put(NODES, { ...node, unified_job_template: step.item.id, summary_fields });
+  return step.item;
 }

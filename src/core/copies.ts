@@ -1,9 +1,11 @@
+import { TaskError } from '../base/errors.ts';
 import { own } from '../base/values.ts';
 import type { Item, Reply } from '../http/index.ts';
 import { nameOf } from '../plan/compare.ts';
 import { identityOf } from './converge.ts';
 import { endpointOf } from './endpoints.ts';
 import { changeTo, type Task } from './task.ts';
+import { poll } from './wait.ts';
 
 /** What an object holds that the server copies with it: by endpoint, the field that names the holder. */
 const CONTENTS: Record<string, Record<string, string>> = {
@@ -33,6 +35,17 @@ async function planCopy(task: Task, endpoint: string, source: Item, name: string
   return made;
 }
 
+/** The server answers a copy at once, and copies what the object holds afterwards, all in one transaction. */
+async function awaitContents(task: Task, endpoint: string, source: Item, made: Item): Promise<void> {
+  for (const [of, field] of Object.entries(own(CONTENTS, endpoint) ?? {})) {
+    const holdsAny = async ({ id }: Item): Promise<true | undefined> =>
+      (await task.connection.client.page(of, { [field]: id, page_size: 1 })).count > 0 || undefined;
+    if (!(await holdsAny(source))) continue;
+    if (await poll(task, 'the copy', () => holdsAny(made), { timeout: 600 })) return;
+    throw new TaskError(`The server has not finished copying what "${nameOf(source)}" holds.`);
+  }
+}
+
 /** Has the server copy `source` under a new name. */
 export async function copy(task: Task, endpoint: string, source: Item, name: string): Promise<Item> {
   const { client, cache } = task.connection;
@@ -50,5 +63,6 @@ export async function copy(task: Task, endpoint: string, source: Item, name: str
   if (reply) cache.drop(); // It copies what the object holds, too.
   const item = reply?.body ?? (await planCopy(task, endpoint, source, name));
   change.id = item.id;
+  if (reply) await awaitContents(task, endpoint, source, item);
   return item;
 }

@@ -8,6 +8,7 @@ import { type Payload, payloadOf, type Surroundings, scopeFor } from './links.ts
 import type { Description, Example, Module, Result } from './module.ts';
 import { candidatesOf, label, onlyOne } from './resolve.ts';
 import type { Match } from './table.ts';
+import type { Task } from './task.ts';
 import { type Step, type TowerModule, taskOf, type WriteOptions } from './tower-module.ts';
 
 const state = p.choice(['present', 'absent', 'exists'], {
@@ -31,8 +32,8 @@ export interface ResourceTask<A> extends Payload {
   /** What `converge` will copy. */
   source: Item | null;
   around: Surroundings;
-  /** Copies, creates or updates the object, and leaves the task open. `on_copy` runs between a copy and its update. */
-  converge(options?: WriteOptions & { on_copy?: (source: Item, made: Item) => unknown }): Promise<Step>;
+  /** Copies, creates or updates the object, and leaves the task open. */
+  converge(options?: WriteOptions): Promise<Step>;
 }
 
 export interface Resource<P extends Params> extends Description<P> {
@@ -48,6 +49,8 @@ export interface Resource<P extends Params> extends Description<P> {
   prepare?(args: Args<P>): Args<P>;
   /** Picks among objects of the same identity. */
   narrow?(candidates: Item[], module: TowerModule, args: Args<P>, around: Surroundings): Promise<Item[]>;
+  /** SOURCE and TARGET, for an object that only has to exist and does, so that `run` is not called. */
+  ends?(existing: Item, around: Surroundings): Task['subjects'];
   run?(task: ResourceTask<Args<P>>): Promise<Result>;
 }
 
@@ -72,6 +75,15 @@ async function surroundingsOf(
     (parent) => parent && parent.type !== 'credential_type' && organizationOf(parent),
   );
   return { organization: stated?.id ?? (inherited.find(Boolean) || null), parents };
+}
+
+/** True if another object stands where `item` would under this name. Without a parent, names may repeat. */
+async function isTaken(task: Task, endpoint: string, item: Item, name: string): Promise<boolean> {
+  const { nameField, parents } = endpointOf(endpoint);
+  const within = mapValues(parents, (_, field) => item[field]);
+  if (item[nameField] === name || Object.values(within).some(isEmpty)) return false;
+  const namesakes = await task.find(endpoint, { ...within, [nameField]: name } as Match);
+  return namesakes.some(({ kind }) => endpoint !== 'credential_types' || kind === item.kind);
 }
 
 async function runResource(resource: Resource<Params>, module: TowerModule, given: Fields): Promise<Result> {
@@ -102,7 +114,13 @@ async function runResource(resource: Resource<Params>, module: TowerModule, give
   const find = async (): Promise<Item | null> =>
     (await lookUp(name, around)) ?? (newName ? lookUp(newName, around) : null);
   const existing = await find();
-  if (existing && args.state === 'exists') return module.update_if_needed(endpoint, existing, {});
+  if (existing && args.state === 'exists') {
+    module.offer(resource.ends?.(existing, around) ?? {});
+    return module.update_if_needed(endpoint, existing, {});
+  }
+  // In a real run the server says so, and a request is saved.
+  if (existing && newName && task.check && (await isTaken(task, endpoint, existing, newName)))
+    throw new InputError([{ path: [`new_${nameOption}`], message: `the ${label(endpoint, newName)} exists already.` }]);
 
   for (const option of existing ? (resource.fixed ?? []) : []) {
     const [change] = task.compare(endpoint, existing ?? {}, { [option]: args[option] }).fields;
@@ -129,7 +147,6 @@ async function runResource(resource: Resource<Params>, module: TowerModule, give
 
   const converge: ResourceTask<Fields>['converge'] = async (options = {}) => {
     const made = source && (await copy(task, endpoint, source, String(fields[nameOption])));
-    if (made && !task.check) await options.on_copy?.(source, made);
     const all = { associations, find, ...options, handle_response: false } as const;
     const step = await module.create_or_update_if_needed(endpoint, made ?? existing, fields, all);
     return made ? { ...step, changed: true } : step;
