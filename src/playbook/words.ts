@@ -25,6 +25,11 @@ export function splitArguments(line: string): Word[] {
   return words;
 }
 
+/** Whether a quote or a brace is left open, so that it would swallow any word that followed. */
+export function hasOpenQuote(line: string): boolean {
+  return splitArguments(`${line} x`).at(-1)?.text !== 'x';
+}
+
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', a: '\x07', b: '\b', f: '\f', v: '\v' };
 
 /** The two sides of `key=value`, with the value's quotes and escapes read. */

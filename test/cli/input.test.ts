@@ -76,6 +76,7 @@ describe('-e', () => {
     readVariables(text, (file) => `${cli().dir}/${file}`, { vault: new Vault([], new Secrets()) });
 
   test.each([
+    ['a=caf\\u00e9 b={"x":{"y":1}}', { a: 'café', b: '{"x":{"y":1}}' }],
     ['a=1 b=true', { a: '1', b: 'true' }],
     [`a="x y" b='say "hi"' c=`, { a: 'x y', b: 'say "hi"', c: '' }],
     ['url=http://h/?a=1,2 t={{ x | upper }}', { url: 'http://h/?a=1,2', t: '{{ x | upper }}' }],
