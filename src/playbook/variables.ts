@@ -62,13 +62,16 @@ export function layersOf(scope: Scope, host: HostLayers, options: PlaybookOption
   const { play } = scope;
   const roles = [...play.roles, ...scope.roles];
   const role = scope.roles.at(-1);
+  const names = play.roles.map(({ name }) => name);
   const place = {
     playbook_dir: play.directory,
     ansible_search_path: searchPath(scope),
     role_name: role?.name,
     ansible_role_name: role?.name,
     role_path: role && (role.path ?? dirname(scope.files.at(-1) as string)),
-    role_names: play.roles.map(({ name }) => name),
+    role_names: names,
+    ansible_role_names: names,
+    ansible_play_role_names: names,
   };
   return [
     ...sources(roles.flatMap(({ defaults }) => defaults)),

@@ -145,7 +145,15 @@ async function compareChain({ first, rest }: Node<'compare'>, scope: Scope): Pro
 }
 
 export async function holds(node: Expression, scope: Scope): Promise<boolean> {
+  if (node.kind === 'binary' && (node.operator === 'and' || node.operator === 'or')) {
+    scope.meter.spend(1);
+    const left = await holds(node.left, scope);
+    return left === (node.operator === 'or') ? left : holds(node.right, scope);
+  }
   const value = await evaluate(node, scope);
+  // ansible-core 2.16 turned such text into a boolean in `set_fact`, so a playbook may expect the other branch.
+  if (node.kind === 'name' && typeof value === 'string' && /^(false|no)$/i.test(value))
+    scope.context.host.warn?.(`"${node.name}" is the text "${value}", which counts as true. Add "| bool".`);
   return typeof value === 'boolean' ? value : scope.meter.run(() => isTruthy(value));
 }
 

@@ -15,7 +15,7 @@ export type Lookup = (
 
 export interface Host {
   lookup?: Lookup | undefined;
-  /** Told of a lookup that failed under `errors='warn'`. */
+  /** Told of a lookup that failed under `errors='warn'`, and of a test that is likely a mistake. */
   warn?: ((message: string) => void) | undefined;
 }
 

@@ -1,6 +1,6 @@
 import { usePlaybooks } from './harness.ts';
 
-const { run, pass } = usePlaybooks();
+const { write, run, pass } = usePlaybooks();
 
 test('loop takes a list that a template has spelt out, and does not expand its members', async () => {
   const { said } = await pass(`
@@ -30,4 +30,27 @@ test('timeout ends a command that ignores SIGTERM', async () => {
       failed_when: false
     - debug: {msg: "{{ alive.rc == 0 }}"}`);
   expect(said).toEqual([false]);
+});
+
+test('a template without quotes is reported before anything runs', async () => {
+  const { code, stdout, stderr } = await run(`
+    - debug: {msg: first}
+    - set_fact:
+        a: {{ b }}`);
+  expect([code, stdout]).toEqual([1, '']);
+  expect(stderr).toContain('site.yml:3: a value that begins with "{{" must be in quotes.');
+});
+
+test.each(['wipe', 'not wipe', 'true and wipe'])('the text "no" in "%s" gets a warning', async (when) => {
+  const { stderr } = await pass(`
+    - set_fact: {wipe: "{{ 'no' }}"}
+    - debug: {msg: hi}
+      when: ${when}`);
+  expect(stderr).toContain('"wipe" is the text "no", which counts as true. Add "| bool".');
+});
+
+test('a play knows the names of its roles', async () => {
+  write({ 'roles/web/tasks/main.yml': '- debug: {msg: "{{ ansible_role_names + ansible_play_role_names }}"}' });
+  const { said } = await pass('- {hosts: localhost, roles: [web]}');
+  expect(said).toEqual([['web', 'web']]);
 });
