@@ -1,6 +1,6 @@
 import { defineResource, dig, type Item, p } from '../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './shared/edges.ts';
-import { convergeApproval, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
+import { convergeApproval, dropIdlePrompts, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
 import { update_secrets } from './shared/options.ts';
 import { promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
@@ -51,11 +51,13 @@ export const workflow_job_template_node = defineResource({
     return { ...args, unified_job_template: args.approval_node ? undefined : qualified(args.unified_job_template, by) };
   },
   ends: (node, { parents }) => ({ SOURCE: parents?.workflow_job_template as Item, TARGET: targetOf(node) }),
-  async run({ module, args, around, fields, converge }) {
+  async run({ module, args, existing, around, fields, converge }) {
     const workflow = around.parents?.workflow_job_template as Item;
     const linked = EDGES.some((edge) => args[edge]);
     const others = linked ? await module.get_all(NODES, { workflow_job_template: workflow }) : [];
     const graph = await plannedGraph(module, others, new Map([[args.identifier.trim(), edgesOf(args)]]));
+    const runs = !args.approval_node && { ...existing, ...fields }.unified_job_template;
+    dropIdlePrompts(module, args.identifier, fields, runs);
     const { item } = await converge();
     const approval = args.approval_node && (await convergeApproval(module, item, args.approval_node));
     if (linked) await convergeEdges(module, [...others.filter(({ id }) => id !== item.id), item], graph);

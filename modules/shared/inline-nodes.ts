@@ -14,7 +14,7 @@ import {
   withoutUndefined,
 } from '../../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './edges.ts';
-import { convergeApproval, edges, NODES, nodeFields } from './nodes.ts';
+import { convergeApproval, dropIdlePrompts, edges, NODES, nodeFields } from './nodes.ts';
 import { promptFields, promptRelations } from './prompts.ts';
 
 const related = { ...edges, ...promptRelations };
@@ -101,6 +101,7 @@ export async function prepareNodes(
     for (const { identifier, state, approval, fields, associations } of wanted) {
       const existing = nodes.get(identifier) ?? null;
       if (existing && state === 'exists') continue;
+      dropIdlePrompts(module, identifier, fields, { ...existing, ...fields }.unified_job_template);
       const all = { ...fields, workflow_job_template: written };
       const { changed, item } = await module.create_or_update_if_needed(NODES, existing, all, {
         associations,

@@ -1,4 +1,4 @@
-import { dig, type Fields, type Item, p, type TowerModule, taskOf } from '../../src/kit.ts';
+import { dig, type Fields, type Item, isEmpty, p, type TowerModule, taskOf } from '../../src/kit.ts';
 import { promptFields } from './prompts.ts';
 
 export const NODES = 'workflow_job_template_nodes';
@@ -21,6 +21,13 @@ export const nodeFields = {
   all_parents_must_converge: p.boolean({ help: 'Run only when all its parents lead to it, not just one.' }),
   ...promptFields,
 };
+
+/** The server drops the prompts of a new node that runs nothing, so they would be a change again in the next run. */
+export function dropIdlePrompts(module: TowerModule, identifier: string, fields: Fields, target: unknown): void {
+  const idle = target ? [] : Object.keys(promptFields).filter((field) => !isEmpty(fields[field]));
+  for (const field of idle) fields[field] = undefined;
+  if (idle.length) module.warn(`The node "${identifier}" runs no template, so this has no effect: ${idle.join(', ')}.`);
+}
 
 /** Makes the node an approval with this name, description and timeout, and gives the approval. */
 export async function convergeApproval(module: TowerModule, node: Item, fields: Fields): Promise<Item> {

@@ -128,6 +128,14 @@ describe('a node', () => {
     }
   });
 
+  test.each([
+    ['workflow_job_template', { name: 'W', workflow_nodes: [{ identifier: 'a', limit: 'web' }] }],
+    ['workflow_job_template_node', { ...node, approval_node: { name: 'Go?' }, limit: 'web' }],
+  ] as const)('that runs no template has its prompts ignored, with a warning (%s)', async (module, args) => {
+    await h.run(module, args);
+    expect(await h.run(module, args)).toMatchObject({ changed: false, warnings: [expect.stringContaining('limit')] });
+  });
+
   test('that only has to exist keeps its edges', async () => {
     const graph = (success_nodes, state) => {
       const nodes = [{ identifier: 'a', state, related: { success_nodes } }, { identifier: 'b' }];
