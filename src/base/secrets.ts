@@ -14,13 +14,16 @@ export class Secrets {
   /** The lengths of the secrets that begin alike, so that a text costs the same however many there are. */
   readonly #lengths = new Map<string, Set<number>>();
 
-  /** Remembers every text inside `value`, also as it would read once quoted or put in a URL. */
+  /** Remembers every text inside `value`, also as it would read once quoted, encoded or split into lines. */
   add(value: unknown): void {
     for (const leaf of leavesOf(value)) {
       const text = typeof leaf === 'string' || typeof leaf === 'number' ? String(leaf).trim() : '';
       if (TOO_COMMON.test(text) || this.#known.has(text)) continue;
       const inUrl = new URLSearchParams({ '': text }).toString().slice(1);
-      for (const form of [text, JSON.stringify(text).slice(1, -1), inUrl, inUrl.replaceAll('+', '%20')]) {
+      const encoded = [inUrl, inUrl.replaceAll('+', '%20'), Buffer.from(text).toString('base64')];
+      // Long lines only, as in a key: short ones would blank ordinary words.
+      const lines = text.includes('\n') ? (text.match(/\S{16,}/g) ?? []) : [];
+      for (const form of [text, JSON.stringify(text).slice(1, -1), ...encoded, ...lines]) {
         const start = form.slice(0, SHORTEST);
         this.#known.add(form);
         this.#lengths.set(start, (this.#lengths.get(start) ?? new Set<number>()).add(form.length));

@@ -36,6 +36,15 @@ function expandedSize(value: unknown, sizes: Map<unknown, number>): number {
   return size;
 }
 
+/** A fault with its likely cause. An unquoted password may read as a tag or alias, whose name must not be repeated. */
+function explain(fault: string, text: string, line: number): string {
+  const written = text.split('\n')[line - 1] ?? '';
+  if (/(pass|secret|token|key)\w*["']?:\s+[!*&]/i.test(written))
+    return 'a value that begins with !, * or & needs quotes.';
+  if (/^ *\t/.test(written)) return `${fault} Indent with spaces, not tabs.`;
+  return /:\s+(\{\{|[@`%]|[^\s"'[{].*: )/.test(written) ? `${fault} The value may need quotes.` : fault;
+}
+
 function load(text: string, file: string | undefined, options: yaml.LoadOptions): unknown[] {
   const at = (line?: number): { file: string; line?: number } | undefined => (file ? { file, line } : undefined);
   let documents: unknown[];
@@ -47,8 +56,8 @@ function load(text: string, file: string | undefined, options: yaml.LoadOptions)
     if (!(error instanceof yaml.YAMLException)) throw error;
     // Only the reason: the library's excerpt of the text could show a secret.
     const line = error.mark.line + 1;
-    const tab = /^ *\t/.test(text.split('\n')[line - 1] ?? '') ? ' Indent with spaces, not tabs.' : '';
-    throw new InputError(`not valid YAML or JSON${file ? '' : ` (line ${line})`}: ${error.reason}.${tab}`, at(line));
+    const fault = explain(`${error.reason}.`, text, line);
+    throw new InputError(`not valid YAML or JSON${file ? '' : ` (line ${line})`}: ${fault}`, at(line));
   }
   if (expandedSize(documents, new Map()) > MAX_VALUES) {
     throw new InputError(`its aliases contain themselves or expand past the limit of ${MAX_VALUES} values.`, at());
@@ -100,7 +109,9 @@ export function parseYaml(text: string, file: string, { vault, resolvers = [], w
     if (/^!vault(-encrypted)?$/.test(tag)) return new Vaulted(String(data), vault, { file, line });
     if (known.includes(tag.slice(1))) return referenceOf(tag.slice(1), data, file);
     const tags = ['vault', 'unsafe', ...known].map((name) => `!${name}`);
-    throw new InputError(`unknown YAML tag ${tag}.${didYouMean(tag, tags)}`, { file, line });
+    const near = didYouMean(tag, tags);
+    const fault = `unknown YAML tag ${tag}.`;
+    throw new InputError(near ? fault + near : explain(fault, text, line), { file, line });
   };
   const listener = (event: yaml.EventType, state: yaml.State): void => {
     if (event === 'open') line = state.line + 1;

@@ -82,3 +82,13 @@ test('runaway aliases and nesting are refused', () => {
   expect(() => read('&a [*a]')).toThrow('aliases');
   expect(() => read('['.repeat(5000))).toThrow(InputError);
 });
+
+test.each([
+  ['password: !Sekrit99', 'begins with !, * or & needs quotes'],
+  ['api_token: *Sekrit99', 'begins with !, * or & needs quotes'],
+  ['password: Sekrit99: b', 'may need quotes'],
+  ['msg: {{ Sekrit99 }}/a', 'may need quotes'],
+])('%s is told to use quotes, and is not repeated', (text, hint) => {
+  expect(() => read(text)).toThrow(hint);
+  expect(() => read(text)).not.toThrow('Sekrit99');
+});
