@@ -1,5 +1,5 @@
 import { TaskError } from '../base/errors.ts';
-import { own } from '../base/values.ts';
+import { type Fields, own } from '../base/values.ts';
 import type { Item, Reply } from '../http/index.ts';
 import { nameOf } from '../plan/compare.ts';
 import { identityOf } from './converge.ts';
@@ -28,7 +28,12 @@ async function planCopy(task: Task, endpoint: string, source: Item, name: string
   const made = twin(endpoint, source, { name });
   for (const [of, field] of Object.entries(own(CONTENTS, endpoint) ?? {})) {
     for (const part of await task.find(of, { [field]: source.id })) {
-      const summary_fields = { ...(part.summary_fields as object), [field]: { id: made.id, name } };
+      const summary_fields: Fields = { ...(part.summary_fields as object), [field]: { id: made.id, name } };
+      // A node's approval is its own, so the server copies that too, and renames it.
+      const target = summary_fields.unified_job_template as Item | undefined;
+      if (target?.unified_job_type === 'workflow_approval') {
+        summary_fields.unified_job_template = { ...target, id: overlay.pendingId(), name: `${target.name} copy` };
+      }
       twin(of, { ...part, type: endpointOf(of).type }, { [field]: made.id, summary_fields });
     }
   }

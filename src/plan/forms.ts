@@ -2,7 +2,7 @@ import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own, t
 import { parseData } from '../base/yaml.ts';
 import { textOf } from '../params/index.ts';
 import { MASK } from './diff.ts';
-import { storedRrule } from './rrule.ts';
+import { settleRrule, storedRrule } from './rrule.ts';
 import { respelt } from './settings.ts';
 
 /** How the server treats one field, where that is more than storing it. */
@@ -106,7 +106,7 @@ const FORMS: Record<string, Form> = {
   extra_vars: variables,
   source_vars: variables,
   survey_spec: survey,
-  rrule: { view: (value) => (typeof value === 'string' ? storedRrule(value) : value) },
+  rrule: { settle: settleRrule, view: (value) => (typeof value === 'string' ? storedRrule(value) : value) },
   capacity_adjustment: { view: (value) => (isEmpty(value) ? value : Number(value)) },
   messages: { settle: mergeMessages, view: withoutEmpty },
   // The server fills in defaults here, and refuses a map that is not complete.

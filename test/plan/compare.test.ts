@@ -31,6 +31,12 @@ test.each([
     { rrule: 'DTSTART;TZID=Europe/Oslo:20400101T030000\nRRULE:FREQ=DAILY;UNTIL=20400601T030000\n' },
   ],
   [
+    'an UNTIL in a summer that the server does not know of',
+    'schedules',
+    { rrule: 'DTSTART;TZID=Europe/Oslo:20400101T030000 RRULE:FREQ=DAILY;UNTIL=20400601T020000Z' },
+    { rrule: 'DTSTART;TZID=Europe/Oslo:20400101T030000 RRULE:FREQ=DAILY;UNTIL=20400601T030000' },
+  ],
+  [
     'choices as lines or a list, and what the server filled in',
     'job_templates',
     { survey_spec: { name: '', description: '', spec: [{ ...question, choices: 'a\nb', min: 0 }] } },

@@ -29,7 +29,7 @@ export function copying(...parts: string[]): Action {
           const changes = { [key]: copy.id };
           // An approval belongs to one node.
           const approval = store.get('workflow_approval_templates', member.unified_job_template);
-          if (approval) changes.unified_job_template = duplicate(call, approval, {}).id;
+          if (approval) changes.unified_job_template = duplicate(call, approval, { name: `${approval.name} copy` }).id;
           copies.set(member, duplicate(call, member, changes));
         }
       }
