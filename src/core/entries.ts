@@ -1,10 +1,11 @@
 import { InterruptedError, type Location, TowerError } from '../base/errors.ts';
 import { type Fields, filterValues, isEmpty } from '../base/values.ts';
-import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
+import { spellingsOf } from '../params/index.ts';
 import type { Change } from '../plan/change.ts';
 import { type Step, stepsOf } from '../plan/order.ts';
-import { canWait, dependenciesOf, listsOf } from './dependencies.ts';
+import { canWait } from './dependencies.ts';
 import type { Module, Result } from './module.ts';
+import { stagesOf } from './stages.ts';
 
 /** One task among many whose order is not given. */
 export interface Entry {
@@ -43,23 +44,6 @@ export interface EntryOptions<E extends Entry> {
 
 /** Enough to fill bulk requests and keep the connection busy, and few enough to bound the memory. */
 const MAX_RUNNING = 1000;
-
-function endpointsIn({ endpoint, element, members = {} }: Param): string[] {
-  return [...(endpoint ? [endpoint] : []), ...[element ?? [], Object.values(members)].flat().flatMap(endpointsIn)];
-}
-
-/** Modules whose objects may refer to those of another come before it. */
-function dependentsFirst(modules: readonly Module[]): Module[] {
-  const graph = modules.map((module) =>
-    Object.entries(module.params).flatMap(([name, param]) =>
-      endpointsIn(param)
-        .flatMap((endpoint) => [...modules.keys()].filter((on) => listsOf(modules[on]).includes(endpoint)))
-        .map((on) => ({ on, option: canWait(module, name) ? name : undefined })),
-    ),
-  );
-  const steps = stepsOf(graph).filter(({ pass }) => pass !== 'second');
-  return steps.map(({ node }) => modules[node] as Module).reverse();
-}
 
 /** The runs that make up a step. The first of two passes only sees to it that the object is there to refer to. */
 function runsOf({ pass, deferred }: Step, { entry, changes }: Outcome): Fields[] {
@@ -136,10 +120,6 @@ export async function runEntries<E extends Entry>(
     }
   };
 
-  const declare = ({ entry: { module, args } }: Outcome<E>): Entry => ({
-    module,
-    args: checkOptions(module.params, args).args,
-  });
   const runStage = (stage: readonly Outcome<E>[], steps: Step[], blocker?: E): Promise<void> => {
     const blockers = new Map<Step, E | undefined>();
     return schedule(steps, async (step) => {
@@ -155,22 +135,7 @@ export async function runEntries<E extends Entry>(
     });
   };
 
-  const inOrder = outcomes.filter(({ entry }) => entry.stage !== 'last');
-  const absent = new Set(inOrder.filter((outcome) => declare(outcome).args.state === 'absent'));
-  const present = inOrder.filter((outcome) => !absent.has(outcome));
-  const graph = dependenciesOf(present.map(declare));
-  // Settings that look up something declared take their turn like the rest.
-  const early = present.filter(
-    ({ entry }, index) => entry.stage === 'first' && graph[index]?.every(({ loose }) => loose),
-  );
-  const rest = present.filter((outcome) => !early.includes(outcome));
-  const deleting = dependentsFirst([...new Set([...absent].map(({ entry }) => entry.module))]);
-  const deletions = deleting.map((module) => [...absent].filter(({ entry }) => entry.module === module));
-  for (const stage of [early, rest]) await runStage(stage, stepsOf(dependenciesOf(stage.map(declare))));
-  for (const stage of deletions) {
-    const turns = dependenciesOf(stage.map(declare)).map((needs) => needs.filter(({ loose }) => loose));
-    await runStage(stage, stepsOf(turns));
-  }
+  for (const { members, steps } of stagesOf(outcomes)) await runStage(members, steps);
   for (const launch of outcomes.filter(({ entry }) => entry.stage === 'last')) {
     await runStage([launch], stepsOf([[]]), outcomes.find(({ status }) => status === 'failed')?.entry);
   }

@@ -24,8 +24,11 @@ export class Claims {
   readonly grants = new Map<string, ConfigEntry>();
   readonly #names = new Map<string, ConfigEntry>();
   readonly #repeated = new Set<ConfigEntry>();
+  readonly #order: Map<ConfigEntry, number>;
 
-  constructor(private readonly order: readonly ConfigEntry[]) {}
+  constructor(entries: readonly ConfigEntry[]) {
+    this.#order = new Map(entries.map((entry, index) => [entry, index]));
+  }
 
   /** Takes note of a task that has succeeded. */
   add(entry: ConfigEntry, { subjects, found }: Task): void {
@@ -59,7 +62,7 @@ export class Claims {
 
   /** Reports the later of two entries for one object. */
   twice(entries: ConfigEntry[], what: string): void {
-    const [first, second] = entries.sort((a, b) => this.order.indexOf(a) - this.order.indexOf(b)) as [
+    const [first, second] = entries.sort((a, b) => (this.#order.get(a) ?? 0) - (this.#order.get(b) ?? 0)) as [
       ConfigEntry,
       ConfigEntry,
     ];

@@ -93,7 +93,7 @@ function addItem(
   } else if (kind.startsWith('inventory_source')) {
     const { wait, ...rest } = item;
     const follows = kind === 'inventory_source' ? add(kind, rest) : undefined;
-    if (absent || (follows && (follows.invalid || !(rules.syncSources || wait !== undefined)))) return;
+    if (absent || (follows && (follows.invalid || !(rules.syncSources || !isEmpty(wait))))) return;
     const { name, new_name, inventory, organization } = follows?.args ?? item;
     add(
       'inventory_source_update',

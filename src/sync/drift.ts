@@ -23,21 +23,27 @@ export function approving({ entry, changes: planned }: Outcome, renamed: readonl
   const ownType = endpointOf(entry.module.resource?.endpoint ?? '').type;
   // What was to be created is wanted as declared, also if another run has made it in the meantime.
   if (planned.some(({ action, type }) => action === 'create' && type === ownType)) return () => {};
+  const shown = new Map<string, Set<string>>();
+  for (const change of planned) {
+    const object = change.id === undefined || isPending(change.id) ? change.name : change.id;
+    for (const { path, member } of partsOf(change)) {
+      const key = JSON.stringify([change.type, object, change.action, path]);
+      shown.set(key, (shown.get(key) ?? new Set<string>()).add(member));
+    }
+  }
   return (change) => {
-    const related = planned.filter(({ type, id, name }) => {
-      return type === change.type && (id === undefined || isPending(id) ? name === change.name : id === change.id);
-    });
-    if (related.some(({ action }) => action === 'create')) return;
-    const allowed = related.filter(({ action }) => action === change.action).flatMap(partsOf);
+    const { action, type, id, name } = change;
+    const membersAt = (...at: string[]): Set<string> | undefined =>
+      shown.get(JSON.stringify([type, id, ...at])) ?? shown.get(JSON.stringify([type, name, ...at]));
+    if (membersAt('create', '')) return;
     const stray = partsOf(change).find(({ path, member }) => {
-      const same = allowed.filter((part) => part.path === path);
-      const alias = same.length > 0 && renamed.some((name) => member.endsWith(name));
-      return !alias && !same.some((part) => part.member === member);
+      const members = membersAt(action, path);
+      return !members || !(members.has(member) || renamed.some((other) => member.endsWith(other)));
     });
     if (!stray) return;
-    const what = [stray.path, stray.member && `"${stray.member}"`, stray.path && 'of'].filter(Boolean).join(' ');
+    const part = stray.path && `${stray.path}${stray.member && ` "${stray.member}"`} of `;
     throw new TaskError(
-      `The server has changed since the plan, which did not ${change.action} ${what ? `${what} ` : ''}the ${wordsOf(change.type)} "${change.name}". That was not written; plan again.`,
+      `The server has changed since the plan, which did not ${action} ${part}the ${wordsOf(type)} "${name}". That was not written; plan again.`,
     );
   };
 }

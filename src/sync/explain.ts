@@ -1,4 +1,5 @@
 import { InputError, NotFoundError, type Problem } from '../base/errors.ts';
+import { dig } from '../base/paths.ts';
 import { keyOf, type Outcome, type TowerModule } from '../core/index.ts';
 import { checkOptions, type Mention, mentionsOf } from '../params/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
@@ -26,6 +27,11 @@ async function missingIn(
   return (await Promise.all(problems)).filter(({ message }) => message);
 }
 
+/** A workflow checks the edges between its own nodes, and makes its own approvals. */
+function isInternal({ endpoint, ref }: Mention): boolean {
+  return endpoint === 'workflow_job_template_nodes' || dig(ref, 'type') === 'workflow_approval';
+}
+
 /** Why entries could not be planned, less what only follows from another's mistake. `module` sees the plan. */
 export async function explain(outcomes: readonly Outcome<ConfigEntry>[], module: TowerModule): Promise<Problem[]> {
   const failed = outcomes.filter(({ status }) => status === 'failed');
@@ -39,25 +45,14 @@ export async function explain(outcomes: readonly Outcome<ConfigEntry>[], module:
   const explained = failed.map(async ({ entry, error, blocker }): Promise<Problem[]> => {
     const { params } = entry.module;
     const mentions = mentionsOf(params, checkOptions(params, entry.args).args).filter(
-      // A workflow checks the edges between its own nodes.
-      ({ endpoint, ref }) =>
-        !unplanned.has(nameIn(ref) ?? '') &&
-        endpoint !== 'workflow_job_template_nodes' &&
-        Reflect.get(Object(ref), 'type') !== 'workflow_approval',
+      (mention) => !isInternal(mention) && !unplanned.has(nameIn(mention.ref) ?? ''),
     );
     const missing = entry.args.state === 'absent' ? [] : await missingIn(mentions, module, known);
     const message = error?.message ?? '';
-    const own = (): Problem[] => {
-      if (entry.invalid) return [];
-      if (error instanceof InputError) return [...error.problems];
-      const named = mentions.find(({ ref }) => message.includes(`"${nameIn(ref)}"`));
-      const secondary =
-        error instanceof NotFoundError
-          ? missing.length || (!named && (blocker ?? entry.stage) && failed.length > 1)
-          : false;
-      return secondary ? [] : [{ path: named?.path, message }];
-    };
-    return [...own(), ...missing].map((problem) => problemAt(entry, problem));
+    const named = mentions.find(({ ref }) => message.includes(`"${nameIn(ref)}"`));
+    const told = entry.invalid || (error instanceof NotFoundError && (missing.length > 0 || (blocker && !named)));
+    const own = error instanceof InputError ? error.problems : [{ path: named?.path, message }];
+    return [...(told ? [] : own), ...missing].map((problem) => problemAt(entry, problem));
   });
   return (await Promise.all(explained)).flat();
 }

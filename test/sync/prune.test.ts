@@ -130,11 +130,12 @@ test('it spares the hosts and groups that a source made, and the inventory that 
   };
   const count = async () =>
     (await sync.api('inventories/2/hosts/')).count + (await sync.api('inventories/2/groups/')).count;
-  await sync.apply({ controller_inventory_sources: [source] });
+  await sync.apply({ controller_inventory_sources: [source, { ...source, name: 'Idle', wait: null }] });
   const imported = (await count()) - 4;
   expect(imported).toBeGreaterThan(0);
   const variables = {
     controller_organizations: [{ name: 'Acme' }],
+    controller_inventory_sources: [],
     controller_inventories: [],
     controller_hosts: [],
     controller_groups: [],
@@ -144,6 +145,8 @@ test('it spares the hosts and groups that a source made, and the inventory that 
     'delete host db1',
     'delete host web1',
     'delete host web2',
+    'delete inventory_source Idle',
   ]);
+  expect((await sync.plan(variables, { prune })).warnings).toHaveLength(2);
   expect(await count()).toBe(imported);
 });

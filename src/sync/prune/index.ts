@@ -43,5 +43,6 @@ export async function prunings(
   if (kinds.has('user')) remove('user', await prunableUsers(scope, users));
   if (kinds.has('role'))
     for (const { args, label } of await revocations(scope, users, modules.role as Module)) add('role', args, label);
+  warnings.push(...taskOf(module).warnings);
   return entries;
 }

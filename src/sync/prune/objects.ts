@@ -1,5 +1,5 @@
 import { dig } from '../../base/paths.ts';
-import { type Item, keyOf } from '../../core/index.ts';
+import { type Item, keyOf, wordsOf } from '../../core/index.ts';
 import { checkOptions, mentionsOf } from '../../params/index.ts';
 import { idOf } from '../claims.ts';
 import type { Scope } from './scope.ts';
@@ -12,12 +12,45 @@ function owned(endpoint: string): Candidates {
   return (scope) => scope.list(endpoint);
 }
 
-/** What smart and constructed inventories hold belongs to others, and what a source made belongs to the source. */
-function inInventories(endpoint: string): Candidates {
-  return async (scope) => {
-    const ordinary = (await scope.list('inventories')).filter(({ kind }) => !kind);
-    return (await scope.under(endpoint, 'inventory', ordinary)).filter((item) => !item.has_inventory_sources);
-  };
+/** What smart and constructed inventories hold belongs to others. */
+async function strayIn(scope: Scope, endpoint: string): Promise<Item[]> {
+  const ordinary = (await scope.list('inventories')).filter(({ kind }) => !kind);
+  return (await scope.under(endpoint, 'inventory', ordinary)).filter((item) => scope.isStray(item));
+}
+
+/** The ids of the hosts or groups that these sources have made. */
+async function madeBy({ module }: Scope, sources: readonly Item[], endpoint: string): Promise<number[]> {
+  const lists = await Promise.all(sources.map(({ id }) => module.get_all(`inventory_sources/${id}/${endpoint}`)));
+  return lists.flat().map(({ id }) => id);
+}
+
+/** Asked of the server, since a source that the plan deletes has still made what it made. */
+function sourcesOf({ module }: Scope, inventory: unknown): Promise<Item[]> {
+  return module.get_all(`inventories/${inventory}/inventory_sources`);
+}
+
+/** A host's row says whether a source made it. A group's does not. */
+async function groups(scope: Scope): Promise<Item[]> {
+  const stray = await strayIn(scope, 'groups');
+  const sources = await Promise.all(
+    [...new Set(stray.map(({ inventory }) => inventory))].map((id) => sourcesOf(scope, id)),
+  );
+  const made = new Set(await madeBy(scope, sources.flat(), 'groups'));
+  return stray.filter(({ id }) => !made.has(id));
+}
+
+/** Those with nothing imported. Deleting the others would take it along, or leave it for the next run to prune. */
+async function withoutImports(scope: Scope, items: readonly Item[]): Promise<Item[]> {
+  const chosen = items.map(async (item) => {
+    const sources = item.type !== 'inventory' ? [item] : item.kind ? [] : await sourcesOf(scope, item.id);
+    const made = await Promise.all(['hosts', 'groups'].map((endpoint) => madeBy(scope, sources, endpoint)));
+    if (!made.flat().length) return [item];
+    scope.module.warn(
+      `The ${wordsOf(item.type)} "${item.name}" has imported hosts or groups, so only state: absent deletes it.`,
+    );
+    return [];
+  });
+  return (await Promise.all(chosen)).flat();
 }
 
 /** The nodes of workflows whose items list nodes, less those that these name. */
@@ -56,14 +89,17 @@ export const PRUNABLE: readonly (readonly [kind: string, candidates: Candidates,
   ['project', owned('projects')],
   ['job_template', owned('job_templates')],
   ['workflow_job_template', owned('workflow_job_templates')],
-  // An inventory would take the hosts of its sources with it.
   [
     'inventory',
-    async (scope) => (await scope.list('inventories')).filter((one) => one.kind || !one.has_inventory_sources),
+    async (scope) =>
+      withoutImports(
+        scope,
+        (await scope.list('inventories')).filter((one) => scope.isStray(one)),
+      ),
   ],
-  ['inventory_source', inInventories('inventory_sources')],
-  ['host', inInventories('hosts')],
-  ['group', inInventories('groups')],
+  ['inventory_source', async (scope) => withoutImports(scope, await strayIn(scope, 'inventory_sources'))],
+  ['host', async (scope) => (await strayIn(scope, 'hosts')).filter((host) => !host.has_inventory_sources)],
+  ['group', groups],
   [
     'credential_input_source',
     async (scope) => scope.under('credential_input_sources', 'target_credential', await scope.list('credentials')),

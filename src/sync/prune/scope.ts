@@ -4,16 +4,19 @@ import { type Claims, idOf } from '../claims.ts';
 /** Where pruning may reach, and what it must leave. `module` sees the plan, so what that deletes is gone already. */
 export class Scope {
   readonly #doomed = new Set<string>();
+  readonly #ids: Set<unknown>;
 
   constructor(
     readonly module: TowerModule,
     readonly claims: Claims,
     /** The declared organizations that the server has. */
     readonly organizations: readonly Item[],
-  ) {}
+  ) {
+    this.#ids = new Set(organizations.map(({ id }) => id));
+  }
 
   holds(item: Item | null | undefined): boolean {
-    return this.organizations.some(({ id }) => item && id === organizationOf(item));
+    return this.#ids.has(item && organizationOf(item));
   }
 
   /** The server's objects of one endpoint in the declared organizations. */
