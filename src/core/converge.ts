@@ -9,6 +9,7 @@ import { queryOf, readAll } from './snapshot.ts';
 import { compareAnswering, compareSurvey, writeSurvey } from './survey.ts';
 import type { Match } from './table.ts';
 import { changeTo, type Task } from './task.ts';
+import { withdraw } from './twins.ts';
 import { poll } from './wait.ts';
 
 export interface CreateOptions {
@@ -72,7 +73,7 @@ async function post(
   options: PostOptions,
   again = false,
 ): Promise<Reply<Item>> {
-  const { client, cache, hosts } = task.connection;
+  const { client, cache, hosts, twins } = task.connection;
   const batched = endpoint === 'hosts' && !options.via ? await (options.batcher ?? hosts)?.create(body) : undefined;
   if (batched) return { status: 201, body: batched };
   const byIdentity = async (): Promise<Item | null> =>
@@ -84,7 +85,11 @@ async function post(
     return item ? { status: 201, body: item } : undefined;
   };
   try {
-    return await client.request<Item>('POST', options.via ?? endpoint, { body, recover: find && look });
+    const reply = await client.request<Item>('POST', options.via ?? endpoint, { body, recover: find && look });
+    const older = endpointOf(endpoint).unified && (await twins?.older(endpoint, reply.body));
+    if (!older) return reply;
+    await withdraw(task, endpoint, reply.body);
+    throw new RaceLost(older);
   } catch (error) {
     // A duplicate is a 400, or a 500 when both requests got past the server's own check.
     if (!(error instanceof ApiError) || ![400, 409, 500].includes(error.status)) throw error;

@@ -15,6 +15,7 @@ import { checkOutputs, type Outputs, readOutputs } from './outputs.ts';
 import { Overlay } from './overlay.ts';
 import { type Resolver, resolveAll, type Sources } from './placeholders.ts';
 import { type Connection, Task, type TaskOptions } from './task.ts';
+import { TwinFinder } from './twins.ts';
 
 /** Seconds for which a run trusts what it has read. */
 const MAX_AGE = 10;
@@ -41,7 +42,7 @@ export interface RunnerOptions
 export interface RunStyle {
   /** Keep reads from task to task, and read whole lists where that pays. */
   batch?: boolean;
-  /** Tasks run concurrently, so hosts may be created together. */
+  /** Tasks run concurrently, so hosts may be created together, and new templates checked for twins together. */
   bulk?: boolean;
   maxAge?: number;
   /** For a fork: check-mode tasks see what those of the original have planned, and add to it. */
@@ -198,6 +199,7 @@ export class Runner {
       secrets: this.secrets,
       signal: this.options.signal,
       hosts: bulk ? new HostBatcher(client) : undefined,
+      twins: bulk ? new TwinFinder(client) : undefined,
       modules: this.options.modules ?? {},
     };
     this.#connections.set(client, connection);

@@ -9,6 +9,7 @@ import { endpointOf, parentNameOf } from './endpoints.ts';
 import type { Module, Result } from './module.ts';
 import type { Overlay } from './overlay.ts';
 import type { Match } from './table.ts';
+import type { TwinFinder } from './twins.ts';
 
 /** What the tasks of one run share for one server. */
 export interface Connection {
@@ -19,6 +20,7 @@ export interface Connection {
   secrets: Secrets;
   signal?: AbortSignal | undefined;
   hosts?: HostBatcher | undefined;
+  twins?: TwinFinder | undefined;
   /** Every module of the run, by name. */
   modules: Readonly<Record<string, Module>>;
 }
