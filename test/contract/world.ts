@@ -79,11 +79,12 @@ export class World {
   async removeJobs() {
     for (const { id } of await this.list('unified_jobs', { name__contains: this.prefix })) this.#jobs.add(id);
     for (const id of this.#jobs) {
-      const [job] = await this.list('unified_jobs', { id });
-      if (!job || job.type === 'workflow_approval') continue;
+      // The list of all jobs leaves out approvals, which end with their workflow.
+      const job = (await this.list('unified_jobs', { id }))[0] ?? (await this.list('workflow_approvals', { id }))[0];
+      if (!job) continue;
       const path = `${job.type}s/${id}`;
-      if (!job.finished) await this.run('job_cancel', { job_id: id });
-      await this.ended(id);
+      if (!job.finished && job.type !== 'workflow_approval') await this.run('job_cancel', { job_id: id });
+      await this.until(async () => (await this.api('GET', path)).finished);
       const nodes = job.type === 'workflow_job' ? await this.list(`${path}/workflow_nodes`) : [];
       for (const node of nodes) if (node.job) this.#jobs.add(node.job as number);
       // The server refuses for as long as it is saving the job's events.
