@@ -1,20 +1,20 @@
 import type { Client } from '../http/index.ts';
-import { Snapshot } from './snapshot.ts';
+import { type Demand, Snapshot } from './snapshot.ts';
 
 export interface CacheOptions {
   /** Read whole lists where that pays. Off for a lone task, whose cost must not grow with the server. */
   batch: boolean;
   /** Seconds after which reads are dropped. */
   maxAge: number;
-  /** Lookups that the run expects, by endpoint. */
-  expected?: ReadonlyMap<string, number>;
+  /** The names that the run will look up, by endpoint. */
+  expected?: Demand['expected'];
 }
 
 /** Hands out the current snapshot, and a new one whenever that may be out of date. */
 export class Cache {
   readonly #sizes = new Map<string, number>();
   #snapshot: Snapshot | undefined;
-  #expected: ReadonlyMap<string, number>;
+  #expected: Demand['expected'];
 
   constructor(
     private readonly client: Client,

@@ -6,7 +6,7 @@ import type { Module } from './module.ts';
 
 /** The distinct names that a run's tasks will look up, by endpoint. */
 export class Expectations {
-  readonly #names = new Map<string, Set<unknown>>();
+  readonly names = new Map<string, Set<unknown>>();
 
   add({ resource, params }: Module, args: Fields): void {
     if (resource) this.#note(resource.endpoint, args[resource.identity[0] ?? '']);
@@ -15,11 +15,7 @@ export class Expectations {
     }
   }
 
-  counts(): Map<string, number> {
-    return new Map([...this.#names].map(([endpoint, names]) => [endpoint, names.size]));
-  }
-
   #note(endpoint: string, name: unknown): void {
-    if (isKnownEndpoint(endpoint)) this.#names.set(endpoint, (this.#names.get(endpoint) ?? new Set()).add(name));
+    if (isKnownEndpoint(endpoint)) this.names.set(endpoint, (this.names.get(endpoint) ?? new Set()).add(name));
   }
 }

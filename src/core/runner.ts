@@ -194,7 +194,7 @@ export class Runner {
     const { batch = false, bulk, maxAge = MAX_AGE } = this.style;
     const connection = this.#connections.get(client) ?? {
       client,
-      cache: new Cache(client, { batch, maxAge, expected: this.#expected.counts() }),
+      cache: new Cache(client, { batch, maxAge, expected: this.#expected.names }),
       planned: this.#plans.get(client) ?? new Overlay(),
       secrets: this.secrets,
       signal: this.options.signal,

@@ -8,9 +8,12 @@ import { type Match, Table } from './table.ts';
 const ROWS_PER_LOOKUP = 20;
 const SCRIPT_HOSTS_PER_LOOKUP = 500;
 
+/** Keeps a query within the address length that servers accept, even when every character is escaped. */
+const MAX_NAMES_LENGTH = 400;
+
 export interface Demand {
-  /** Lookups that are expected, by endpoint. */
-  expected: ReadonlyMap<string, number>;
+  /** The names that will be looked up, by endpoint. */
+  expected: ReadonlyMap<string, ReadonlySet<unknown>>;
   /** How long each list was when last seen. */
   sizes: Map<string, number>;
 }
@@ -19,6 +22,10 @@ export async function readAll(client: Client, path: string, query?: Query): Prom
   const items: Item[] = [];
   for await (const item of client.list(path, query)) items.push(item);
   return items;
+}
+
+function keyOf(endpoint: string, match: Match): string {
+  return `${endpoint}?${JSON.stringify(match)}`;
 }
 
 export function queryOf(match: Match): Query {
@@ -58,29 +65,44 @@ export class Snapshot {
 
   /** Starts on the lists that will be wanted anyway. A failure surfaces when one is really needed. */
   prefetch(): void {
-    for (const endpoint of this.demand?.expected.keys() ?? []) {
-      if (endpoint !== 'hosts' && this.#pays(endpoint, '', 0)) this.#list(endpoint, {}).catch(() => {});
+    for (const [endpoint, expected] of this.demand?.expected ?? []) {
+      const names = [...expected].filter((name) => typeof name === 'string');
+      if (endpoint === 'hosts' || expected.size < 2) continue;
+      // This list repeats all templates and projects, in the dearest rows that the server has.
+      if (endpoint === 'unified_job_templates' && names.join().length < MAX_NAMES_LENGTH)
+        this.#readNamed(endpoint, names);
+      else this.#list(endpoint, {}).catch(() => {});
+    }
+  }
+
+  /** Answers the lookups of these names with one request. */
+  #readNamed(endpoint: string, names: string[]): void {
+    if (!names.length) return;
+    const reading = readAll(this.client, endpoint, { or__name: names });
+    for (const name of names) {
+      void this.#once(keyOf(endpoint, { name }), async () => (await reading).filter((row) => row.name === name));
     }
   }
 
   async #read(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> {
     const seen = this.#seen.get(`${endpoint}/${match.id}`);
     if (seen) return new Table([seen]).find(match);
-    const key = `${endpoint}?${JSON.stringify(match)}`;
-    if (!this.#reads.has(key)) {
-      const table = await this.#inBulk(endpoint, match, needs);
+    const brief = endpoint === 'hosts' && needs?.every((field) => SCRIPT_FIELDS.includes(field));
+    const key = keyOf(endpoint, match);
+    // Once for each question, so that many tasks asking the same do not count as demand for the whole list.
+    return this.#once(brief && !this.#reads.has(key) ? `${key} brief` : key, async () => {
+      const table = await this.#inBulk(endpoint, match, brief);
       if (table) return table.find(match);
-    }
-    const rows = await this.#once(key, () => readAll(this.client, endpoint, queryOf(match)));
-    for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
-    return rows;
+      const rows = await readAll(this.client, endpoint, queryOf(match));
+      for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
+      return rows;
+    });
   }
 
   /** Hosts are far more than anything else, so they are listed an inventory at a time. */
-  async #inBulk(endpoint: string, { inventory }: Match, needs?: readonly string[]): Promise<Table | undefined> {
+  async #inBulk(endpoint: string, { inventory }: Match, brief?: boolean): Promise<Table | undefined> {
     if (endpoint !== 'hosts') return this.#list(endpoint, {});
     if (typeof inventory !== 'number') return undefined;
-    const brief = needs?.every((field) => SCRIPT_FIELDS.includes(field));
     return brief ? (await this.#script(inventory))?.hosts : this.#list(endpoint, { inventory });
   }
 
@@ -126,7 +148,7 @@ export class Snapshot {
   }
 
   #wanted(endpoint: string, key: string): number {
-    return Math.max(this.#lookups.get(key) ?? 0, this.demand?.expected.get(endpoint) ?? 0);
+    return Math.max(this.#lookups.get(key) ?? 0, this.demand?.expected.get(endpoint)?.size ?? 0);
   }
 
   #pays(endpoint: string, key: string, cost: number): boolean {

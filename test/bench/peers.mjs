@@ -51,7 +51,7 @@ export async function comparePeers(generator, withPeers) {
     if (peer) await empty();
     const theirFirst = peer && (await measure(proxy, peer));
     const theirSecond = peer && (await measure(proxy, peer));
-    const first = await median(3, () => empty().then(() => measure(proxy, [...towerkit, ...args], /changed=200 /)));
+    const first = await empty().then(() => measure(proxy, [...towerkit, ...args], /changed=200 /));
     await setTimeout(10_000); // It also updates its counts in the background.
     const second = await median(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
     note(`\`${name}\`, nothing to change`, peerName, second, theirSecond);
