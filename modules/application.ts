@@ -8,7 +8,8 @@ export const application = defineResource({
   fixed: ['authorization_grant_type'],
   returns: {
     client_id: 'What the application identifies itself with.',
-    client_secret: 'Secret of a confidential application. Only the task that creates it gets the real one.',
+    client_secret:
+      'Secret of a confidential application. Only the task that creates it gets the real one, and never prints it: read it in a script, or with outputs in a playbook.',
   },
   params: {
     name: p.name({ required: true, help: 'Name of the application.' }),

@@ -1,4 +1,13 @@
-import { defineResource, type Item, NotFoundError, organizationOf, p, wordsOf } from '../src/kit.ts';
+import {
+  defineResource,
+  InputError,
+  type Item,
+  NotFoundError,
+  organizationOf,
+  p,
+  withoutUndefined,
+  wordsOf,
+} from '../src/kit.ts';
 import { custom_virtualenv, instance_groups, JOB_TYPES, update_secrets, VERBOSITIES } from './shared/options.ts';
 import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
@@ -65,13 +74,17 @@ export const job_template = defineResource({
     const credentials = older.length ? [...(args.credentials ?? []), ...older] : args.credentials;
     return { ...args, credentials, organization: args.organization ?? undefined };
   },
-  async run({ module, source, around, fields, converge }) {
+  async run({ module, existing, source, around, fields, converge }) {
     const [anchor, stated] = [(fields.project as Item | undefined) ?? source, around.parents?.organization];
     // The template would land in the project's organization, where the next run would not look for it.
     if (anchor && stated && organizationOf(anchor) !== stated.id) {
       throw new NotFoundError(
         `The ${wordsOf(anchor.type)} "${anchor.name}" is not in the organization "${stated.name}", and a template is always in its project's.`,
       );
+    }
+    const after = { ...(existing ?? source), ...withoutUndefined(fields) };
+    if (!existing && !after.inventory && !after.ask_inventory_on_launch) {
+      throw new InputError([{ path: ['inventory'], message: 'is needed, unless ask_inventory_on_launch is true.' }]);
     }
     await converge();
     return module.finish();

@@ -29,6 +29,7 @@ export {
   type Item,
   isFollowing,
   isPending,
+  MASK,
   type Module,
   nameOf,
   optionsOfExported,
@@ -50,4 +51,3 @@ export {
 export { Reader, storedParams } from './core/reader.ts';
 export { runWithin } from './core/within.ts';
 export { type Args, checkOptions, type Param, p, type Ref, spellingsOf } from './params/index.ts';
-export { MASK } from './plan/diff.ts';

@@ -1,7 +1,7 @@
 export { ApiError, type Item } from '../http/index.ts';
 export { type Change, type FieldChange, isPending } from '../plan/change.ts';
 export { nameOf } from '../plan/compare.ts';
-export { same } from '../plan/diff.ts';
+export { MASK, same } from '../plan/diff.ts';
 export { parseVariables } from '../plan/forms.ts';
 export type { Associations, Members } from './associate.ts';
 export { type ConnectOptions, runnerFor } from './connect-options.ts';

@@ -1,3 +1,5 @@
+import { InputError } from '../base/errors.ts';
+import { dig } from '../base/paths.ts';
 import { type Fields, own } from '../base/values.ts';
 import type { Item } from '../http/index.ts';
 import type { Params, Ref } from '../params/index.ts';
@@ -29,6 +31,16 @@ export function scopeFor(endpoint: string, { organization, parents = {} }: Surro
   };
 }
 
+/** A job has one credential of each type, or vault id. The server would refuse the second after the old one is gone. */
+function refuseClash(credentials: readonly Item[]): void {
+  const slotOf = (one: Item): string => `${one.credential_type} ${dig(one, 'inputs', 'vault_id') ?? ''}`;
+  for (const credential of credentials) {
+    const rival = credentials.find((other) => other.id !== credential.id && slotOf(other) === slotOf(credential));
+    const message = `"${credential.name}" and "${rival?.name}" are of one type, and a job takes only one of each.`;
+    if (rival) throw new InputError([{ path: ['credentials'], message }]);
+  }
+}
+
 /** Turns each given option into a field or an association, as its declaration says. */
 export async function payloadOf(
   module: TowerModule,
@@ -50,6 +62,7 @@ export async function payloadOf(
     }),
   );
   for (const [index, [name, { field, element }]] of given.entries()) {
+    if (name === 'credentials' && element?.endpoint) refuseClash(values[index] as Item[]);
     if (element?.endpoint) payload.associations[field || name] = values[index] as Item[];
     else payload.fields[field || name] = values[index];
   }

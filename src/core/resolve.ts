@@ -48,7 +48,7 @@ async function byNaturalKey(task: Task, endpoint: string, key: Fields, scope: Sc
   const typed = endpointOfType(key.type);
   if (typed && typed !== endpoint) {
     if (endpoint === 'unified_job_templates' && endpointOf(typed).unified) return byNaturalKey(task, typed, key, scope);
-    throw new TaskError(`${label(typed, key)} was given where a ${wordsOf(endpointOf(endpoint).type)} is expected.`);
+    throw new TaskError(`The ${label(typed, key)} was given where the ${wordsOf(endpointOf(endpoint).type)} belongs.`);
   }
   if (typeof key.id === 'number') return task.find(endpoint, { ...scope.within, id: key.id }, scope.needs);
   const parents = { organization: 'organizations', ...endpointOf(endpoint).parents };

@@ -43,7 +43,7 @@ describe('on a server that is slow to save events', () => {
         return { count: later.length, results: later.slice(0, page_size), next: later.length > page_size };
       },
     };
-    const connection = { client, secrets: new Secrets(), cache: { drop() {} } } as never;
+    const connection = { client, secrets: new Secrets(), cache: { drop() {}, options: {} } } as never;
     return { seen, state, task: new Task(connection, { observer: seen.observer }), quiet: new Task(connection) };
   }
   afterEach(() => jest.restoreAllMocks());

@@ -152,13 +152,12 @@ test("a user's own declaration gets states, renaming and diffs", async () => {
 });
 
 test('a failure lists what was done before it', async () => {
-  await h.run('credential', { name: 'Second', organization: 'Default', credential_type: 'Machine' });
   const args = {
     name: 'T',
     project: 'Demo Project',
     playbook: 'hello_world.yml',
     inventory: 'Demo Inventory',
-    credentials: ['Demo Credential', 'Second'],
+    credentials: ['Demo Credential', 'Ansible Galaxy'],
   };
   const error = await h.run('job_template', args).catch((thrown) => thrown);
   expect(error.status).toBe(400);

@@ -85,6 +85,18 @@ describe('project', () => {
 });
 
 describe('job_template', () => {
+  test('a check run foresees two credentials of one type, and a missing inventory', async () => {
+    const vaults = ['a', 'b'].map((vault_id) => ({ name: vault_id, credential_type: 'Vault', inputs: { vault_id } }));
+    for (const args of [{ name: 'Other', credential_type: 'Machine' }, ...vaults])
+      await h.run('credential', { ...args, ...inDefault });
+    const check = (args) => h.run('job_template', { ...template, ...args }, { check: true });
+    await expect(check({ credentials: ['Demo Credential', 'Other'] })).rejects.toThrow('are of one type');
+    expect((await check({ credentials: ['Other', 'a', 'b'] })).changed).toBe(true);
+    await expect(check({ name: 'T', project: 'Demo Project', playbook: 'hello_world.yml' })).rejects.toThrow(
+      'inventory: is needed',
+    );
+  });
+
   test('swaps a credential for another of its kind', async () => {
     await h.run('credential', { name: 'Other', credential_type: 'Machine', ...inDefault });
     const { changes } = await h.run('job_template', { ...template, credential: 'Other' });
