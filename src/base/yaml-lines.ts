@@ -5,14 +5,15 @@ import { isMap } from './values.ts';
 interface Origin {
   file: string;
   line: number;
-  members: Map<string | number, number>;
+  /** The line of each key of a map, or of each member of a list. */
+  members: Map<string, number> | number[];
 }
 
+/** A value that is being read, with what has been read inside it. */
 interface Node {
   line: number;
-  result?: unknown;
-  isKey?: boolean;
-  children: Node[];
+  lines: number[];
+  keys: [key: string, line: number][];
 }
 
 const origins = new WeakMap<object, Origin>();
@@ -25,7 +26,8 @@ export function locate(value: unknown, ...path: readonly (string | number)[]): L
   const origin = typeof value === 'object' && value !== null ? origins.get(value) : undefined;
   if (!origin) return undefined;
   const [key, ...rest] = path;
-  const line = key === undefined ? undefined : origin.members.get(key);
+  const { members } = origin;
+  const line = Array.isArray(members) ? members[Number(key)] : key === undefined ? undefined : members.get(String(key));
   const deeper =
     line !== undefined && rest.length ? locate(Reflect.get(value as object, key ?? ''), ...rest) : undefined;
   return deeper ?? { file: origin.file, line: line ?? origin.line };
@@ -47,22 +49,19 @@ export function trackLines(
   const open: Node[] = [];
   return (event, state): void => {
     if (event === 'open') {
-      open.push({ line: state.line + (matchAt(GAP, state) ?? '').split('\n').length, children: [] });
+      open.push({ line: state.line + (matchAt(GAP, state) ?? '').split('\n').length, lines: [], keys: [] });
       return;
     }
-    const { line, children } = open.pop() as Node;
+    const { line, lines, keys } = open.pop() as Node;
     const result: unknown = state.result;
-    open.at(-1)?.children.push({ line, result, isKey: matchAt(COLON, state) !== undefined, children: [] });
+    open.at(-1)?.lines.push(line);
+    if (matchAt(COLON, state) !== undefined) open.at(-1)?.keys.push([String(result), line]);
     if (!(isMap(result) || Array.isArray(result)) || origins.has(result)) return;
-    const members: Origin['members'] = new Map();
-    for (const [index, child] of children.entries()) {
-      if (Array.isArray(result)) members.set(index, child.line);
-      else if (child.isKey) {
-        const key = String(child.result);
-        if (members.has(key) && key !== '<<') onRepeat(key, { file, line: child.line });
-        members.set(key, child.line);
-      }
+    const members = new Map<string, number>();
+    for (const [key, at] of isMap(result) ? keys : []) {
+      if (members.has(key) && key !== '<<') onRepeat(key, { file, line: at });
+      members.set(key, at);
     }
-    origins.set(result, { file, line, members });
+    origins.set(result, { file, line, members: members.size ? members : lines });
   };
 }

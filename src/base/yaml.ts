@@ -13,7 +13,9 @@ export { locate } from './yaml-lines.ts';
 export { Unsafe } from './yaml-schema.ts';
 
 const MAX_DEPTH = 100;
-const MAX_VALUES = 5_000_000;
+const MAX_VALUES = 3_000_000;
+/** A map or list takes about as much memory as this many simple values. */
+const COLLECTION_SIZE = 5;
 
 export interface ReadOptions {
   vault: Vault;
@@ -30,7 +32,7 @@ function expandedSize(value: unknown, sizes: Map<unknown, number>): number {
   let size = sizes.get(value);
   if (size === undefined) {
     sizes.set(value, Infinity); // Met again before it is counted: it contains itself.
-    size = Object.values(value).reduce((sum: number, member) => sum + expandedSize(member, sizes), 1);
+    size = Object.values(value).reduce((sum: number, member) => sum + expandedSize(member, sizes), COLLECTION_SIZE);
     sizes.set(value, size);
   }
   return size;
@@ -48,9 +50,23 @@ function explain(fault: string, text: string, line: number): string {
 function load(text: string, file: string | undefined, options: yaml.LoadOptions): unknown[] {
   const at = (line?: number): { file: string; line?: number } | undefined => (file ? { file, line } : undefined);
   let documents: unknown[];
+  let size = 0;
+  // Counted while reading, or the memory would run out first.
+  const listener = (event: yaml.EventType, state: yaml.State): void => {
+    if (event === 'close') size += state.kind === 'scalar' ? 1 : COLLECTION_SIZE;
+    if (size > MAX_VALUES) throw new InputError(`holds more than the limit of ${MAX_VALUES} values.`, at());
+    options.listener?.call(state, event, state);
+  };
   try {
     // `json` lets a repeated key win, as it does in Ansible.
-    const all = { schema: ANSIBLE_SCHEMA, json: true, maxDepth: MAX_DEPTH, maxTotalMergeKeys: MAX_VALUES, ...options };
+    const all = {
+      schema: ANSIBLE_SCHEMA,
+      json: true,
+      maxDepth: MAX_DEPTH,
+      maxTotalMergeKeys: MAX_VALUES,
+      ...options,
+      listener,
+    };
     documents = yaml.loadAll(text, null, all);
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;

@@ -92,3 +92,7 @@ test.each([
   expect(() => read(text)).toThrow(hint);
   expect(() => read(text)).not.toThrow('Sekrit99');
 });
+
+test('a file with too many values is refused before it is all in memory', () => {
+  expect(() => read(`[${'[],'.repeat(700_000)}`)).toThrow('f.yml: holds more than the limit');
+});
