@@ -52,7 +52,13 @@ export async function measure(proxy, command, expected = /(?:)/) {
   const [program, ...args] = existsSync('/usr/bin/time')
     ? ['/usr/bin/time', '-f', '%M', '-o', peak, ...command]
     : command;
-  const env = { ...process.env, CONTROLLER_HOST: proxy.url, ANSIBLE_PIPELINING: 'true' };
+  // The dispatch role starts a whole list at once, which keeps a small server past the collection's usual timeout.
+  const env = {
+    ...process.env,
+    CONTROLLER_HOST: proxy.url,
+    CONTROLLER_REQUEST_TIMEOUT: '300',
+    ANSIBLE_PIPELINING: 'true',
+  };
   const [requests, start] = [proxy.requests, performance.now()];
   const child = spawn(program, args, { env, cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);

@@ -13,10 +13,13 @@ export async function comparePeers(generator, withPeers) {
     throw new Error('Set CONTROLLER_HOST, CONTROLLER_USERNAME and CONTROLLER_PASSWORD to a disposable server.');
   const proxy = await countingProxy(host.includes('://') ? host : `https://${host}`);
   const [config, playbook] = [estate(generator, 'config', 2), estate(generator, 'playbook', 2)];
+  const vars = { controller_configuration_async_retries: 600 };
   const roles = ['infra.controller_configuration.dispatch'];
   const dispatch = scratch(
     'dispatch.yml',
-    JSON.stringify([{ hosts: 'localhost', connection: 'local', gather_facts: false, collections: ['awx.awx'], roles }]),
+    JSON.stringify([
+      { hosts: 'localhost', connection: 'local', gather_facts: false, collections: ['awx.awx'], vars, roles },
+    ]),
   );
   const collection = withPeers && hasCollection('awx.awx');
   const awx = withPeers && installed('awx', '--version');
