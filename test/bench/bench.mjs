@@ -9,12 +9,14 @@ const { values } = parseArgs({
     estate: { type: 'string', default: '../shared/bench/estate.mjs' },
     scale: { type: 'boolean' },
     alone: { type: 'boolean' },
+    only: { type: 'string' },
   },
 });
 
 try {
+  if (values.only && !/^(apply|run)$/.test(values.only)) throw new Error('--only takes apply or run.');
   const generator = resolve(values.estate);
-  await (values.scale ? measureScale(generator) : comparePeers(generator, !values.alone));
+  await (values.scale ? measureScale(generator) : comparePeers(generator, !values.alone, values.only));
   console.log(`\n${hardware}`);
 } catch (error) {
   console.error(error.message);

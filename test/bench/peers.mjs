@@ -7,7 +7,7 @@ const hasCollection = (name) => String(spawnSync('ansible-galaxy', ['collection'
 const cells = (run) => (run ? [run.seconds.toFixed(2), run.requests, run.megabytes.toFixed(0)] : ['-', '-', '-']);
 
 /** towerkit and each installed peer, on the server in CONTROLLER_HOST. */
-export async function comparePeers(generator, withPeers) {
+export async function comparePeers(generator, withPeers, only) {
   const host = process.env.CONTROLLER_HOST;
   if (!host)
     throw new Error('Set CONTROLLER_HOST, CONTROLLER_USERNAME and CONTROLLER_PASSWORD to a disposable server.');
@@ -50,10 +50,11 @@ export async function comparePeers(generator, withPeers) {
     ],
     ['run', ['run', playbook], 'ansible-playbook', collection && ['ansible-playbook', playbook]],
   ];
-  for (const [name, args, peerName, peer] of builders) {
+  for (const [name, args, peerName, peer] of builders.filter(([name]) => !only || name === only)) {
     if (peer) await empty();
     const theirFirst = peer && (await measure(proxy, peer));
     const theirSecond = peer && (await measure(proxy, peer));
+    if (peer) console.error(`${peerName}: ${cells(theirFirst).join('  ')}, then ${cells(theirSecond).join('  ')}`);
     const first = await empty().then(() => measure(proxy, [...towerkit, ...args], /changed=200 /));
     await setTimeout(10_000); // It also updates its counts in the background.
     const second = await median(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
