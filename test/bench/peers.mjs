@@ -50,22 +50,11 @@ export async function comparePeers(generator, withPeers, only) {
     ],
     ['run', ['run', playbook], 'ansible-playbook', collection && ['ansible-playbook', playbook]],
   ];
-  for (const [name, args, peerName, peer] of builders.filter(([name]) => !only || name === only)) {
-    if (peer) await empty();
-    const theirFirst = peer && (await measure(proxy, peer));
-    const theirSecond = peer && (await measure(proxy, peer));
-    if (peer) console.error(`${peerName}: ${cells(theirFirst).join('  ')}, then ${cells(theirSecond).join('  ')}`);
-    const first = await empty().then(() => measure(proxy, [...towerkit, ...args], /changed=200 /));
-    await setTimeout(10_000); // It also updates its counts in the background.
-    const second = await median(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
-    note(`\`${name}\`, nothing to change`, peerName, second, theirSecond);
-    note(`\`${name}\`, empty server`, peerName, first, theirFirst);
-  }
   const readers = [
     [['dump'], ['awx', 'export'], 1],
     [['get', 'teams'], ['awx', 'teams', 'list'], 5],
   ];
-  for (const [args, peer, times] of readers) {
+  const read = async ([args, peer, times]) => {
     const ours = await median(5, () => measure(proxy, [...towerkit, ...args]));
     note(
       `\`${args.join(' ')}\``,
@@ -73,6 +62,19 @@ export async function comparePeers(generator, withPeers, only) {
       ours,
       awx && (await median(times, () => measure(proxy, peer))),
     );
+  };
+
+  for (const [name, args, peerName, peer] of builders.filter(([name]) => !only || name === only)) {
+    await empty();
+    const first = await measure(proxy, [...towerkit, ...args], /changed=200 /);
+    await setTimeout(10_000); // The server also updates its counts in the background.
+    const second = await median(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
+    console.error(`towerkit ${name}: ${cells(first).join('  ')}, then ${cells(second).join('  ')}`);
+    // The first way of building leaves the estate that the readers need.
+    for (const reader of readers.splice(0)) await read(reader);
+    note(`\`${name}\`, nothing to change`, peerName, second, peer && (await measure(proxy, peer)));
+    if (peer) await empty();
+    note(`\`${name}\`, empty server`, peerName, first, peer && (await measure(proxy, peer)));
   }
   await empty();
   printTable(['work', 's', 'requests', 'MB', 'peer', 's', 'requests', 'MB', 'times faster'], rows);
