@@ -11,6 +11,10 @@ await build({
   outdir,
   bundle: true,
   splitting: true,
+  // Less to parse at each start. Names stay, and lines stay short, for the sake of stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   format: 'esm',
   platform: 'node',
   target: 'node20',

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import { subscribe } from 'node:diagnostics_channel';
 import { homedir } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { EXIT } from './exit.ts';
 import { main } from './main.ts';
 
@@ -16,6 +18,10 @@ for (const stream of [process.stdout, process.stderr]) {
     if (error.code !== 'EPIPE') throw error;
   });
 }
+
+// V8 would spend as long optimising undici's WebAssembly parser as the whole start-up takes, and the exit waits for it.
+// Not set earlier, since a changed flag makes Node compile its own modules anew.
+subscribe('undici:client:beforeConnect', () => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up'));
 
 process.exitCode = await main(process.argv.slice(2), {
   get stdin(): NodeJS.ReadStream {
