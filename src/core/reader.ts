@@ -1,24 +1,16 @@
+import { Memo } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import type { Fields } from '../base/values.ts';
 import { hasStatus } from '../http/errors.ts';
 import type { Item, Query } from '../http/index.ts';
 import type { Params } from '../params/index.ts';
 import { nameOf } from '../plan/compare.ts';
-import { endpointOf, endpointOfType } from './endpoints.ts';
+import { endpointOf } from './endpoints.ts';
+import { type Grant, grantsIn } from './grants.ts';
 import { membersInRow } from './shortcuts.ts';
 import { readAll } from './snapshot.ts';
 import { readSurvey } from './survey.ts';
 import type { Task } from './task.ts';
-
-/** A role that a user or team was granted. */
-export interface Grant {
-  /** As the server shows it, such as `Project Admin`. */
-  title: string;
-  /** Null for a role on the whole system. */
-  resource: Item | null;
-  /** As the role module takes it, such as `project_admin`. */
-  role: string | undefined;
-}
 
 /** By the kind of job, the list of what launches it. */
 export const LAUNCHED_FROM: Readonly<Record<string, string>> = {
@@ -37,10 +29,10 @@ export function storedParams(params: Params): { name: string; field: string; par
 }
 
 /** Reads much of a server in few requests: each list whole and once, and a relation only where it has members. */
-export class Reader {
-  readonly #reads = new Map<string, Promise<unknown>>();
-
-  constructor(readonly task: Task) {}
+export class Reader extends Memo {
+  constructor(readonly task: Task) {
+    super();
+  }
 
   /** A list that the server lacks is empty. So is one that the login may not read, with a warning. */
   list(endpoint: string, query: Query = {}): Promise<Item[]> {
@@ -113,19 +105,7 @@ export class Reader {
     const endpoint = `${holder.type}s`;
     // Every team holds a role on itself, so no filter tells which have others.
     if (endpoint === 'users' && !(await this.#mayHave(endpoint, holder, 'roles'))) return [];
-    const grantOf = async ({ id, name, summary_fields: summary }: Item): Promise<Grant> => {
-      const list = endpointOfType(dig(summary, 'resource_type'));
-      const [resource = null] = list ? await this.where(list, 'id', dig(summary, 'resource_id')) : [];
-      const roles = Object.entries((dig(resource, 'summary_fields', 'object_roles') ?? {}) as Record<string, Item>);
-      const role = roles.find(([, one]) => one.id === id)?.[0].replace(/_role$/, '');
-      return { title: String(name), resource, role };
-    };
-    return Promise.all((await this.list(`${endpoint}/${holder.id}/roles`)).map(grantOf));
-  }
-
-  once<T>(key: string, read: () => Promise<T>): Promise<T> {
-    if (!this.#reads.has(key)) this.#reads.set(key, read());
-    return this.#reads.get(key) as Promise<T>;
+    return grantsIn(await this.list(`${endpoint}/${holder.id}/roles`), (list, id) => this.where(list, 'id', id));
   }
 
   /** One filtered list answers for all objects of the endpoint. A server that lacks the filter is asked about each. */

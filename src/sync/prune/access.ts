@@ -1,25 +1,12 @@
-import { dig } from '../../base/paths.ts';
 import type { Fields } from '../../base/values.ts';
+import { type Grant, grantsIn } from '../../core/grants.ts';
 import { endpointOfType, type Item, isPending, keyOf, type Module, nameOf } from '../../core/index.ts';
 import { grantOf, idOf } from '../claims.ts';
 import type { Scope } from './scope.ts';
 
-interface Grant {
-  role: string;
-  /** Null for a role on the whole system, and on what the plan deletes. */
-  resource: Item | null;
-}
-
 async function grantsOf({ module }: Scope, grantee: Item): Promise<Grant[]> {
   const roles = await module.get_members(`${grantee.type}s`, grantee, 'roles');
-  const grants = roles.map(async ({ id, summary_fields: about }): Promise<Grant> => {
-    const endpoint = endpointOfType(dig(about, 'resource_type'));
-    const on = dig(about, 'resource_id');
-    const resource = endpoint && typeof on === 'number' ? await module.get_one(endpoint, { id: on }) : null;
-    const roles = Object.entries((dig(resource, 'summary_fields', 'object_roles') ?? {}) as Fields);
-    return { resource, role: roles.find(([, role]) => dig(role, 'id') === id)?.[0].replace(/_role$/, '') ?? '' };
-  });
-  return Promise.all(grants);
+  return grantsIn(roles, (endpoint, id) => module.get_all(endpoint, { id }));
 }
 
 /** The members and admins of the declared organizations and the users that the files name, less the one logged in. */
