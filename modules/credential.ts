@@ -74,7 +74,7 @@ export const credential = defineResource({
       await module.associate_if_needed(`${kind}s`, owner, { roles: { add: [roleOn(item, 'admin')] } });
       module.invalidate();
     } else if (owner && isPending(item.id)) {
-      await expectRole(module, owner, roleOn(item, 'admin'));
+      expectRole(module, owner, roleOn(item, 'admin'));
     }
     return module.finish();
   },

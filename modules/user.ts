@@ -22,7 +22,7 @@ export const user = defineResource({
   async run({ module, args, existing, converge }) {
     const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
     const { item } = await converge({ via: home ? `organizations/${home.id}/users` : undefined });
-    if (home && isPending(item.id)) await expectRole(module, item, roleOn(home, 'member'));
+    if (home && isPending(item.id)) expectRole(module, item, roleOn(home, 'member'));
     return module.finish();
   },
   examples: [

@@ -37,10 +37,8 @@ export const ROLE_TARGETS = {
 } as const;
 
 /** Notes a role that the server grants with a create, so that a check run does not plan it a second time. */
-export async function expectRole(module: TowerModule, holder: Item, role: Item): Promise<void> {
-  const endpoint = `${holder.type}s`;
-  const roles = await module.get_members(endpoint, holder, 'roles');
-  taskOf(module).overlay.setMembers(endpoint, holder.id, 'roles', [...roles, role]);
+export function expectRole(module: TowerModule, holder: Item, role: Item): void {
+  taskOf(module).overlay.putMember(`${holder.type}s`, holder.id, 'roles', role);
 }
 
 /** One of a resource's roles, as a member of a user's or team's roles. */

@@ -49,9 +49,7 @@ async function converge(
         if (!(error instanceof ApiError && [400, 409, 500].includes(error.status) && (await recover()))) throw error;
       });
     });
-    // Read again, as another task may be changing other members at the same time.
-    const others = (task.overlay.members(endpoint, item.id, relation) ?? current).filter(({ id }) => id !== member.id);
-    task.overlay.setMembers(endpoint, item.id, relation, attaching ? [...others, member] : others);
+    task.overlay.putMember(endpoint, item.id, relation, member, attaching);
   };
   for (const member of detach) await step(member, false);
   // Only hosts come in numbers; the server checks other members against each other, or keeps their order.

@@ -1,5 +1,6 @@
 import type { Client } from '../http/index.ts';
-import { type Demand, Snapshot } from './snapshot.ts';
+import { Demand } from './demand.ts';
+import { Snapshot } from './snapshot.ts';
 
 export interface CacheOptions {
   /** Read whole lists where that pays. Off for a lone task, whose cost must not grow with the server. */
@@ -8,28 +9,29 @@ export interface CacheOptions {
   maxAge: number;
   /** The names that the run will look up, by endpoint. */
   expected?: Demand['expected'];
+  /** Read their lists together at the start, rather than each when it is first needed. */
+  readAhead?: boolean;
 }
 
 /** Hands out the current snapshot, and a new one whenever that may be out of date. */
 export class Cache {
-  readonly #sizes = new Map<string, number>();
+  readonly #demand: Demand | undefined;
   #snapshot: Snapshot | undefined;
-  #expected: Demand['expected'];
+  #begun = false;
 
   constructor(
     private readonly client: Client,
     readonly options: CacheOptions,
   ) {
-    this.#expected = options.expected ?? new Map();
+    this.#demand = options.batch ? new Demand(options.expected ?? new Map()) : undefined;
   }
 
   get snapshot(): Snapshot {
     if (this.#snapshot && performance.now() - this.#snapshot.taken < this.options.maxAge * 1000) return this.#snapshot;
-    const demand = { expected: this.#expected, sizes: this.#sizes };
-    this.#snapshot = new Snapshot(this.client, this.options.batch ? demand : undefined);
-    this.#snapshot.prefetch();
-    // Expectations count once. Otherwise a run of deletions would read every list again after each.
-    this.#expected = new Map();
+    this.#demand?.restart();
+    this.#snapshot = new Snapshot(this.client, this.#demand);
+    if (this.options.readAhead && !this.#begun) this.#snapshot.prefetch();
+    this.#begun = true;
     return this.#snapshot;
   }
 

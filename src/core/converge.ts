@@ -129,7 +129,7 @@ export async function create(task: Task, endpoint: string, given: Fields, option
   if (!task.check) task.connection.planned.forget(endpoint, made);
   task.overlay.put(endpoint, made);
   for (const relation of Object.keys(options.associations ?? {}))
-    task.overlay.setMembers(endpoint, made.id, relation, []);
+    task.overlay.startMembers(endpoint, made.id, relation);
   const item = await writeSurvey(task, endpoint, made, survey);
   await associate(task, endpoint, item, options.associations);
   return { item, response, created: true };

@@ -81,9 +81,7 @@ async function* watch(
   const what = `${wordsOf(endpointOf(endpoint).type)} ${id}`;
   const stalled = stallTest(client);
   let job: Item = { id };
-  // A project's sync changes no other object, and a run whose reads never age does not mind the time that it took.
-  const keepReads = endpoint === 'project_updates' && task.connection.cache.options.maxAge === Infinity;
-  for await (const overdue of rounds(task, what, options, keepReads)) {
+  for await (const overdue of rounds(task, what, options)) {
     job = (await client.request<Item>('GET', `${endpoint}/${id}`)).body;
     const needed = hasEvents(job) && (position || options.events !== false || job.status !== 'successful');
     const lacking = needed && job.event_processing_finished === false;

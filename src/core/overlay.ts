@@ -3,11 +3,19 @@ import { isPending } from '../plan/change.ts';
 import { endpointOf } from './endpoints.ts';
 import { type Match, Table } from './table.ts';
 
+/** What was done to one relation of one object. */
+interface Edits {
+  /** The object is new, so there are no other members. */
+  whole: boolean;
+  /** By id, in order: those that were attached, and undefined for those that were detached. */
+  members: Map<number, Item | undefined>;
+}
+
 /** Writes laid over what was read: those that a run has made, or those that a check run would make. */
 export class Overlay {
   readonly #tables = new Map<string, Table>();
   readonly #deleted = new Set<string>();
-  readonly #members = new Map<string, Map<string, Item[]>>();
+  readonly #members = new Map<string, Map<string, Edits>>();
   /** By pending id, what a planned copy was made from, and by type and id the copies that were made with it. */
   readonly origins = new Map<number, { original: Item; twins: ReadonlyMap<string, Item> }>();
   #lastId = 0;
@@ -54,16 +62,37 @@ export class Overlay {
   /** What the server would answer to `match` after these writes, given what it answered before them. */
   over(endpoint: string, match: Match, rows: readonly Item[]): Item[] {
     const untouched = rows.filter(({ id }) => !this.has(endpoint, id) && !this.isDeleted(endpoint, id));
-    return [...untouched, ...(this.#tables.get(endpoint)?.find(match) ?? [])];
+    // A planned write may have started from a brief row, which lacks some of the fields of this one.
+    const stored = new Map(rows.map((row) => [row.id, row]));
+    const whole = (item: Item): Item => (stored.has(item.id) ? { ...stored.get(item.id), ...item } : item);
+    return [...untouched, ...(this.#tables.get(endpoint)?.find(match).map(whole) ?? [])];
   }
 
-  members(endpoint: string, id: number, relation: string): Item[] | undefined {
-    return this.#members.get(`${endpoint}/${id}`)?.get(relation);
+  /** A relation's members after these writes, given how to read them as they were before. */
+  async membersOver(endpoint: string, id: number, relation: string, read: () => Promise<Item[]>): Promise<Item[]> {
+    const edits = (): Edits | undefined => this.#members.get(`${endpoint}/${id}`)?.get(relation);
+    const stored = edits()?.whole ? [] : await read();
+    const members = edits()?.members;
+    if (!members) return stored;
+    return [...stored.filter((one) => !members.has(one.id)), ...[...members.values()].flatMap((one) => one ?? [])];
   }
 
-  setMembers(endpoint: string, id: number, relation: string, members: Item[]): void {
-    const key = `${endpoint}/${id}`;
-    this.#members.set(key, (this.#members.get(key) ?? new Map<string, Item[]>()).set(relation, members));
+  /** Notes that a new object's relation starts empty. */
+  startMembers(endpoint: string, id: number, relation: string): void {
+    this.#edits(endpoint, id, relation).whole = true;
+  }
+
+  putMember(endpoint: string, id: number, relation: string, member: Item, attached = true): void {
+    const { members } = this.#edits(endpoint, id, relation);
+    members.delete(member.id);
+    members.set(member.id, attached ? member : undefined);
+  }
+
+  #edits(endpoint: string, id: number, relation: string): Edits {
+    const relations = this.#members.get(`${endpoint}/${id}`) ?? new Map<string, Edits>();
+    const edits = relations.get(relation) ?? { whole: false, members: new Map() };
+    this.#members.set(`${endpoint}/${id}`, relations.set(relation, edits));
+    return edits;
   }
 
   #table(endpoint: string): Table {

@@ -6,7 +6,7 @@ import { copy } from './copies.ts';
 import { endpointOf, organizationOf, wordsOf } from './endpoints.ts';
 import { type Payload, payloadOf, type Surroundings, scopeFor } from './links.ts';
 import type { Description, Example, Module, Result } from './module.ts';
-import { candidatesOf, label, onlyOne } from './resolve.ts';
+import { candidatesOf, label, onlyOne, type Scope } from './resolve.ts';
 import type { Match } from './table.ts';
 import type { Task } from './task.ts';
 import { type Step, type TowerModule, taskOf, type WriteOptions } from './tower-module.ts';
@@ -63,13 +63,18 @@ async function surroundingsOf(
   const names = identity.slice(1).filter((name) => params[name]?.endpoint && args[name] !== undefined);
   const inOrganization = (name: string): boolean => 'organization' in endpointOf(params[name]?.endpoint ?? '').parents;
   const binding = !isEmpty(args.organization) && names.some((name) => name === 'organization' || inOrganization(name));
-  const stated = binding ? await module.resolve('organizations', args.organization as Ref) : null;
+  // A deletion shows no error for a missing parent, so it does not pay for a suggestion.
+  const resolve = async (endpoint: string, ref: Ref, scope?: Scope): Promise<Item> =>
+    args.state === 'absent'
+      ? ((await module.find(endpoint, ref, scope)) ?? Promise.reject(new NotFoundError(label(endpoint, ref))))
+      : module.resolve(endpoint, ref, scope);
+  const stated = binding ? await resolve('organizations', args.organization as Ref) : null;
   const parents: Record<string, Item | null> = {};
   for (const name of names) {
     const within: Match = stated && inOrganization(name) ? { organization: stated.id } : {};
     const known = name === 'organization' ? stated : args[name] === null ? null : undefined;
     parents[name] =
-      known !== undefined ? known : await module.resolve(params[name]?.endpoint ?? '', args[name] as Ref, { within });
+      known !== undefined ? known : await resolve(params[name]?.endpoint ?? '', args[name] as Ref, { within });
   }
   const inherited = Object.values(parents).map(
     (parent) => parent && parent.type !== 'credential_type' && organizationOf(parent),

@@ -194,7 +194,8 @@ export class Runner {
     const { batch = false, bulk, maxAge = MAX_AGE } = this.style;
     const connection = this.#connections.get(client) ?? {
       client,
-      cache: new Cache(client, { batch, maxAge, expected: this.#expected.names }),
+      // Concurrent tasks ask for their lists together anyway, and later lists would be too old by their turn.
+      cache: new Cache(client, { batch, maxAge, expected: this.#expected.names, readAhead: !bulk }),
       planned: this.#plans.get(client) ?? new Overlay(),
       secrets: this.secrets,
       signal: this.options.signal,

@@ -15,7 +15,15 @@ export function membersInRow(item: Item, relation: string): Item[] | undefined {
 }
 
 /** The host fields that an inventory's script gives. */
-export const SCRIPT_FIELDS: readonly string[] = ['name', 'inventory', 'enabled', 'variables'];
+const SCRIPT_FIELDS: readonly string[] = ['name', 'inventory', 'enabled', 'variables'];
+
+/** How much of an object is to be read: enough to refer to it, what a script gives, or its whole row. */
+export type Detail = 'id' | 'script' | 'all';
+
+export function detailFor(endpoint: string, needs: readonly string[] | undefined): Detail {
+  if (endpoint !== 'hosts' || !needs?.every((field) => SCRIPT_FIELDS.includes(field))) return 'all';
+  return needs.length ? 'script' : 'id';
+}
 
 export interface Script {
   hosts: Table;
@@ -23,25 +31,32 @@ export interface Script {
   members(group: string, relation: string): string[];
 }
 
-/** All of an inventory's hosts and groups, for a fraction of what one page of hosts costs. */
+async function scriptOf(client: Client, { id }: Item, towervars?: 1): Promise<Fields> {
+  const query = { hostvars: 1, all: 1, towervars };
+  return (await client.request<Fields>('GET', `inventories/${id}/script`, { query })).body;
+}
+
+/** All of an inventory's groups and its hosts, less their variables, for a fraction of what one page of hosts costs. */
 export async function readScript(client: Client, inventory: Item): Promise<Script> {
-  const read = async (towervars?: 1): Promise<Fields> => {
-    const query = { hostvars: 1, all: 1, towervars };
-    return (await client.request<Fields>('GET', `inventories/${inventory.id}/script`, { query })).body;
-  };
-  // Twice, since the ids come as variables that would overwrite a host's own of the same name.
-  const [plain, marked] = await Promise.all([read(), read(1)]);
+  const script = await scriptOf(client, inventory, 1);
   const summary_fields = { inventory: { id: inventory.id, name: inventory.name } };
-  const hosts = Object.entries((dig(marked, '_meta', 'hostvars') ?? {}) as Record<string, Fields>).map(
+  const hosts = Object.entries((dig(script, '_meta', 'hostvars') ?? {}) as Record<string, Fields>).map(
     ([name, marks]) => ({
       id: marks.remote_tower_id as number,
       type: 'host',
       name,
       inventory: inventory.id,
       enabled: marks.remote_tower_enabled === 'true',
-      variables: dig(plain, '_meta', 'hostvars', name) ?? {},
       summary_fields,
     }),
   );
-  return { hosts: new Table(hosts), members: (group, relation) => (dig(plain, group, relation) ?? []) as string[] };
+  return { hosts: new Table(hosts), members: (group, relation) => (dig(script, group, relation) ?? []) as string[] };
+}
+
+/** This takes a second read, since the ids come as variables that overwrite a host's own of the same name. */
+export async function withVariables(client: Client, inventory: Item, { hosts, members }: Script): Promise<Script> {
+  const rows = hosts.find({});
+  const variables = rows.length ? dig(await scriptOf(client, inventory), '_meta', 'hostvars') : {};
+  const whole = rows.map((host) => ({ ...host, variables: dig(variables, String(host.name)) ?? {} }));
+  return { hosts: new Table(whole), members };
 }

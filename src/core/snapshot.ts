@@ -1,22 +1,16 @@
+import { Memo } from '../base/memo.ts';
 import type { Client, Item, Query } from '../http/index.ts';
 import { isPending } from '../plan/change.ts';
+import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
 import { Overlay } from './overlay.ts';
-import { membersInRow, readScript, SCRIPT_FIELDS, type Script } from './shortcuts.ts';
+import { type Detail, detailFor, membersInRow, readScript, type Script, withVariables } from './shortcuts.ts';
 import { type Match, Table } from './table.ts';
 
-/** How many rows of a list, and of an inventory's script, cost as much as one lookup by name. */
-const ROWS_PER_LOOKUP = 20;
+/** How many hosts of an inventory's script cost as much as one lookup by name. */
 const SCRIPT_HOSTS_PER_LOOKUP = 500;
 
 /** Keeps a query within the address length that servers accept, even when every character is escaped. */
 const MAX_NAMES_LENGTH = 400;
-
-export interface Demand {
-  /** The names that will be looked up, by endpoint. */
-  expected: ReadonlyMap<string, ReadonlySet<unknown>>;
-  /** How long each list was when last seen. */
-  sizes: Map<string, number>;
-}
 
 export async function readAll(client: Client, path: string, query?: Query): Promise<Item[]> {
   const items: Item[] = [];
@@ -41,8 +35,7 @@ export function queryOf(match: Match): Query {
 export class Snapshot {
   readonly written = new Overlay();
   readonly taken = performance.now();
-  readonly #reads = new Map<string, Promise<unknown>>();
-  readonly #lookups = new Map<string, number>();
+  readonly #reads = new Memo();
   readonly #seen = new Map<string, Item>();
 
   constructor(
@@ -56,11 +49,12 @@ export class Snapshot {
     return this.written.over(endpoint, match, pending ? [] : await this.#read(endpoint, match, needs));
   }
 
-  async members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
+  members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
     const path = `${endpoint}/${item.id}/${relation}`;
-    const known = this.written.members(endpoint, item.id, relation) ?? membersInRow(item, relation);
-    const read = known ?? (await this.#groupMembers(endpoint, item, relation));
-    return read ?? this.#once(path, () => readAll(this.client, path));
+    return this.written.membersOver(endpoint, item.id, relation, async () => {
+      const known = membersInRow(item, relation) ?? (await this.#groupMembers(endpoint, item, relation));
+      return known ?? this.#reads.once(path, () => readAll(this.client, path));
+    });
   }
 
   /** Starts on the lists that will be wanted anyway. A failure surfaces when one is really needed. */
@@ -80,18 +74,18 @@ export class Snapshot {
     if (!names.length) return;
     const reading = readAll(this.client, endpoint, { or__name: names });
     for (const name of names) {
-      void this.#once(keyOf(endpoint, { name }), async () => (await reading).filter((row) => row.name === name));
+      void this.#reads.once(keyOf(endpoint, { name }), async () => (await reading).filter((row) => row.name === name));
     }
   }
 
   async #read(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> {
     const seen = this.#seen.get(`${endpoint}/${match.id}`);
     if (seen) return new Table([seen]).find(match);
-    const brief = endpoint === 'hosts' && needs?.every((field) => SCRIPT_FIELDS.includes(field));
     const key = keyOf(endpoint, match);
+    const detail = this.#reads.has(key) ? 'all' : detailFor(endpoint, needs);
     // Once for each question, so that many tasks asking the same do not count as demand for the whole list.
-    return this.#once(brief && !this.#reads.has(key) ? `${key} brief` : key, async () => {
-      const table = await this.#inBulk(endpoint, match, brief);
+    return this.#reads.once(detail === 'all' ? key : `${key} ${detail}`, async () => {
+      const table = await this.#inBulk(endpoint, match, detail);
       if (table) return table.find(match);
       const rows = await readAll(this.client, endpoint, queryOf(match));
       for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
@@ -100,68 +94,53 @@ export class Snapshot {
   }
 
   /** Hosts are far more than anything else, so they are listed an inventory at a time. */
-  async #inBulk(endpoint: string, { inventory }: Match, brief?: boolean): Promise<Table | undefined> {
-    if (endpoint !== 'hosts') return this.#list(endpoint, {});
+  async #inBulk(endpoint: string, { inventory }: Match, detail: Detail): Promise<Table | undefined> {
+    const list = (part: Match): Promise<Table | undefined> => {
+      this.demand?.count(keyOf(endpoint, part));
+      return this.#list(endpoint, part);
+    };
+    if (endpoint !== 'hosts') return list({});
     if (typeof inventory !== 'number') return undefined;
-    return brief ? (await this.#script(inventory))?.hosts : this.#list(endpoint, { inventory });
+    return detail === 'all' ? list({ inventory }) : (await this.#script(inventory, detail))?.hosts;
   }
 
   async #list(endpoint: string, part: Match): Promise<Table | undefined> {
-    const key = `${endpoint}#${part.inventory ?? ''}`;
-    const pays = (): boolean => this.#pays(endpoint, key, (this.demand?.sizes.get(key) ?? 0) / ROWS_PER_LOOKUP);
-    this.#count(key);
-    if (!this.#reads.has(key) && !pays()) return undefined;
-    const first = await this.#once(key, async () => {
+    const { demand } = this;
+    const list = keyOf(endpoint, part);
+    if (!demand || !(this.#reads.has(`${list} first`) || demand.pays(endpoint, list))) return undefined;
+    const first = await this.#reads.once(`${list} first`, async () => {
       // No more rows than the lookups would cost, in case the list turns out to be long.
-      const page_size = Math.min(200, this.#wanted(endpoint, key) * ROWS_PER_LOOKUP);
+      const page_size = Math.min(200, demand.lookups(endpoint, list) * ROWS_PER_LOOKUP);
       const page = await this.client.page(endpoint, { ...part, page_size });
-      this.demand?.sizes.set(key, page.count);
+      demand.sizes.set(list, page.count);
       return page.next ? undefined : new Table(page.results);
     });
-    if (first || !pays()) return first;
-    return this.#once(`${key} whole`, async () => new Table(await readAll(this.client, endpoint, part)));
+    if (first || !demand.pays(endpoint, list)) return first;
+    return this.#reads.once(`${list} whole`, async () => new Table(await readAll(this.client, endpoint, part)));
   }
 
-  async #script(id: number): Promise<Script | undefined> {
+  async #script(id: number, detail: Detail): Promise<Script | undefined> {
     if (!this.demand) return undefined;
     const key = `script#${id}`;
-    this.#count(key);
+    this.demand.count(key);
     const [inventory] = await this.find('inventories', { id });
     // The script of a smart or constructed inventory lists hosts that belong to others.
     if (!inventory || inventory.kind) return undefined;
     const cost = Number(inventory.total_hosts ?? 0) / SCRIPT_HOSTS_PER_LOOKUP;
-    return this.#pays('hosts', key, cost) ? this.#once(key, () => readScript(this.client, inventory)) : undefined;
+    if (!this.#reads.has(key) && !this.demand.pays('hosts', key, cost)) return undefined;
+    const script = await this.#reads.once(key, () => readScript(this.client, inventory));
+    return detail === 'id'
+      ? script
+      : this.#reads.once(`${key} ${detail}`, () => withVariables(this.client, inventory, script));
   }
 
   async #groupMembers(endpoint: string, group: Item, relation: string): Promise<Item[] | undefined> {
     // The script knows groups by name, which a write may have changed since.
     if (endpoint !== 'groups' || this.written.has(endpoint, group.id) || !/^(hosts|children)$/.test(relation))
       return undefined;
-    const script = await this.#script(group.inventory as number);
+    const script = await this.#script(group.inventory as number, 'id');
     const names = script?.members(String(group.name), relation);
     if (relation === 'children' && names?.length) return undefined;
     return script && names?.flatMap((name) => script.hosts.find({ name }));
-  }
-
-  #count(key: string): void {
-    this.#lookups.set(key, (this.#lookups.get(key) ?? 0) + 1);
-  }
-
-  #wanted(endpoint: string, key: string): number {
-    return Math.max(this.#lookups.get(key) ?? 0, this.demand?.expected.get(endpoint)?.size ?? 0);
-  }
-
-  #pays(endpoint: string, key: string, cost: number): boolean {
-    return this.demand !== undefined && this.#wanted(endpoint, key) >= 2 + Math.floor(cost);
-  }
-
-  #once<T>(key: string, read: () => Promise<T>): Promise<T> {
-    let reading = this.#reads.get(key) as Promise<T> | undefined;
-    if (!reading) {
-      reading = read();
-      this.#reads.set(key, reading);
-      reading.catch(() => this.#reads.delete(key));
-    }
-    return reading;
   }
 }

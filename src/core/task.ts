@@ -87,16 +87,16 @@ export class Task {
 
   async members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
     const { planned, cache } = this.connection;
-    const noted = this.check ? planned.members(endpoint, item.id, relation) : undefined;
-    const members =
-      noted ??
-      (await (isPending(item.id)
+    const read = (): Promise<Item[]> =>
+      isPending(item.id)
         ? this.#copiedMembers(endpoint, item, relation)
-        : cache.snapshot.members(endpoint, item, relation)));
+        : cache.snapshot.members(endpoint, item, relation);
+    if (!this.check) return read();
+    const members = await planned.membersOver(endpoint, item.id, relation, read);
     const memberEndpoint = /_nodes$|^children$/.test(relation)
       ? endpoint
       : relation.replace(/^galaxy_|(?<=templates)_.*/, '');
-    return this.check ? members.filter(({ id }) => !planned.isDeleted(memberEndpoint, id)) : members;
+    return members.filter(({ id }) => !planned.isDeleted(memberEndpoint, id));
   }
 
   /** A planned object has no members, unless it is a copy. */

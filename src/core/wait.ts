@@ -20,7 +20,6 @@ export async function* rounds(
   task: Task,
   what: string,
   { interval = 2, timeout }: WaitOptions = {},
-  keepReads = false,
 ): AsyncGenerator<() => boolean> {
   const { cache } = task.connection;
   const signal = task.options.signal ?? task.connection.signal;
@@ -39,7 +38,7 @@ export async function* rounds(
   } finally {
     task.options.observer?.progress?.(undefined);
     // Whatever was waited for has had time to change anything.
-    if (!keepReads) cache.drop();
+    cache.drop();
   }
 }
 

@@ -16,8 +16,8 @@ export async function applyPlan(
   );
   const entries = [...planned.keys()];
   const renamed = renamedIn(plan.outcomes);
-  // It reads afresh, to notice what has changed since the plan, and only once, as the plan did.
-  const writer = runner.fork({ batch: true, bulk: true, maxAge: Infinity }, connection);
+  // It reads afresh, to notice what has changed since the plan.
+  const writer = runner.fork({ batch: true, bulk: true }, connection);
   expectAll(writer, entries);
   let done = 0;
   const outcomes = await runEntries(

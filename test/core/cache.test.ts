@@ -60,6 +60,50 @@ test("hosts and group members come from the inventory's script, unless a descrip
   ).toBe(1);
 });
 
+test('a host that a check run has changed keeps the fields that the script lacks', async () => {
+  h = await openHarness({ batch: true });
+  const hosts = ['a', 'b', 'c'].map((name) => ({ name, inventory: 1 }));
+  await runAll(
+    'host',
+    hosts.map((host) => ({ ...host, description: 'kept' })),
+  );
+  h.runner.invalidate();
+  for (const host of hosts) await h.run('host', { ...host, enabled: false }, { check: true });
+  expect(await h.run('host', { ...hosts[2], description: 'kept' }, { check: true })).toMatchObject({ changed: false });
+});
+
+test('a list that was worth reading is read again at once, but not after each deletion', async () => {
+  await withTeams({ batch: true });
+  await runAll('team', teams);
+  h.runner.invalidate();
+  const ofTeams = async (work) => (await h.requestsOf(work)).filter((line) => line.startsWith('GET teams'));
+  expect(await ofTeams(() => runAll('team', teams))).toEqual([expect.not.stringContaining('name=')]);
+  const deleting = await ofTeams(() =>
+    runAll(
+      'team',
+      teams.map((team) => ({ ...team, state: 'absent' })),
+    ),
+  );
+  expect(deleting.filter((line) => !line.includes('name='))).toHaveLength(1);
+});
+
+test('a deletion under a missing parent costs one request', async () => {
+  h = await openHarness();
+  const task = { name: 'T', organization: 'Gone', state: 'absent' };
+  expect(await h.requestsOf(() => h.run('team', task))).toHaveLength(1);
+});
+
+test('members that were attached before the reads were dropped are still known', async () => {
+  h = await openHarness({ batch: true });
+  for (const name of ['a', 'b', 'c']) await h.run('instance_group', { name });
+  const organization = (...instance_groups) => ({ name: 'Default', instance_groups });
+  let writes = 0;
+  await h.run('organization', organization('a', 'b', 'c'), { approve: () => ++writes === 3 && h.runner.invalidate() });
+  expect(await runAll('organization', [organization('a', 'b', 'c')])).toBe(0);
+  await h.run('organization', organization('c'));
+  expect((await h.api('organizations/1/instance_groups/')).results.map(({ name }) => name)).toEqual(['c']);
+});
+
 describe("another client's change is seen", () => {
   const meddle = async () =>
     h.api(`teams/${(await h.api('teams/?name=T5')).results[0].id}/`, 'PATCH', { description: 'theirs' });

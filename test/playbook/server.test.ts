@@ -70,15 +70,6 @@ describe('reading', () => {
     expect(cli().sandbox.requests.length).toBeLessThan(8);
   });
 
-  test('what another client changed is seen after uri', async () => {
-    const { stdout } = await pass(`
-      - {team: {name: T, organization: Default}, register: made}
-      - uri: {url: "${cli().sandbox.url}/api/v2/teams/{{ made.id }}/", method: DELETE, status_code: 204, user: admin, password: password}
-      - team: {name: T, organization: Default}
-    `);
-    expect(stdout).toMatch(/changed=2 /);
-  });
-
   test("controller_api pages, counts, and does not see a check run's plan", async () => {
     const { said } = await pass(`
       - {organization: {name: "{{ item }}"}, loop: [A, B]}

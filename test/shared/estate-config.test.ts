@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { useCli } from '../support/cli.ts';
+import { slowly } from '../support/clock.ts';
 import { startFaultyProxy } from '../support/faulty-proxy.ts';
 import { syncOn } from '../sync/harness.ts';
 
@@ -22,6 +23,12 @@ test('the estate is planned without a write, built within 330 requests, and foun
   const second = await counted('apply estate.json --yes');
   expect(second).toMatchObject({ code: 0, changed: 0, writes: 0 });
   expect(second.requests).toBeLessThanOrEqual(35);
+});
+
+test('on a slow server, where reads grow old, it is still built within 330 requests', async () => {
+  const { changed, requests } = await slowly(cli().sandbox, 150, () => counted('apply estate.json --yes'));
+  expect(changed).toBe(200);
+  expect(requests).toBeLessThanOrEqual(330);
 });
 
 test.each([1, 2])(

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { useCli } from '../support/cli.ts';
+import { slowly } from '../support/clock.ts';
 
 const cli = useCli();
 
@@ -11,8 +12,17 @@ async function counted(args: string) {
   return { changed, writes: cli().writes().length, requests: cli().sandbox.requests };
 }
 
+const estate = execFileSync(process.execPath, ['../shared/bench/estate.mjs', 'playbook']);
+
+test('on a slow server, where reads grow old, the estate is still built within 450 requests', async () => {
+  cli().write('estate.yml', estate);
+  const { changed, requests } = await slowly(cli().sandbox, 250, () => counted('run estate.yml'));
+  expect(changed).toBe(200);
+  expect(requests.length).toBeLessThanOrEqual(450);
+});
+
 test('the estate as a playbook is checked, built, found unchanged and read within its request counts', async () => {
-  cli().write('estate.yml', execFileSync(process.execPath, ['../shared/bench/estate.mjs', 'playbook']));
+  cli().write('estate.yml', estate);
   expect(await counted('run estate.yml --check')).toMatchObject({ changed: 200, writes: 0 });
   const first = await counted('run estate.yml');
   expect(first.changed).toBe(200);
@@ -21,6 +31,7 @@ test('the estate as a playbook is checked, built, found unchanged and read withi
   expect(second).toMatchObject({ changed: 0, writes: 0 });
   expect(second.requests.length).toBeLessThanOrEqual(60);
   expect((await counted('dump')).requests.length).toBeLessThanOrEqual(150);
+  expect((await counted('get teams')).requests.length).toBeLessThanOrEqual(3);
 
   for (const task of [
     'host --name estate0-host-1 --inventory estate0-inventory-0 --description x',

@@ -8,6 +8,8 @@ export interface FaultOptions {
   refuse?: number;
   /** Share of requests that the server carries out and whose reply is then lost: a reset, half a body, 502 or 504. */
   lose?: number;
+  /** Awaited before a request is passed on, to act as a second client at that moment. */
+  before?: (path: string) => unknown;
 }
 
 function seeded(seed: number) {
@@ -34,16 +36,18 @@ const LOSSES = [
 ];
 
 /** Stands on loopback in front of the plain HTTP server at `target`. `requests` says what became of each request. */
-export async function startFaultyProxy(target: string, { seed = 1, refuse = 0.1, lose = 0.05 }: FaultOptions = {}) {
+export async function startFaultyProxy(target: string, options: FaultOptions = {}) {
+  const { seed = 1, refuse = 0.1, lose = 0.05, before } = options;
   const random = seeded(seed);
   const agent = new Agent({ keepAlive: true });
   const requests: { method: string; path: string; fate: 'passed' | 'refused' | 'lost' }[] = [];
-  const server = createServer((incoming, response) => {
+  const server = createServer(async (incoming, response) => {
     const { method = '', url: path = '', headers } = incoming;
     const [roll, kind] = [random(), random()];
     const fate = roll < refuse ? 'refused' : roll < refuse + lose ? 'lost' : 'passed';
     requests.push({ method, path, fate });
     if (fate === 'refused') return errorPage(response, kind < 0.5 ? 429 : 503);
+    await before?.(path);
     const forwarded = request(target, { method, path, headers, agent }, (reply) => {
       if (fate === 'lost') reply.resume().on('end', () => LOSSES[Math.floor(kind * LOSSES.length)](response));
       else reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));

@@ -1,7 +1,7 @@
 import { InterruptedError } from '../../src/base/errors.ts';
 import type { Report } from '../../src/sync/index.ts';
 import { startFaultyProxy } from '../support/faulty-proxy.ts';
-import { linesOf, openSync, smallEstate, syncOn, useSync } from './harness.ts';
+import { linesOf, openSync, SAMPLES, smallEstate, syncOn, useSync } from './harness.ts';
 
 const sync = useSync();
 const estate = smallEstate();
@@ -100,4 +100,31 @@ describe('when the server changes between the plan and the apply', () => {
     );
     expect(linesOf(done)).toEqual(['update team Ops description']);
   });
+});
+
+test("what another client changes during a project's sync is seen by the items that follow it", async () => {
+  const organization = 'Default';
+  const project = { name: 'P', organization, scm_type: 'git', scm_url: SAMPLES };
+  const templates = (more) =>
+    ['A', 'B'].map((name) => ({ name, playbook: 'hello_world.yml', ask_inventory_on_launch: true, ...more }));
+  await sync.apply({
+    controller_projects: [{ ...project, name: 'Old' }],
+    controller_templates: templates({ project: 'Old', forks: 1 }),
+  });
+  const { id } = await sync.one('job_templates', 'B');
+  const server = await startFaultyProxy(sync.sandbox.url, {
+    refuse: 0,
+    lose: 0,
+    before: (path) => path.includes('/project_updates/') && sync.api(`job_templates/${id}/`, 'PATCH', { forks: 9 }),
+  });
+  const [early, late] = templates({ forks: 1 });
+  const wanted = {
+    controller_projects: [project],
+    controller_templates: [
+      { ...early, project: 'Old', description: 'reads the list before the sync' },
+      { ...late, project: 'P' },
+    ],
+  };
+  const applying = syncOn({ ...sync.sandbox, url: server.url }).apply(wanted);
+  await expect(applying.finally(() => server.close())).rejects.toThrow('did not update forks of the job template "B"');
 });

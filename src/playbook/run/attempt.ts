@@ -77,7 +77,7 @@ async function perform({ action }: Call, args: Fields, context: ActionContext): 
     } catch (error) {
       return failure(error, step);
     } finally {
-      if (action.disturbs && !context.check) run.runner.invalidate();
+      if (action.disturbs) run.runner.invalidate();
       if (action.local) run.loader.forgetFiles();
     }
   };
