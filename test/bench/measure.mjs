@@ -71,11 +71,13 @@ export async function measure(proxy, command, expected = /(?:)/) {
   return { seconds, requests: proxy.requests - requests, megabytes: Number(readFileSync(peak, 'utf8')) / 1024 || NaN };
 }
 
-/** The run of median time. */
-export async function median(times, run) {
-  const runs = [];
-  while (runs.length < times) runs.push(await run());
-  return runs.sort((a, b) => a.seconds - b.seconds)[Math.floor(times / 2)];
+/** For each of `runs`, the one of median time. They take turns, so that a change in the machine's load meets all. */
+export async function medians(times, ...runs) {
+  const results = runs.map(() => []);
+  for (let round = 0; round < times; round++) {
+    for (const [index, run] of runs.entries()) results[index].push(await run());
+  }
+  return results.map((all) => all.sort((a, b) => a.seconds - b.seconds)[Math.floor(times / 2)]);
 }
 
 export function printTable(header, rows) {

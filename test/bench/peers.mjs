@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import { countingProxy, estate, measure, median, printTable, scratch, towerkit } from './measure.mjs';
+import { countingProxy, estate, measure, medians, printTable, scratch, towerkit } from './measure.mjs';
 
 const installed = (program, ...args) => spawnSync(program, args, { stdio: 'ignore' }).status === 0;
 const hasCollection = (name) => String(spawnSync('ansible-galaxy', ['collection', 'list']).stdout).includes(`${name} `);
@@ -50,28 +50,28 @@ export async function comparePeers(generator, withPeers, only) {
     ],
     ['run', ['run', playbook], 'ansible-playbook', collection && ['ansible-playbook', playbook]],
   ];
-  const readers = [
-    [['dump'], ['awx', 'export'], 1],
-    [['get', 'teams'], ['awx', 'teams', 'list'], 5],
-  ];
-  const read = async ([args, peer, times]) => {
-    const ours = await median(5, () => measure(proxy, [...towerkit, ...args]));
-    note(
-      `\`${args.join(' ')}\``,
-      `\`${peer.join(' ')}\``,
-      ours,
-      awx && (await median(times, () => measure(proxy, peer))),
-    );
+  const read = async () => {
+    const by = (command) => () => command && measure(proxy, command);
+    const [dump] = await medians(5, by([...towerkit, 'dump']));
+    note('`dump`', '`awx export`', dump, await by(awx && ['awx', 'export'])());
+    // No client can do with less than the one request, for which the server checks the password.
+    const { CONTROLLER_USERNAME: user, CONTROLLER_PASSWORD: password } = process.env;
+    const login = scratch('curlrc', `user = ${JSON.stringify(`${user}:${password}`)}`);
+    const curl = installed('curl', '--version') && ['curl', '-sfK', login, `${proxy.url}/api/v2/teams/`];
+    const commands = [[...towerkit, 'get', 'teams'], awx && ['awx', 'teams', 'list'], curl];
+    const [ours, theirs, floor] = await medians(21, ...commands.map(by));
+    note('`get teams`', '`awx teams list`', ours, theirs);
+    if (floor) note('its floor: that one request by curl', '`awx teams list`', floor, theirs);
   };
 
   for (const [name, args, peerName, peer] of builders.filter(([name]) => !only || name === only)) {
     await empty();
     const first = await measure(proxy, [...towerkit, ...args], /changed=200 /);
     await setTimeout(10_000); // The server also updates its counts in the background.
-    const second = await median(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
+    const [second] = await medians(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
     console.error(`towerkit ${name}: ${cells(first).join('  ')}, then ${cells(second).join('  ')}`);
     // The first way of building leaves the estate that the readers need.
-    for (const reader of readers.splice(0)) await read(reader);
+    if (!rows.length) await read();
     note(`\`${name}\`, nothing to change`, peerName, second, peer && (await measure(proxy, peer)));
     if (peer) await empty();
     note(`\`${name}\`, empty server`, peerName, first, peer && (await measure(proxy, peer)));
