@@ -46,6 +46,6 @@ export async function convergeApproval(module: TowerModule, node: Item, fields: 
   // What is only planned cannot be read again.
   const unified_job_template = { ...step.item, unified_job_type: 'workflow_approval' };
   const summary_fields = { ...(node.summary_fields as Fields), unified_job_template };
-  taskOf(module).overlay.put(NODES, { ...node, unified_job_template: step.item.id, summary_fields });
+  taskOf(module).overlay.put(NODES, { ...node, unified_job_template: step.item.id, summary_fields }, node);
   return step.item;
 }

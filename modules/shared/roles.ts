@@ -38,7 +38,7 @@ export const ROLE_TARGETS = {
 
 /** Notes a role that the server grants with a create, so that a check run does not plan it a second time. */
 export function expectRole(module: TowerModule, holder: Item, role: Item): void {
-  taskOf(module).overlay.putMember(`${holder.type}s`, holder.id, 'roles', role);
+  taskOf(module).overlay.members.put(`${holder.type}s`, holder.id, 'roles', role);
 }
 
 /** One of a resource's roles, as a member of a user's or team's roles. */

@@ -29,7 +29,7 @@ async function converge(
   mode: AssociationMode,
 ): Promise<void> {
   const named = new Map(wanted.map((member) => [member.id, member]));
-  const current = await task.members(endpoint, item, relation);
+  const current = await task.members(endpoint, item, relation, mode === 'set' ? undefined : [...named.keys()]);
   const { detach, attach } = memberSteps(relation, current, wanted, mode);
   const step = async (member: Item, attaching: boolean): Promise<void> => {
     // A node's row gives its edges as bare ids.
@@ -49,7 +49,7 @@ async function converge(
         if (!(error instanceof ApiError && [400, 409, 500].includes(error.status) && (await recover()))) throw error;
       });
     });
-    task.overlay.putMember(endpoint, item.id, relation, member, attaching);
+    task.overlay.members.put(endpoint, item.id, relation, member, attaching);
   };
   for (const member of detach) await step(member, false);
   // Only hosts come in numbers; the server checks other members against each other, or keeps their order.

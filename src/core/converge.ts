@@ -1,5 +1,6 @@
 import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, mapValues, withoutUndefined } from '../base/values.ts';
+import { hasStatus } from '../http/errors.ts';
 import { ApiError, type Item, type Reply } from '../http/index.ts';
 import { isLink, nameOf } from '../plan/compare.ts';
 import { type Associations, associate } from './associate.ts';
@@ -129,7 +130,7 @@ export async function create(task: Task, endpoint: string, given: Fields, option
   if (!task.check) task.connection.planned.forget(endpoint, made);
   task.overlay.put(endpoint, made);
   for (const relation of Object.keys(options.associations ?? {}))
-    task.overlay.startMembers(endpoint, made.id, relation);
+    task.overlay.members.start(endpoint, made.id, relation);
   const item = await writeSurvey(task, endpoint, made, survey);
   await associate(task, endpoint, item, options.associations);
   return { item, response, created: true };
@@ -153,17 +154,27 @@ export async function update(
       task.connection.client.request<Item>('PATCH', `${endpoint}/${existing.id}`, { body }),
     );
     row = response?.body ?? (projected(endpoint, existing, fields, body) as Item);
-    task.overlay.put(endpoint, row);
+    task.overlay.put(endpoint, row, task.check ? existing : undefined);
   }
   const item = await writeSurvey(task, endpoint, row, survey);
   await associate(task, endpoint, item, associations);
   return { item, response, created: false };
 }
 
+/** For up to a minute after a job has ended, the server refuses to delete what it used until its events are saved. */
+async function sendDelete(task: Task, path: string): Promise<Reply<Item>> {
+  const send = (): Promise<Reply<Item>> => task.connection.client.request<Item>('DELETE', path);
+  const attempt = (): Promise<Reply<Item> | undefined> =>
+    send().catch((error: unknown) =>
+      hasStatus(error, 403) && error.message.includes('still processing events') ? undefined : Promise.reject(error),
+    );
+  return (await poll(task, "a job's events to be saved", attempt, { timeout: 65 })) ?? send();
+}
+
 export async function remove(task: Task, endpoint: string, existing: Item): Promise<Reply<Item> | undefined> {
-  const { client, cache, planned } = task.connection;
+  const { cache, planned } = task.connection;
   const response = await task.write(changeTo('delete', endpoint, existing), () =>
-    client.request<Item>('DELETE', `${endpoint}/${existing.id}`),
+    sendDelete(task, `${endpoint}/${existing.id}`),
   );
   if (task.check) planned.delete(endpoint, existing.id);
   else cache.drop(); // The server deletes what the object held, and clears references to it.

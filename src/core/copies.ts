@@ -21,7 +21,7 @@ async function planCopy(task: Task, endpoint: string, source: Item, name: string
   const twin = (of: string, original: Item, changes: object): Item => {
     const item = { ...original, ...changes, id: overlay.pendingId() };
     twins.set(`${original.type}/${original.id}`, item);
-    overlay.origins.set(item.id, { original, twins });
+    overlay.origins.set(item.id, { original, twins, edits: overlay.members.copyOf(of, original.id) });
     overlay.put(of, item);
     return item;
   };

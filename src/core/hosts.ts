@@ -5,7 +5,7 @@ import { settleAll } from './associate.ts';
 import { HostBatcher, inHalves } from './bulk.ts';
 import { create } from './converge.ts';
 import { readScript } from './shortcuts.ts';
-import { readAll } from './snapshot.ts';
+import { fitsQuery, readAll } from './snapshot.ts';
 import { Table } from './table.ts';
 import { changeTo } from './task.ts';
 import { type TowerModule, taskOf } from './tower-module.ts';
@@ -18,7 +18,13 @@ export async function createHosts(module: TowerModule, inventory: Item, hosts: F
   const task = taskOf(module);
   const { client } = task.connection;
   const match = { inventory: inventory.id };
-  const stored = isPending(inventory.id) ? [] : (await readScript(client, inventory)).hosts.find(match);
+  const names = hosts.map(({ name }) => String(name));
+  // A few hosts are asked for by name, since the inventory may be of any size.
+  const read = async (): Promise<Item[]> =>
+    fitsQuery(names)
+      ? readAll(client, 'hosts', { ...match, or__name: names })
+      : (await readScript(client, inventory)).hosts.find(match);
+  const stored = isPending(inventory.id) || !names.length ? [] : await read();
   const present = new Table(task.check ? task.overlay.over('hosts', match, stored) : stored);
   const batcher = new HostBatcher(client);
   return settleAll(

@@ -7,10 +7,11 @@ import { didYouMean } from '../base/suggest.ts';
 import { leavesOf, mapLeaves, own, toJson } from '../base/values.ts';
 import { toMap, toText } from '../params/index.ts';
 import { isPending } from '../plan/change.ts';
+import { Cache } from './cache.ts';
 import { KNOWN_LATER } from './outputs.ts';
 import { search } from './requests.ts';
 import { onlyOne } from './resolve.ts';
-import type { Task } from './task.ts';
+import { Task } from './task.ts';
 
 /** Fetches the value of `reference(name, ...args)` or `!name args`. What it gives is treated as a secret. */
 export type Resolver = (...args: never[]) => unknown;
@@ -36,7 +37,12 @@ const MAX_CHAIN = 50;
 
 async function lookUp(task: Task, [endpoint, filter = {}, path = 'id']: readonly unknown[]): Promise<unknown> {
   const sought = `The lookup of ${toJson(filter)} in ${endpoint}`;
-  const item = onlyOne(await search(task, toText(endpoint), toMap(filter)), sought);
+  const { connection, check } = task;
+  // A real run asks only once, so the answer must come from the server and not from an earlier read.
+  const asking = check
+    ? task
+    : new Task({ ...connection, cache: new Cache(connection.client, { batch: false, maxAge: 0 }) });
+  const item = onlyOne(await search(asking, toText(endpoint), toMap(filter)), sought);
   if (!item) throw new TaskError(`${sought} matches nothing.`);
   try {
     return valueAt(item, [path].flat() as Path, sought);

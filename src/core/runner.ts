@@ -146,6 +146,11 @@ export class Runner {
     );
   }
 
+  /** An open task for a program, which may hold it for any time. So it keeps nothing that it has read. */
+  lend(options: RunTaskOptions): Promise<Task> {
+    return this.fork({ maxAge: 0, samePlan: true }).open({}, options);
+  }
+
   /** Resolves the references in any value, and keeps what they gave out of the output. */
   resolve(value: unknown, args: Fields = {}, options: RunTaskOptions = {}): Promise<unknown> {
     const sources = this.#sources(options, () => this.open(args, options));

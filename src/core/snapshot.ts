@@ -10,7 +10,9 @@ import { type Match, Table } from './table.ts';
 const SCRIPT_HOSTS_PER_LOOKUP = 500;
 
 /** Keeps a query within the address length that servers accept, even when every character is escaped. */
-const MAX_NAMES_LENGTH = 400;
+export function fitsQuery(values: readonly unknown[]): boolean {
+  return values.join().length < 400;
+}
 
 export async function readAll(client: Client, path: string, query?: Query): Promise<Item[]> {
   const items: Item[] = [];
@@ -49,11 +51,16 @@ export class Snapshot {
     return this.written.over(endpoint, match, pending ? [] : await this.#read(endpoint, match, needs));
   }
 
-  members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
+  /** Given `among`, a lone task asks only about those ids, as the others may be any number. */
+  members(endpoint: string, item: Item, relation: string, among?: readonly number[]): Promise<Item[]> {
     const path = `${endpoint}/${item.id}/${relation}`;
-    return this.written.membersOver(endpoint, item.id, relation, async () => {
-      const known = membersInRow(item, relation) ?? (await this.#groupMembers(endpoint, item, relation));
-      return known ?? this.#reads.once(path, () => readAll(this.client, path));
+    return this.written.members.over(endpoint, item.id, relation, async () => {
+      const known =
+        (await this.#inRow(endpoint, item, relation)) ?? (await this.#groupMembers(endpoint, item, relation));
+      if (known) return known;
+      if (this.demand || !among || !fitsQuery(among)) return this.#reads.once(path, () => readAll(this.client, path));
+      const ids = among.filter((id) => !isPending(id));
+      return ids.length ? readAll(this.client, path, { id__in: ids.join() }) : [];
     });
   }
 
@@ -63,8 +70,7 @@ export class Snapshot {
       const names = [...expected].filter((name) => typeof name === 'string');
       if (endpoint === 'hosts' || expected.size < 2) continue;
       // This list repeats all templates and projects, in the dearest rows that the server has.
-      if (endpoint === 'unified_job_templates' && names.join().length < MAX_NAMES_LENGTH)
-        this.#readNamed(endpoint, names);
+      if (endpoint === 'unified_job_templates' && fitsQuery(names)) this.#readNamed(endpoint, names);
       else this.#list(endpoint, {}).catch(() => {});
     }
   }
@@ -86,9 +92,8 @@ export class Snapshot {
     // Once for each question, so that many tasks asking the same do not count as demand for the whole list.
     return this.#reads.once(detail === 'all' ? key : `${key} ${detail}`, async () => {
       const table = await this.#inBulk(endpoint, match, detail);
-      if (table) return table.find(match);
-      const rows = await readAll(this.client, endpoint, queryOf(match));
-      for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
+      const rows = table?.find(match) ?? (await readAll(this.client, endpoint, queryOf(match)));
+      if (!table || detail === 'all') for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
       return rows;
     });
   }
@@ -134,9 +139,16 @@ export class Snapshot {
       : this.#reads.once(`${key} ${detail}`, () => withVariables(this.client, inventory, script));
   }
 
+  /** The task's own row may be from an earlier snapshot, and so from before edits that were dropped with it. */
+  async #inRow(endpoint: string, item: Item, relation: string): Promise<Item[] | undefined> {
+    if (!membersInRow(item, relation)) return undefined;
+    const row = this.written.get(endpoint, item.id) ?? (await this.#read(endpoint, { id: item.id }))[0];
+    return row && membersInRow(row, relation);
+  }
+
   async #groupMembers(endpoint: string, group: Item, relation: string): Promise<Item[] | undefined> {
     // The script knows groups by name, which a write may have changed since.
-    if (endpoint !== 'groups' || this.written.has(endpoint, group.id) || !/^(hosts|children)$/.test(relation))
+    if (endpoint !== 'groups' || this.written.get(endpoint, group.id) || !/^(hosts|children)$/.test(relation))
       return undefined;
     const script = await this.#script(group.inventory as number, 'id');
     const names = script?.members(String(group.name), relation);

@@ -80,6 +80,6 @@ export async function writeSurvey(
   );
   const summary_fields = { ...(item.summary_fields as Fields), survey: !removed };
   const row = { ...item, summary_fields, ...(task.check && body) };
-  task.overlay.put(endpoint, row);
+  task.overlay.put(endpoint, row, item);
   return row;
 }

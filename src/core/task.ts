@@ -85,25 +85,28 @@ export class Task {
     return this.check ? this.connection.planned.over(endpoint, match, live) : live;
   }
 
-  async members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
-    const { planned, cache } = this.connection;
-    const read = (): Promise<Item[]> =>
-      isPending(item.id)
-        ? this.#copiedMembers(endpoint, item, relation)
-        : cache.snapshot.members(endpoint, item, relation);
+  /** Given `among`, members that have none of those ids may be left out. */
+  async members(endpoint: string, item: Item, relation: string, among?: readonly number[]): Promise<Item[]> {
+    const { planned } = this.connection;
+    const read = (): Promise<Item[]> => this.#unplanned(endpoint, item, relation, among);
     if (!this.check) return read();
-    const members = await planned.membersOver(endpoint, item.id, relation, read);
+    const members = await planned.members.over(endpoint, item.id, relation, read);
     const memberEndpoint = /_nodes$|^children$/.test(relation)
       ? endpoint
       : relation.replace(/^galaxy_|(?<=templates)_.*/, '');
     return members.filter(({ id }) => !planned.isDeleted(memberEndpoint, id));
   }
 
-  /** A planned object has no members, unless it is a copy. */
-  async #copiedMembers(endpoint: string, { id }: Item, relation: string): Promise<Item[]> {
-    const origin = this.connection.planned.origins.get(id);
+  /** The members before a check run's edits. A planned object has none, unless it is a copy. */
+  async #unplanned(endpoint: string, item: Item, relation: string, among?: readonly number[]): Promise<Item[]> {
+    const { planned, cache } = this.connection;
+    if (!isPending(item.id)) return cache.snapshot.members(endpoint, item, relation, among);
+    const origin = planned.origins.get(item.id);
     if (!origin || !COPIED_RELATIONS.test(relation)) return [];
-    const members = await this.members(endpoint, origin.original, relation);
+    const { original, edits } = origin;
+    const members = await edits.over(endpoint, original.id, relation, () =>
+      this.#unplanned(endpoint, original, relation),
+    );
     return members.map((member) => origin.twins.get(`${member.type}/${member.id}`) ?? member);
   }
 

@@ -53,7 +53,7 @@ export class TowerModule {
   /** Reads tower_cli.cfg, the environment and `options`. It logs in with every request, so there is nothing to close. */
   static async load<M extends TowerModule>(this: new (task: Task) => M, options: ConnectOptions = {}): Promise<M> {
     const runner = runnerFor(options, { basicRequests: Infinity });
-    return new this(await runner.open({}, { check: options.check }));
+    return new this(await runner.lend({ check: options.check }));
   }
 
   constructor(task: Task) {

@@ -79,7 +79,7 @@ export async function connect<Own extends Modules = None>(
     async open<M extends TowerModule>(how: Parameters<Connection['open']>[0] = {}): Promise<M> {
       refuseUnknown(how, ['check', 'as']);
       const { check = options.check, as: Class = TowerModule } = how;
-      return new Class(await runner.open({}, { check })) as M;
+      return new Class(await runner.lend({ check })) as M;
     },
     async *output(job: Result | number): AsyncGenerator<string> {
       yield* jobOutput(await runner.open({}, { check: options.check }), job);

@@ -104,6 +104,41 @@ test('members that were attached before the reads were dropped are still known',
   expect((await h.api('organizations/1/instance_groups/')).results.map(({ name }) => name)).toEqual(['c']);
 });
 
+test('members are not taken from a row that was read before the reads were dropped', async () => {
+  h = await openHarness({ batch: true });
+  const node = (identifier, more) => h.run('workflow_job_template_node', { workflow: 'W', identifier, ...more });
+  await h.run('workflow_job_template', { name: 'W' });
+  await node('b', { unified_job_template: 'Demo Job Template' });
+  await node('a', { approval_node: { name: 'Go?' }, success_nodes: ['b'] });
+  h.runner.invalidate();
+  await node('a', { success_nodes: [] });
+  // Writing the approval drops the reads in the middle of the task.
+  const { id } = await node('a', { approval_node: { name: 'Go?', timeout: 5 }, success_nodes: ['b'] });
+  expect((await h.api(`workflow_job_template_nodes/${id}/`)).success_nodes).toHaveLength(1);
+});
+
+test.each([true, false])('a copy keeps the members that its original had (check: %s)', async (check) => {
+  h = await openHarness({ batch: true });
+  const template = async (name, more) => (await h.run('job_template', { name, ...more }, { check })).changed;
+  for (const name of ['A', 'B']) await h.run('label', { name, organization: 'Default' });
+  await h.run('job_template', { name: 'Demo Job Template', labels: ['A'] });
+  await template('Demo Job Template', { labels: ['A', 'B'] });
+  await template('Copy', { copy_from: 'Demo Job Template' });
+  await template('Demo Job Template', { labels: [] });
+  expect(await template('Copy', { labels: ['A', 'B'] })).toBe(false);
+});
+
+test.each([
+  ['role', { user: 'admin', role: 'use', inventory: 1 }],
+  ['group', { name: 'g', inventory: 1, hosts: ['localhost'], preserve_existing_hosts: true }],
+  ['bulk_host_create', { inventory: 1, hosts: [{ name: 'a' }, { name: 'b' }] }],
+])('a lone %s task that adds to a list does not read the rest of it', async (module, args) => {
+  h = await openHarness();
+  await h.run('group', { name: 'g', inventory: 1 });
+  const requests = await h.requestsOf(async () => expect([await runAll(module, [args, args])]).toEqual([1]));
+  expect(requests.filter((line) => line.startsWith('GET') && !/(name|\bid|id__in)=/.test(line))).toEqual([]);
+});
+
 describe("another client's change is seen", () => {
   const meddle = async () =>
     h.api(`teams/${(await h.api('teams/?name=T5')).results[0].id}/`, 'PATCH', { description: 'theirs' });

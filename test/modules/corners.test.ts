@@ -1,5 +1,5 @@
 import { jest } from '@jest/globals';
-import { Client } from '../../src/http/index.ts';
+import { ApiError, Client } from '../../src/http/index.ts';
 import { type Harness, openHarness } from '../support/harness.ts';
 
 let h: Harness;
@@ -151,4 +151,27 @@ test('variables with an id and a type are launched as they are', async () => {
   const extra_vars = { id: 5, type: 'web' };
   const { id } = await h.run('job_launch', { name: template, extra_vars });
   expect(JSON.parse((await h.api(`jobs/${id}/`)).extra_vars)).toEqual(extra_vars);
+});
+
+describe('a deletion that is refused with 403', () => {
+  const refusing = (detail: string) => {
+    const { request } = Client.prototype;
+    let left = 2;
+    const spy = jest.spyOn(Client.prototype, 'request').mockImplementation(function (method, path, options) {
+      if (method !== 'DELETE' || left-- <= 0) return request.call(this, method, path, options);
+      return Promise.reject(new ApiError(method, path, { status: 403, body: { detail } }, h.runner.secrets));
+    });
+    return h.run('job_template', { name: template, state: 'absent' }).finally(() => spy.mockRestore());
+  };
+
+  test("waits while a job's events are being saved", async () => {
+    expect(await refusing('Related job job 3 (successful) is still processing events.')).toMatchObject({
+      changed: true,
+    });
+    expect((await h.api('job_templates/')).count).toBe(0);
+  });
+
+  test('fails at once for any other reason', async () => {
+    await expect(refusing('You do not have permission.')).rejects.toThrow('You do not have permission');
+  });
 });

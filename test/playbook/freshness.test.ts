@@ -53,6 +53,11 @@ test('it is seen once the reads are ten seconds old', async () => {
   expect(await meddled('label: {name: L, organization: Default}', { milliseconds: 2500 })).toBe(true);
 });
 
+test('it is seen by a reference that is resolved for the first time', async () => {
+  const between = 'label: {name: !lookup [teams, {name: c}, description], organization: Default}';
+  expect(await meddled(between, { say: "lookup('controller_api', 'labels').name" })).toBe('theirs');
+});
+
 test('it is seen by a lookup at once', async () => {
   const between = `set_fact: {seen: "{{ lookup('controller_api', 'teams/3').description }}"}`;
   expect(await meddled(between, { say: 'seen' })).toBe('theirs');

@@ -50,6 +50,28 @@ test('a long-lived connection sees what another client did', async () => {
   expect((await tower.team(OPS)).changes).toMatchObject([{ action: 'create' }]);
 });
 
+test('so does a module that is kept open', async () => {
+  const [tower, other] = [await connected(), await connected()];
+  const template = (await tower.job_template({ name: 'Demo Job Template' })).id;
+  const kept = [await tower.open(), await TowerModule.load({ env: cli().env, cwd: cli().dir })];
+  const look = async (module) => {
+    const item = await module.resolve('job_templates', template);
+    return [item.description, (await module.get_members('job_templates', item, 'credentials')).length];
+  };
+  for (const module of kept) expect(await look(module)).toEqual(['', 1]);
+  await other.job_template({ name: 'Demo Job Template', description: 'theirs', credentials: [] });
+  for (const module of kept) expect(await look(module)).toEqual(['theirs', 0]);
+});
+
+test('a check call holds only the fields that it would write', async () => {
+  const [tower, other] = [await connected({ check: true }), await connected()];
+  const [name, variables] = ['Demo Inventory', { a: 1 }];
+  const inventory = { name, organization: 'Default', description: 'ours' };
+  await tower.inventory(inventory);
+  await other.inventory({ ...inventory, description: 'theirs', variables });
+  expect(await tower.inventory({ ...inventory, variables })).toMatchObject({ changed: false });
+});
+
 test('your own modules and resolvers work like the bundled ones', async () => {
   const count = defineModule({
     summary: 'Count objects.',
