@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Dispatcher } from 'undici';
 import { InterruptedError, TowerError } from '../base/errors.ts';
@@ -104,6 +105,8 @@ export class Transport {
     this.#throwIfStopped(signal);
     const start = Date.now();
     const answer = await exchange(dispatcher, request, signal);
+    // undici frees the connection a turn later. A request sent sooner would open another, with its own TLS handshake.
+    await setImmediate();
     const outcome = 'error' in answer ? 'no reply' : answer.status;
     log?.(secrets.redact(`${request.method} ${request.url} ${outcome} ${Date.now() - start} ms`));
     if ('error' in answer && !answer.sent) this.#throwIfStopped(signal);

@@ -33,10 +33,17 @@ describe('connections', () => {
     const server = await serve(ok);
     const client = clientOf(server.url, { concurrency: 3 });
     await Promise.all(Array.from({ length: 40 }, () => client.request('GET', 'me')));
-    expect(server.sockets.length).toBeLessThanOrEqual(6);
+    expect(server.sockets.length).toBeLessThanOrEqual(3);
     const closed = server.sockets.map((socket) => once(socket, 'close'));
     await client.close();
     await Promise.all(closed);
+  });
+
+  test('requests that follow each other share one', async () => {
+    const server = await serve(ok);
+    const client = clientOf(server.url);
+    for (let count = 0; count < 3; count++) await client.request('GET', 'me');
+    expect(server.sockets).toHaveLength(1);
   });
 
   test('a server that is down is named after a few tries', async () => {
