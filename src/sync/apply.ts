@@ -4,6 +4,9 @@ import { approving, renamedIn } from './drift.ts';
 import type { ConfigEntry } from './entry.ts';
 import { expectAll, isFatal, type Run, type RunOptions, warningsOf } from './plan.ts';
 
+/** Seconds; longer than in a playbook, since each expiry has all the running tasks read their lists again. */
+const MAX_AGE = 30;
+
 /** Runs the entries that have changes in the plan. Failures and an interrupt are among the outcomes. */
 export async function applyPlan(
   runner: Runner,
@@ -17,7 +20,7 @@ export async function applyPlan(
   const entries = [...planned.keys()];
   const renamed = renamedIn(plan.outcomes);
   // It reads afresh, to notice what has changed since the plan.
-  const writer = runner.fork({ batch: true, bulk: true }, connection);
+  const writer = runner.fork({ batch: true, bulk: true, maxAge: MAX_AGE }, connection);
   expectAll(writer, entries);
   let done = 0;
   const outcomes = await runEntries(
