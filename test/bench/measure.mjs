@@ -47,7 +47,7 @@ export async function countingProxy(target) {
 }
 
 /** Runs a command against the proxy. Memory is that of its largest process, and needs GNU time. */
-export async function measure(proxy, command, expected = /(?:)/) {
+export async function measure(proxy, command, expected = /(?:)/, more = {}) {
   const peak = scratch('peak', '');
   const [program, ...args] = existsSync('/usr/bin/time')
     ? ['/usr/bin/time', '-f', '%M', '-o', peak, ...command]
@@ -58,6 +58,7 @@ export async function measure(proxy, command, expected = /(?:)/) {
     CONTROLLER_HOST: proxy.url,
     CONTROLLER_REQUEST_TIMEOUT: '300',
     ANSIBLE_PIPELINING: 'true',
+    ...more,
   };
   const [requests, start] = [proxy.requests, performance.now()];
   const child = spawn(program, args, { env, cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
+import { connect } from '../../dist/index.js';
 import { countingProxy, estate, measure, medians, printTable, scratch, towerkit } from './measure.mjs';
 
 const installed = (program, ...args) => spawnSync(program, args, { stdio: 'ignore' }).status === 0;
@@ -51,17 +52,24 @@ export async function comparePeers(generator, withPeers, only) {
     ['run', ['run', playbook], 'ansible-playbook', collection && ['ansible-playbook', playbook]],
   ];
   const read = async () => {
-    const by = (command) => () => command && measure(proxy, command);
+    const by = (command, env) => () => command && measure(proxy, command, undefined, env);
     const [dump] = await medians(5, by([...towerkit, 'dump']));
     note('`dump`', '`awx export`', dump, await by(awx && ['awx', 'export'])());
-    // No client can do with less than the one request, for which the server checks the password.
+
     const { CONTROLLER_USERNAME: user, CONTROLLER_PASSWORD: password } = process.env;
+    const commands = [[...towerkit, 'get', 'teams'], awx && ['awx', 'teams', 'list']];
+    // No client can do with less than the one request, for which the server checks the password.
     const login = scratch('curlrc', `user = ${JSON.stringify(`${user}:${password}`)}`);
     const curl = installed('curl', '--version') && ['curl', '-sfK', login, `${proxy.url}/api/v2/teams/`];
-    const commands = [[...towerkit, 'get', 'teams'], awx && ['awx', 'teams', 'list'], curl];
-    const [ours, theirs, floor] = await medians(21, ...commands.map(by));
+    const [ours, theirs, floor] = await medians(21, ...[...commands, curl].map((command) => by(command)));
     note('`get teams`', '`awx teams list`', ours, theirs);
     if (floor) note('its floor: that one request by curl', '`awx teams list`', floor, theirs);
+
+    const tower = await connect();
+    const { controller_token: made } = (await tower.token({ scope: 'read' })).ansible_facts;
+    const withToken = commands.map((command) => by(command, { CONTROLLER_OAUTH_TOKEN: made.token }));
+    note('`get teams`, with a token', '`awx teams list`', ...(await medians(21, ...withToken)));
+    await tower.token({ existing_token_id: made.id, state: 'absent' }).finally(() => tower.close());
   };
 
   for (const [name, args, peerName, peer] of builders.filter(([name]) => !only || name === only)) {
