@@ -23,7 +23,7 @@ export class Cache {
     private readonly client: Client,
     readonly options: CacheOptions,
   ) {
-    this.#demand = options.batch ? new Demand(options.expected ?? new Map()) : undefined;
+    this.#demand = options.batch ? new Demand(options.expected ?? new Map(), options.maxAge) : undefined;
   }
 
   get snapshot(): Snapshot {

@@ -121,7 +121,10 @@ export class Snapshot {
       return page.next ? undefined : new Table(page.results);
     });
     if (first || !demand.pays(endpoint, list)) return first;
-    return this.#reads.once(`${list} whole`, async () => new Table(await readAll(this.client, endpoint, part)));
+    return this.#reads.once(
+      `${list} whole`,
+      async () => new Table(await demand.timed(list, readAll(this.client, endpoint, part))),
+    );
   }
 
   async #script(id: number, detail: Detail): Promise<Script | undefined> {

@@ -1,4 +1,5 @@
 import { modules } from '../../modules/index.ts';
+import { slowly } from '../support/clock.ts';
 import { type Harness, openHarness } from '../support/harness.ts';
 
 let h: Harness;
@@ -85,6 +86,15 @@ test('a list that was worth reading is read again at once, but not after each de
     ),
   );
   expect(deleting.filter((line) => !line.includes('name='))).toHaveLength(1);
+});
+
+test('a list that takes longer to read than reads are kept is read only once', async () => {
+  h = await openHarness({ batch: true });
+  const many = Array.from({ length: 210 }, (_, n) => ({ name: `T${n}`, organization: 'Default' }));
+  for (const team of many) await h.api('teams/', 'POST', { ...team, organization: 1 });
+  const cost = (path: string) => (path.includes('teams/?') && !path.includes('name=') ? 6000 : 100);
+  const requests = await h.requestsOf(() => slowly(h.sandbox, cost, () => runAll('team', many)));
+  expect(requests.filter((line) => line.includes('id__gt'))).toHaveLength(1);
 });
 
 test('a deletion under a missing parent costs one request', async () => {
