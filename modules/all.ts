@@ -10,7 +10,6 @@ export { credential } from './credential.ts';
 export { credential_input_source } from './credential_input_source.ts';
 export { credential_type } from './credential_type.ts';
 export { execution_environment } from './execution_environment.ts';
-export { exportAssets as export } from './export.ts';
 export { group } from './group.ts';
 export { host } from './host.ts';
 export { importAssets as import } from './import.ts';

@@ -1,5 +1,10 @@
 import { defineResource, p } from '../src/kit.ts';
 
+/** The server keeps the addresses as one text, with spaces between them. */
+function words(value: unknown): string[] {
+  return [value].flat().join(' ').split(/\s+/).filter(Boolean);
+}
+
 export const application = defineResource({
   endpoint: 'applications',
   summary: 'Create, update or delete an OAuth2 application.',
@@ -10,6 +15,17 @@ export const application = defineResource({
     client_id: 'What the application identifies itself with.',
     client_secret:
       'Secret of a confidential application. Only the task that creates it gets the real one, and never prints it: read it in a script, or with outputs in a playbook.',
+  },
+  list: {
+    name: 'applications',
+    rank: 160,
+    roleAliases: ['gateway_applications'],
+    defaults: { authorization_grant_type: 'password', client_type: 'public', redirect_uris: [] },
+  },
+  traits: {
+    type: 'o_auth2_application',
+    forms: { redirect_uris: { view: words, encode: (value) => words(value).join(' ') } },
+    exportAs: 'applications',
   },
   params: {
     name: p.name({ required: true, help: 'Name of the application.' }),

@@ -1,4 +1,4 @@
-import { createHosts, defineModule, InputError, p } from '../src/kit.ts';
+import { defineModule, InputError, p, settleAll } from '../src/kit.ts';
 import { variablesWithPort, withoutPort } from './shared/ports.ts';
 
 const host = p.object(
@@ -15,6 +15,7 @@ const host = p.object(
 export const bulk_host_create = defineModule({
   summary: 'Add many hosts to an inventory in a few requests. Hosts that are already there are left as they are.',
   returns: { ids: 'Ids of all the hosts, in the order given.' },
+  list: { name: 'bulk_hosts', rank: 180, role: 'bulk_host_create', tag: 'bulk_hosts' },
   params: {
     inventory: p.ref('inventories', { required: true, help: 'Inventory to add them to.' }),
     hosts: p.list(host, { required: true, help: 'The hosts.' }),
@@ -36,7 +37,15 @@ export const bulk_host_create = defineModule({
       throw new InputError([{ path: ['inventory'], message }]);
     }
     module.offer({ SELF: inventory });
-    return module.finish({ ids: (await createHosts(module, inventory, hosts)).map(({ id }) => id) });
+    const found = await module.get_many('hosts', 'name', [...last.keys()], { inventory });
+    const existing = new Map(found.map((row) => [row.name, row]));
+    const options = { batch: true, handle_response: false } as const;
+    const steps = await settleAll(
+      hosts.map((one) =>
+        module.create_if_needed('hosts', existing.get(one.name) ?? null, { ...one, inventory }, options),
+      ),
+    );
+    return module.finish({ ids: steps.map(({ item }) => item.id) });
   },
   examples: [
     {

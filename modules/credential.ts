@@ -5,20 +5,28 @@ import {
   type Fields,
   InputError,
   type Item,
-  isPending,
   organizationOf,
   p,
+  type SideEffect,
+  withoutEmpty,
 } from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
-import { expectRole, roleOn } from './shared/roles.ts';
+import { grantedRole, roleOn } from './shared/roles.ts';
 
 function isOwnedBy(credential: Item, owner: Item): boolean {
   const owners = (dig(credential, 'summary_fields', 'owners') ?? []) as Item[];
-  // A credential that a check run has planned holds its owner as a field.
-  if (isPending(credential.id)) return credential[String(owner.type)] === owner.id;
   // The server records no owner on a superuser's own credential.
   if (!owners.length) return Boolean(owner.is_superuser) && !credential.managed && !organizationOf(credential);
   return owners.some(({ id, type }) => id === owner.id && type === owner.type);
+}
+
+/** The server lists a new credential's owner in its row, and gives that owner a role on it. */
+function ownership(credential: Item, owner: Item): SideEffect[] {
+  const summary_fields = { ...(credential.summary_fields as Fields), owners: [{ id: owner.id, type: owner.type }] };
+  return [
+    { endpoint: 'credentials', item: credential, fields: { summary_fields } },
+    grantedRole(owner, credential, 'admin'),
+  ];
 }
 
 export const credential = defineResource({
@@ -26,6 +34,12 @@ export const credential = defineResource({
   summary: 'Create, update or delete a credential.',
   identity: ['name', 'credential_type', 'organization'],
   rules: { exclusive: [['organization', 'user', 'team']] },
+  list: { name: 'credentials', rank: 90, perEnvironment: true },
+  traits: {
+    roles: ['admin', 'read', 'use'],
+    forms: { inputs: { settle: withoutEmpty, view: withoutEmpty, padded: true } },
+    exportAs: 'credentials',
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the credential.' }),
     credential_type: p.ref('credential_types', {
@@ -67,14 +81,14 @@ export const credential = defineResource({
     if (!(existing || source || owner || args.organization))
       throw new InputError('a new credential needs an owner: give organization, user or team.');
     if (!source) fields[kind] = owner;
-    // Its owner gets a role on it.
-    const { item } = await converge({ on_create: () => owner && module.invalidate() });
+    const { item } = await converge({
+      effects: (made) => (owner && !source ? ownership(made, owner) : []),
+      on_create: () => owner && module.invalidate(),
+    });
     if (source && owner) {
       // A copy has no owner, and without one the next run would not find it.
       await module.associate_if_needed(`${kind}s`, owner, { roles: { add: [roleOn(item, 'admin')] } });
       module.invalidate();
-    } else if (owner && isPending(item.id)) {
-      expectRole(module, owner, roleOn(item, 'admin'));
     }
     return module.finish();
   },

@@ -1,11 +1,19 @@
-import { defineResource, InputError, p } from '../src/kit.ts';
+import { asMap, asMaps, defineResource, InputError, p, withoutEmpty } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
+
+/** The server gives the type `string` to each field that has none. */
+function withTypedFields(inputs: unknown): unknown {
+  const fields = asMaps(asMap(inputs).fields).map((field) => ({ type: 'string', ...field }));
+  return withoutEmpty({ ...asMap(inputs), fields });
+}
 
 export const credential_type = defineResource({
   endpoint: 'credential_types',
   summary: 'Create, update or delete a credential type.',
   identity: ['name'],
   neededToCreate: ['kind'],
+  list: { name: 'credential_types', rank: 80, defaults: { kind: 'cloud' }, braces: ['injectors'] },
+  traits: { qualifiers: ['kind'], forms: { inputs: { view: withTypedFields } }, exportAs: 'credential_types' },
   params: {
     name: p.name({ required: true, help: 'Name of the type.' }),
     description: p.string({ help: 'What its credentials give access to.' }),

@@ -5,6 +5,8 @@ export const group = defineResource({
   endpoint: 'groups',
   summary: 'Create, update or delete a group of hosts.',
   identity: ['name', 'inventory'],
+  list: { name: 'groups', rank: 190, roleAliases: ['host_groups'], tag: 'inventories', braces: ['variables'] },
+  traits: { copiedWithHolder: true, importable: true, deletedByDetaching: true },
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it is in.' }),

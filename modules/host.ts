@@ -6,6 +6,8 @@ export const host = defineResource({
   endpoint: 'hosts',
   summary: 'Create, update or delete a host.',
   identity: ['name', 'inventory'],
+  list: { name: 'hosts', rank: 170, perEnvironment: true, braces: ['variables'] },
+  traits: { copiedWithHolder: true, importable: true },
   params: {
     name: p.name({
       required: true,

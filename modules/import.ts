@@ -1,4 +1,4 @@
-import { defineModule, dig, formatPath, leavesOf, MASK, nameOf, p, runWithin, TaskError, taskOf } from '../src/kit.ts';
+import { defineModule, dig, formatPath, leavesOf, MASK, nameOf, p, TaskError } from '../src/kit.ts';
 import { tasksOf } from './shared/importer.ts';
 
 const NO_PASSWORD = 'An export holds no passwords: put one in its password field, or create the user first.';
@@ -7,12 +7,12 @@ export const importAssets = defineModule({
   summary: 'Create or update the objects of an awx export. It deletes nothing.',
   params: { assets: p.map({ required: true, help: 'What export or awx export gave, as a map or as its text.' }) },
   async run(module, { assets }) {
-    const task = taskOf(module);
-    const { tasks, ignored } = tasksOf(task.connection.modules, assets);
+    const { tasks, ignored } = tasksOf(module.get_modules(), assets);
     if (ignored.length) module.warn(`No module has these fields, so they are not imported: ${ignored.join(', ')}.`);
-    const outcomes = await runWithin(task, tasks);
+    const outcomes = await module.run_tasks(tasks);
     const failures: string[] = [];
-    for (const { entry, error, changes } of outcomes) {
+    for (const [index, entry] of tasks.entries()) {
+      const { error, changes = [] } = outcomes[index] ?? {};
       const subject = `${formatPath(entry.path)}${nameOf(entry.args) && ` ("${nameOf(entry.args)}")`}`;
       const passwordless = dig(error && { ...error }, 'problems', 0, 'path', 0) === 'password';
       if (error) failures.push(`${subject}: ${error.message}${passwordless ? ` ${NO_PASSWORD}` : ''}`);

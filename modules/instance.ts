@@ -1,13 +1,17 @@
 import {
   defineResource,
+  type Fields,
+  type Item,
+  isEmpty,
   isMap,
-  isPending,
   NotFoundError,
   nameOf,
   p,
+  type ReadList,
   type Ref,
   TaskError,
   type TowerModule,
+  unordered,
 } from '../src/kit.ts';
 
 /** The id of a receptor address, given that address, its id, or the instance that listens on it. */
@@ -17,8 +21,17 @@ async function addressId(module: TowerModule, peer: Ref): Promise<number> {
   if (address || /^\d+$/.test(name)) return address?.id ?? Number(name);
   const { id, listener_port } = await module.resolve('instances', peer);
   if (!listener_port) throw new NotFoundError(`The instance "${name}" cannot be a peer: it has no listener_port.`);
-  const own = isPending(id) ? null : await module.get_one('receptor_addresses', { instance: id, canonical: true });
+  const own = await module.get_one('receptor_addresses', { instance: id, canonical: true });
+  // An instance that is only planned has no address yet, so that gets a pending id too.
   return own?.id ?? -Math.abs(id);
+}
+
+/** An instance's row has its peers as the ids of their addresses. */
+async function peersOf(row: Item, read: ReadList): Promise<Fields> {
+  const ids = [row.peers ?? []].flat();
+  const addresses = ids.length ? await read('receptor_addresses') : [];
+  const peers = addresses.filter(({ id }) => ids.includes(id)).map(({ address }) => address);
+  return { peers: peers.length ? peers.sort() : undefined };
 }
 
 export const instance = defineResource({
@@ -26,6 +39,13 @@ export const instance = defineResource({
   summary: 'Add, tune or deprovision a node of the mesh. Only a server on Kubernetes can add or remove one.',
   identity: ['hostname'],
   fixed: ['node_type'],
+  list: { name: 'instances', rank: 20, unenforced: ['node_type', 'node_state', 'capacity_adjustment'] },
+  traits: {
+    forms: { peers: unordered, capacity_adjustment: { view: (value) => (isEmpty(value) ? value : Number(value)) } },
+    isBuiltIn: ({ node_type }) => node_type === 'control' || node_type === 'hybrid',
+    serverFields: () => ['node_state'],
+    derivedOptions: peersOf,
+  },
   params: {
     hostname: p.name({ required: true, help: 'Name of the node.' }),
     capacity_adjustment: p.number({ initial: 1, help: 'From 0 to 1: between its lowest and highest capacity.' }),

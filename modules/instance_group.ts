@@ -1,9 +1,17 @@
-import { defineResource, type Item, nameOf, p } from '../src/kit.ts';
+import { defineResource, type Item, nameOf, p, unordered } from '../src/kit.ts';
 
 export const instance_group = defineResource({
   endpoint: 'instance_groups',
   summary: 'Create, update or delete an instance group or container group.',
   identity: ['name'],
+  list: { name: 'instance_groups', rank: 30, perEnvironment: true },
+  traits: {
+    roles: ['admin', 'read', 'use'],
+    forms: { policy_instance_list: unordered },
+    isBuiltIn: ({ name }) => name === 'default' || name === 'controlplane',
+    // The server fills a group by its policy.
+    serverFields: () => ['instances'],
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),
     instances: p.refs('instances', { help: 'Its members.' }),

@@ -1,10 +1,22 @@
 import { defineResource, InputError, p } from '../src/kit.ts';
+import { sourceOfConstructed } from './shared/constructed.ts';
+import { unlessImporting } from './shared/imports.ts';
 import { copy_from, instance_groups, labels, update_secrets } from './shared/options.ts';
 
 export const inventory = defineResource({
   endpoint: 'inventories',
   summary: 'Create, update or delete an inventory.',
   identity: ['name', 'organization'],
+  list: { name: 'inventories', rank: 140, braces: ['variables'], unenforced: ['kind'] },
+  traits: {
+    roles: ['admin', 'read', 'use', 'adhoc', 'update'],
+    deletedLater: true,
+    // The hosts of a smart or constructed inventory belong to other inventories.
+    prune: async (row, read) =>
+      unlessImporting(row, row.kind ? [] : await read(`inventories/${row.id}/inventory_sources`), read),
+    exportAs: 'inventory',
+    exportsWith: ['hosts', 'groups'],
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the inventory.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
@@ -15,6 +27,7 @@ export const inventory = defineResource({
     }),
     host_filter: p.string({ help: 'For a smart inventory, the search that picks its hosts.' }),
     input_inventories: p.refs('inventories', {
+      ordered: true,
       help: 'For a constructed inventory, those it is built from, in order.',
     }),
     instance_groups,
@@ -34,7 +47,7 @@ export const inventory = defineResource({
       if (args.input_inventories?.length) module.warn('input_inventories has no effect unless kind is constructed.');
       associations.input_inventories = undefined;
     }
-    await converge();
+    await converge({ effects: kind === 'constructed' && !existing ? sourceOfConstructed : undefined });
     return module.finish();
   },
   examples: [

@@ -1,27 +1,24 @@
-import { defineResource, InputError, type Item, isPending, p, type TowerModule, taskOf } from '../src/kit.ts';
+import { defineResource, InputError, p } from '../src/kit.ts';
+import { CONSTRUCTED_SOURCE } from './shared/constructed.ts';
+import { unlessImporting } from './shared/imports.ts';
 import { custom_virtualenv, notifications, update_secrets } from './shared/options.ts';
 
 const CLOUDS = ['ec2', 'gce', 'azure_rm', 'vmware', 'satellite6', 'openstack', 'rhv', 'controller'] as const;
-
-/** The one source that the server gives a constructed inventory, or will once the inventory exists. */
-async function sourceOf(module: TowerModule, { id, name }: Item): Promise<Item | null> {
-  if (!isPending(id)) return module.get_one(`inventories/${id}/inventory_sources`, {});
-  return {
-    id: taskOf(module).overlay.pendingId(),
-    type: 'inventory_source',
-    name: `Auto-created source for: ${name}`,
-    inventory: id,
-    summary_fields: { inventory: { id, name } },
-    ...{ source: 'constructed', overwrite: true, overwrite_vars: true, update_on_launch: true },
-    ...{ verbosity: 1, timeout: 0, update_cache_timeout: 0 },
-  };
-}
 
 export const inventory_source = defineResource({
   endpoint: 'inventory_sources',
   summary: 'Create, update or delete a source that an inventory takes hosts from.',
   identity: ['name', 'inventory'],
   neededToCreate: ['source'],
+  list: { name: 'inventory_sources', rank: 150, perEnvironment: true, braces: ['source_vars'] },
+  traits: {
+    launches: 'inventory_update',
+    organizationFrom: 'inventory',
+    serverFields: ({ source }) => (source === 'constructed' ? Object.keys(CONSTRUCTED_SOURCE) : []),
+    prune: (row, read) => row.source !== 'constructed' && unlessImporting(row, [row], read),
+    exportAs: 'inventory_sources',
+    exportsWith: ['schedules'],
+  },
   params: {
     name: p.name({
       required: true,
@@ -56,7 +53,10 @@ export const inventory_source = defineResource({
   async narrow(found, module, args, { parents }) {
     const inventory = parents?.inventory;
     if (found.length || inventory?.kind !== 'constructed' || ('state' in args && args.state === 'absent')) return found;
-    const source = await sourceOf(module, inventory);
+    // The server made that source itself, perhaps after the run had read the list of all sources.
+    const source =
+      (await module.get_one(`inventories/${inventory.id}/inventory_sources`, {})) ??
+      (await module.get_one('inventory_sources', { inventory }));
     if (source && source.name === args.name) return [source];
     const message = `must be "${source?.name}", not "${args.name}": a constructed inventory has only that source.`;
     throw new InputError([{ path: ['name'], message }]);

@@ -32,6 +32,7 @@ const params = {
 
 export const job_launch = defineModule({
   summary: 'Launch a job template.',
+  list: { name: 'launch_jobs', rank: 240, role: 'job_launch', stage: 'last' },
   params,
   joins: { SOURCE: 'The job template.', TARGET: 'The inventory that the job runs on.' },
   returns: LAUNCH_RETURNS,

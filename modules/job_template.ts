@@ -16,6 +16,22 @@ export const job_template = defineResource({
   summary: 'Create, update or delete a job template.',
   identity: ['name', 'organization'],
   neededToCreate: ['project', 'playbook'],
+  list: {
+    name: 'templates',
+    rank: 200,
+    role: 'job_templates',
+    renames: { survey: 'survey_spec' },
+    defaults: { job_type: 'run' },
+    clears: ['survey_spec'],
+    unenforced: ['credentials'],
+  },
+  traits: {
+    launches: 'job',
+    organizationFrom: 'project',
+    roles: ['admin', 'read', 'execute'],
+    exportAs: 'job_templates',
+    exportsWith: ['schedules'],
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the template.' }),
     organization: p.ref('organizations', {

@@ -1,4 +1,4 @@
-import { defineModule, findJob, p, taskOf } from '../src/kit.ts';
+import { defineModule, p } from '../src/kit.ts';
 import { awaitJob, JOB_RETURNS, jobId, waitOptions } from './shared/jobs.ts';
 
 export const job_wait = defineModule({
@@ -15,7 +15,7 @@ export const job_wait = defineModule({
   async run(module, args) {
     // Launching a sliced job template starts a workflow job, which its user cannot tell from the id.
     const endpoint = args.job_type === 'jobs' ? 'unified_jobs' : args.job_type;
-    await awaitJob(module, await findJob(taskOf(module), endpoint, args.job_id), args);
+    await awaitJob(module, await module.get_job(endpoint, args.job_id), args);
     return module.finish();
   },
   examples: [{ title: 'Wait ten minutes at most', args: { job_id: 42, timeout: 600 } }],

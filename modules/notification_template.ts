@@ -1,4 +1,18 @@
-import { defineResource, dig, type Fields, filterValues, mapValues, p } from '../src/kit.ts';
+import {
+  asMap,
+  defineResource,
+  dig,
+  type Fields,
+  filterValues,
+  isEmpty,
+  isMap,
+  MASK,
+  mapLeaves,
+  mapValues,
+  own,
+  p,
+  withoutEmpty,
+} from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
 
 /** What the server gives back unmasked, although whoever has it can post as the user. */
@@ -10,11 +24,38 @@ function credentialsIn(configuration: unknown): unknown[] {
   ];
 }
 
+/** The server keeps every message that is not replaced, so one is cleared by blanking its texts. */
+function mergeMessages(wanted: unknown, stored: unknown): unknown {
+  if (!isMap(stored)) return wanted;
+  if (isEmpty(wanted)) return mapLeaves(stored, (leaf) => (leaf === null ? null : ''));
+  return { ...stored, ...mapValues(asMap(wanted), (member, key) => mergeMessages(member, own(stored, key))) };
+}
+
+/** The server fills in defaults for a service's settings, and refuses a map that is not complete. */
+function mergeConfiguration(wanted: unknown, stored: unknown): Fields {
+  const given = mapValues(asMap(wanted), (value, key) => (value === MASK ? (own(asMap(stored), key) ?? '') : value));
+  return { ...asMap(stored), ...given };
+}
+
 export const notification_template = defineResource({
   endpoint: 'notification_templates',
   summary: 'Create, update or delete a notification template.',
   identity: ['name', 'organization'],
   neededToCreate: ['organization', 'notification_type', 'notification_configuration'],
+  list: {
+    name: 'notifications',
+    rank: 120,
+    role: 'notification_templates',
+    braces: ['messages'],
+    unenforced: ['notification_configuration'],
+  },
+  traits: {
+    forms: {
+      messages: { settle: mergeMessages, view: withoutEmpty, padded: true },
+      notification_configuration: { settle: mergeConfiguration, view: withoutEmpty },
+    },
+    exportAs: 'notification_templates',
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the notification template.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),

@@ -5,17 +5,29 @@ import {
   notification_templates_approvals,
   notifications,
 } from './shared/options.ts';
+import { ORGANIZATION_ROLES } from './shared/roles.ts';
 
 export const organization = defineResource({
   endpoint: 'organizations',
   summary: 'Create, update or delete an organization.',
   identity: ['name'],
+  list: {
+    name: 'organizations',
+    rank: 40,
+    roleAliases: ['gateway_organizations'],
+    renames: { execution_environment: 'default_environment' },
+    clears: ['default_environment'],
+  },
+  traits: { roles: ORGANIZATION_ROLES, exportAs: 'organizations' },
   params: {
     name: p.name({ required: true, help: 'Name of the organization.' }),
     description: p.string({ help: 'What the organization is.' }),
     max_hosts: p.integer({ help: 'Most hosts that it may manage; 0 for no limit.' }),
     default_environment: p.ref('execution_environments', { help: 'Execution environment for jobs that name none.' }),
-    galaxy_credentials: p.refs('credentials', { help: 'Credentials for Galaxy servers, in the order they are tried.' }),
+    galaxy_credentials: p.refs('credentials', {
+      ordered: true,
+      help: 'Credentials for Galaxy servers, in the order they are tried.',
+    }),
     instance_groups,
     ...notifications,
     notification_templates_approvals,

@@ -1,14 +1,4 @@
-import {
-  defineResource,
-  dig,
-  type Item,
-  isFollowing,
-  isPending,
-  p,
-  type TowerModule,
-  taskOf,
-  type WaitOptions,
-} from '../src/kit.ts';
+import { defineResource, dig, type Item, p, type TowerModule, type WaitOptions } from '../src/kit.ts';
 import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
 
 /** The project is usable as soon as its sync ends, while the events may take seconds more. */
@@ -19,7 +9,7 @@ function waitForSync(module: TowerModule, id: number, options: WaitOptions): Pro
 /** Waits for the sync that is under way, if there is one. */
 async function awaitSync(module: TowerModule, project: Item, options: WaitOptions): Promise<boolean> {
   const id = dig(project, 'summary_fields', 'current_update', 'id');
-  if (typeof id === 'number' && !isPending(project.id)) await waitForSync(module, id, options);
+  if (typeof id === 'number') await waitForSync(module, id, options);
   return typeof id === 'number';
 }
 
@@ -27,6 +17,19 @@ export const project = defineResource({
   endpoint: 'projects',
   summary: 'Create, update or delete a project, and wait for its sync.',
   identity: ['name', 'organization'],
+  list: {
+    name: 'projects',
+    rank: 130,
+    defaults: { scm_type: 'manual' },
+    clears: ['scm_branch'],
+    unenforced: ['local_path'],
+  },
+  traits: {
+    launches: 'project_update',
+    roles: ['admin', 'read', 'use', 'update'],
+    serverFields: ({ scm_type }) => (scm_type ? ['local_path'] : []),
+    exportAs: 'projects',
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the project.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),
@@ -70,7 +73,7 @@ export const project = defineResource({
   }),
   async run({ module, args, converge }) {
     const { update_project, interval } = args;
-    const wait = args.wait || isFollowing(taskOf(module));
+    const wait = args.wait || module.follows_output();
     let synced = false;
     const hook = async (_: TowerModule, item: Item): Promise<void> => {
       synced = wait

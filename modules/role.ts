@@ -1,10 +1,11 @@
-import { defineModule, endpointOf, InputError, type Item, p, type Ref } from '../src/kit.ts';
-import { ROLE_TARGETS, ROLES, type Role, roleOn } from './shared/roles.ts';
+import { catalogOf, defineModule, type Fields, InputError, type Item, p, type Ref, roleOptionOf } from '../src/kit.ts';
+import { ROLES, roleOn } from './shared/roles.ts';
 
 export const role = defineModule({
   summary: 'Grant a role on resources to users and teams, or revoke it.',
   joins: { SOURCE: 'the grantee', TARGET: 'the resource' },
   returns: { role: 'The role.' },
+  list: { name: 'roles', rank: 230 },
   params: {
     role: p.choice(ROLES, { required: true, help: 'The role. Each kind of resource has its own.' }),
     users: p.refs('users', { help: 'Users who get it.' }),
@@ -32,24 +33,25 @@ export const role = defineModule({
     state: p.choice(['present', 'absent'], { default: 'present', help: 'present grants the role, absent revokes it.' }),
   },
   async run(module, args) {
+    const catalog = catalogOf(module.get_modules());
     const granting = args.state === 'present';
     const seek = granting ? module.resolve.bind(module) : module.find.bind(module);
     const home = args.lookup_organization ? await seek('organizations', args.lookup_organization) : undefined;
     const all = async (endpoint: string, many: Ref[] = [], one?: Ref | null): Promise<Item[]> => {
       // Never take a role away from a namesake in another organization.
-      const bound = !granting && home !== undefined && 'organization' in endpointOf(endpoint).parents;
+      const bound = !granting && home !== undefined && 'organization' in catalog.kind(endpoint).parents;
       if (bound && !home) return [];
       const scope = bound ? { within: { organization: home?.id ?? null } } : { organization: home?.id };
       const found = await Promise.all([...many, ...(one ? [one] : [])].map((ref) => seek(endpoint, ref, scope)));
       return found.filter((item) => item !== null);
     };
-    const targets = Object.entries(ROLE_TARGETS).map(async ([option, { endpoint, single, roles }]) => {
-      const [many, one] = [args[option as keyof typeof ROLE_TARGETS], single && args[single]];
-      if ((many?.length || one) && !(roles as readonly Role[]).includes(args.role)) {
-        throw new InputError([
-          { path: ['role'], message: `${option} have no role ${args.role}, only ${roles.join(', ')}.` },
-        ]);
-      }
+    const targets = catalog.kinds.map(async (kind) => {
+      const { endpoint, roles = [] } = kind;
+      const option = roleOptionOf(kind) ?? '';
+      const single = option.replace(/ies$/, 'y').replace(/s$/, '');
+      const [many, one] = [(args as Fields)[option], (args as Fields)[single]] as [Ref[]?, Ref?];
+      const message = `${option} have no role ${args.role}, only ${roles.join(', ')}.`;
+      if ((many?.length || one) && !roles.includes(args.role)) throw new InputError([{ path: ['role'], message }]);
       return all(endpoint, many, one);
     });
     const [users, teams, ...rest] = await Promise.all([

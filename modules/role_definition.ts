@@ -1,10 +1,17 @@
-import { defineResource, p } from '../src/kit.ts';
+import { defineResource, mapLeaves, p, unordered } from '../src/kit.ts';
+
+/** The server reads only what follows the service's prefix (`awx.` or `shared.`), and answers with its own spelling. */
+function asStored(wanted: unknown, stored: unknown): unknown {
+  const bare = (name: unknown): string => String(name).replace(/.*\./, '');
+  return mapLeaves(wanted, (name) => [stored].flat().find((other) => bare(other) === bare(name)) ?? name);
+}
 
 export const role_definition = defineResource({
   endpoint: 'role_definitions',
   summary: 'Create, update or delete a role of your own: a named set of permissions.',
   identity: ['name'],
   fixed: ['content_type'],
+  traits: { forms: { permissions: { ...unordered, settle: asStored }, content_type: { settle: asStored } } },
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),
     content_type: p.string({

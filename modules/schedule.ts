@@ -1,13 +1,24 @@
-import { defineResource, organizationOf, p } from '../src/kit.ts';
+import { defineResource, organizationOf, p, UNIFIED } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { promptFields, promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
+import { rrule } from './shared/rrule.ts';
 
 export const schedule = defineResource({
   endpoint: 'schedules',
   summary: 'Create, update or delete a schedule.',
   identity: ['name', 'unified_job_template'],
   neededToCreate: ['unified_job_template', 'rrule'],
+  list: {
+    name: 'schedules',
+    rank: 220,
+    unenforced: ['credentials', 'instance_groups', 'forks', 'timeout', 'job_type', 'limit', 'verbosity'],
+  },
+  traits: { forms: { rrule }, exportAs: 'schedules' },
+  kinds: [
+    { endpoint: UNIFIED, parents: { organization: 'organizations' } },
+    { endpoint: 'system_job_templates', launches: 'system_job', isBuiltIn: true },
+  ],
   params: {
     name: p.name({ required: true, help: 'Name of the schedule.' }),
     unified_job_template: p.ref('unified_job_templates', {

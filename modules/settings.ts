@@ -1,5 +1,6 @@
-import { defineModule, type Fields, filterValues, InputError, mapValues, p, taskOf } from '../src/kit.ts';
+import { defineModule, type Fields, filterValues, InputError, type Item, mapValues, p } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
+import { settingForm } from './shared/setting-forms.ts';
 import { decodeSettings, isSecretSetting } from './shared/setting-types.ts';
 
 export const settings = defineModule({
@@ -11,6 +12,8 @@ export const settings = defineModule({
     value: 'With name: its value.',
     values: 'With settings: their values.',
   },
+  list: { name: 'settings', rank: 10, stage: 'first', perEnvironment: true, clears: ['value'] },
+  kinds: [{ endpoint: 'settings', type: 'settings', singleton: 'settings/all', forms: settingForm }],
   params: {
     name: p.string({ help: 'One setting, such as MAX_FORKS.' }),
     value: p.raw({ help: "Its value. Text is read as the setting's own type." }),
@@ -23,16 +26,16 @@ export const settings = defineModule({
     module.conceal(filterValues(given, (_, key) => isSecretSetting(key)));
     const stored = (await module.get_endpoint<Fields>('settings/all')).body;
     const wanted = await decodeSettings(module, stored, given, (key) => (name ? ['name'] : ['settings', key]));
-    const { body, fields } = taskOf(module).compare('settings', stored, wanted);
-    const change = { action: 'update', type: 'settings', name: name || 'all', fields } as const;
-    const saved = fields.length ? (await module.patch_endpoint<Fields>('settings/all', body, { change })).body : {};
+    // The settings have no name of their own, so this one is only for the diff.
+    const existing = { ...stored, name: name || 'all' } as Fields as Item;
+    const { item: saved } = await module.update_if_needed('settings', existing, wanted, { handle_response: false });
     const now = (_: unknown, key: string): unknown => {
-      const current = Object.hasOwn(body, key) ? saved[key] : stored[key];
+      const current = Object.hasOwn(wanted, key) ? saved[key] : stored[key];
       return current && isSecretSetting(key) ? '$encrypted$' : current;
     };
     return module.finish({
-      old_values: mapValues(body, (_, key) => stored[key]),
-      new_values: mapValues(body, now),
+      old_values: mapValues(wanted, (_, key) => stored[key]),
+      new_values: mapValues(wanted, now),
       ...(name ? { value: now(value, name) } : { values: mapValues(given, now) }),
     });
   },

@@ -4,6 +4,8 @@ export const team = defineResource({
   endpoint: 'teams',
   summary: 'Create, update or delete a team.',
   identity: ['name', 'organization'],
+  list: { name: 'teams', rank: 70, roleAliases: ['gateway_teams'] },
+  traits: { roles: ['admin', 'read', 'member'], roleOption: 'target_teams', exportAs: 'teams' },
   params: {
     name: p.name({ required: true, help: 'Name of the team.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),

@@ -1,12 +1,30 @@
-import { defineResource, isPending, p } from '../src/kit.ts';
+import { defineResource, p } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
-import { expectRole, roleOn } from './shared/roles.ts';
+import { grantedRole } from './shared/roles.ts';
+
+/** The fields which say that an account is managed by a directory or an identity provider. */
+const EXTERNAL = ['ldap_dn', 'external_account'];
 
 export const user = defineResource({
   endpoint: 'users',
   summary: 'Create, update or delete a user.',
   identity: ['username'],
   neededToCreate: ['password'],
+  list: {
+    name: 'user_accounts',
+    rank: 60,
+    role: 'users',
+    roleAliases: ['gateway_users'],
+    perEnvironment: true,
+    renames: { user: 'username', firstname: 'first_name', lastname: 'last_name', is_auditor: 'is_system_auditor' },
+    unenforced: ['email', 'first_name', 'last_name'],
+  },
+  traits: {
+    forms: { password: { writeOnly: true } },
+    prune: (row) => !['is_superuser', 'is_system_auditor', ...EXTERNAL].some((field) => row[field]),
+    guards: EXTERNAL,
+    exportAs: 'users',
+  },
   params: {
     username: p.name({ required: true, help: 'Name that the user logs in with.' }),
     new_username: p.string({ field: false, help: 'Username to change it to.' }),
@@ -21,8 +39,9 @@ export const user = defineResource({
   },
   async run({ module, args, existing, converge }) {
     const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
-    const { item } = await converge({ via: home ? `organizations/${home.id}/users` : undefined });
-    if (home && isPending(item.id)) expectRole(module, item, roleOn(home, 'member'));
+    await converge(
+      home ? { via: `organizations/${home.id}/users`, effects: (item) => [grantedRole(item, home, 'member')] } : {},
+    );
     return module.finish();
   },
   examples: [

@@ -1,5 +1,6 @@
 import { defineResource, p } from '../src/kit.ts';
 import { inlineNode, prepareNodes } from './shared/inline-nodes.ts';
+import { NODES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets } from './shared/options.ts';
 import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
@@ -8,6 +9,20 @@ export const workflow_job_template = defineResource({
   summary: 'Create, update or delete a workflow, with its nodes and edges.',
   identity: ['name', 'organization'],
   returns: { node_creation_data: 'With workflow_nodes: changed, id and name of each node.' },
+  list: {
+    name: 'workflows',
+    rank: 210,
+    role: 'workflow_job_templates',
+    clears: ['survey_spec', 'workflow_nodes'],
+    unenforced: ['webhook_service'],
+  },
+  traits: {
+    launches: 'workflow_job',
+    roles: ['admin', 'read', 'execute', 'approval'],
+    roleOption: 'workflows',
+    exportAs: 'workflow_job_templates',
+    exportsWith: ['schedules', NODES],
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the workflow.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),

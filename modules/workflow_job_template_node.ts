@@ -21,6 +21,7 @@ export const workflow_job_template_node = defineResource({
     exclusive: [['unified_job_template', 'approval_node']],
     needs: [{ state: 'present', oneOf: ['unified_job_template', 'approval_node', ...EDGES] }],
   },
+  traits: { copiedWithHolder: true, inline: 'workflow_nodes' },
   params: {
     ...nodeFields,
     workflow_job_template: p.ref('workflow_job_templates', {

@@ -15,6 +15,7 @@ const params = {
 
 export const workflow_launch = defineModule({
   summary: 'Launch a workflow.',
+  list: { name: 'workflow_launch_jobs', rank: 250, role: 'workflow_launch', stage: 'last' },
   params,
   joins: { SOURCE: 'The workflow.', TARGET: 'The inventory that it was launched with.' },
   returns: { ...LAUNCH_RETURNS, job_info: 'A map that holds the id again.' },

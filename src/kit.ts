@@ -1,7 +1,10 @@
-// Everything that a module may use.
+// Everything that a module may use. It reaches the server only through the `TowerModule` that it is given.
 export { formatPath, InputError, NotFoundError, type Problem, TaskError } from './base/errors.ts';
 export { readBytes } from './base/files.ts';
+export { type Item, nameOf, organizationOf, wordsOf } from './base/items.ts';
 export { dig } from './base/paths.ts';
+export type { WaitOptions } from './base/polling.ts';
+export { settleAll } from './base/promises.ts';
 export { didYouMean } from './base/suggest.ts';
 export {
   type Fields,
@@ -9,45 +12,32 @@ export {
   isEmpty,
   isMap,
   leavesOf,
+  mapLeaves,
   mapValues,
+  own,
   toJson,
   withoutUndefined,
 } from './base/values.ts';
-export { keyOf } from './core/dependencies.ts';
-export type { Entry } from './core/entries.ts';
+export { type Catalog, type Form, holderOf, type Kind, type ReadList, roleOptionOf, UNIFIED } from './catalog/index.ts';
 export {
-  ApiError,
-  type Associations,
-  createHosts,
+  catalogOf,
+  type Declaration,
+  type Declarations,
   defineModule,
   defineResource,
-  deleteHosts,
-  endpointOf,
-  endpointOfJob,
-  endpointOfType,
-  findJob,
-  type Item,
-  isFollowing,
-  isPending,
-  MASK,
+  keyOf,
   type Module,
-  nameOf,
   optionsOfExported,
-  organizationOf,
   type Payload,
-  parseVariables,
   payloadOf,
-  type ResourceTask,
   type Result,
-  readSurvey,
+  type Subtask,
   type Surroundings,
-  same,
-  summaryOfJob,
   type TowerModule,
-  taskOf,
-  type WaitOptions,
-  wordsOf,
 } from './core/index.ts';
-export { Reader, storedParams } from './core/reader.ts';
-export { runWithin } from './core/within.ts';
-export { type Args, checkOptions, type Param, p, type Ref, spellingsOf } from './params/index.ts';
+export { asMap, asMaps, MASK, parseVariables, same, unordered, withoutEmpty } from './diff/index.ts';
+export { ApiError } from './http/index.ts';
+export { endpointOfJob, summaryOfJob, unstartedJob } from './jobs/index.ts';
+export { type Args, checkOptions, type Param, p, type Ref, spellingsOf, storedParams } from './params/index.ts';
+export { Reader } from './read/index.ts';
+export type { SideEffect } from './write/index.ts';

@@ -1,17 +1,24 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, normalize } from 'node:path';
 
-const core = ['base', 'params', 'config', 'http', 'plan'];
-const sync = [...core, 'core', 'template'];
+const diff = ['base', 'params', 'catalog'];
+const read = [...diff, 'diff', 'config', 'http'];
+const core = [...read, 'read', 'write', 'jobs'];
+const sync = [...core, 'core', 'estate', 'template'];
 
 const MAY_IMPORT = {
   base: [],
   params: ['base'],
   config: ['base', 'params'],
   http: ['base'],
-  plan: ['base', 'params'],
+  catalog: ['base'],
+  diff,
+  read,
+  write: [...read, 'read'],
+  jobs: ['base', 'http', 'catalog'],
   core,
-  'kit.ts': ['base', 'params', 'core'],
+  'kit.ts': [...core, 'core'],
+  estate: [...core, 'core'],
   modules: ['kit.ts', 'shared'],
   shared: ['kit.ts'],
   template: ['base'],
@@ -56,7 +63,14 @@ test("only the command line touches the process's streams, signals and exit code
   expect(touching.filter((file) => layerOf(file) !== 'cli')).toEqual([]);
 });
 
-test('no module asks whether it is in check mode', () => {
-  const asking = sources.filter((file) => file.startsWith('modules/') && /\.check\b/.test(readFileSync(file, 'utf8')));
+test('no module asks whether it is in check mode, or whether an id is pending', () => {
+  const asks = /\.check\b|\b(taskOf|isPending)\b|\bid\s*[<>]=?\s*0/;
+  const asking = sources.filter((file) => file.startsWith('modules/') && asks.test(readFileSync(file, 'utf8')));
   expect(asking).toEqual([]);
+});
+
+test('only the write layer sends anything but a read to the API', () => {
+  const writes = /client\s*\.request(<[^(]*>)?\(\s*(?!\s|'GET'|'OPTIONS')/;
+  const writing = sources.filter((file) => writes.test(readFileSync(file, 'utf8')));
+  expect(writing.filter((file) => !['write', 'http', 'sandbox'].includes(layerOf(file)))).toEqual([]);
 });

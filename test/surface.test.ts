@@ -90,5 +90,9 @@ test('all that was ever offered still is, and additions are recorded with RECORD
   if (!process.env.RECORD_SURFACE)
     return expect({ unrecorded: lacking(offered, recorded) }).toEqual({ unrecorded: [] });
   const filled = Object.entries(offered).filter(([, names]) => names.length);
-  writeFileSync(RECORD, filled.map(([owner, names]) => `${owner}: ${[...new Set(names)].join(' ')}\n`).join(''));
+  // New names go to the end of their line, so that a diff shows only what was added.
+  const grown = filled.map(
+    ([owner, names]) => `${owner}: ${[...new Set([...(recorded[owner] ?? []), ...names])].join(' ')}\n`,
+  );
+  writeFileSync(RECORD, grown.join(''));
 });

@@ -4,11 +4,9 @@ import {
   type Item,
   isMap,
   parseVariables,
-  readSurvey,
   same,
   TaskError,
   type TowerModule,
-  taskOf,
   wordsOf,
 } from '../../src/kit.ts';
 
@@ -17,7 +15,7 @@ const SWITCHES: Record<string, string> = { job_tags: 'tags', credentials: 'crede
 
 /** Hides the answers to password questions, and gives the variables that the template's survey asks for. */
 export async function surveyed(module: TowerModule, template: Item, variables: Fields): Promise<unknown[]> {
-  const survey = template.survey_enabled && (await readSurvey(taskOf(module), `${template.type}s`, template));
+  const survey = template.survey_enabled && (await module.get_survey(`${template.type}s`, template));
   const questions = [dig(survey, 'spec') ?? []].flat() as Fields[];
   module.conceal(questions.map(({ type, variable }) => type === 'password' && dig(variables, String(variable))));
   return questions.map(({ variable }) => variable);

@@ -1,34 +1,45 @@
 import {
-  endpointOf,
-  endpointOfType,
+  type Catalog,
+  type Declarations,
   type Fields,
+  holderOf,
   type Item,
   isEmpty,
+  type Kind,
   nameOf,
   type Param,
   type Reader,
   storedParams,
   withoutUndefined,
 } from '../../src/kit.ts';
-import { NESTED } from './assets.ts';
 import { EDGES, NODES } from './nodes.ts';
+
+/** The lists of an `awx export` file, each with its kind. They are in the order of the variable lists. */
+export function exportedKinds(catalog: Catalog): [name: string, kind: Kind][] {
+  const rankOf = (kind: Kind): number => catalog.listOf(catalog.moduleOf(kind) ?? '')?.rank ?? Number.MAX_SAFE_INTEGER;
+  return catalog.kinds
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .flatMap((kind) => (kind.exportAs ? [[kind.exportAs, kind]] : []));
+}
 
 /** Writes objects as `awx export` does. `inventories` are the ids of those whose hosts are wanted, if not all are. */
 export class Exporter {
   constructor(
     private readonly reader: Reader,
+    private readonly modules: Declarations,
     private readonly inventories?: readonly number[],
   ) {}
 
-  async asset(name: string, row: Item): Promise<Fields> {
-    const { params = {}, resource } = this.reader.task.connection.modules[name] ?? {};
-    const endpoint = resource?.endpoint ?? '';
+  async asset(kind: Kind, row: Item): Promise<Fields> {
+    const { catalog } = this.reader;
+    const { endpoint } = kind;
+    const { params = {} } = this.modules[catalog.moduleOf(kind) ?? ''] ?? {};
     const edges = endpoint === NODES ? EDGES.map((field) => ({ field, param: params[field] as Param })) : [];
     // The format has no way to name an instance group.
     const stored = [...storedParams(params), ...edges].filter(({ field }) => field !== 'instance_groups');
     const [values, nested] = await Promise.all([
       Promise.all(stored.map(({ field, param }) => this.reader.value(endpoint, row, field, param))),
-      this.#nested(row),
+      this.#nested(kind, row),
     ]);
     const fields: Fields = {};
     const related: Fields = {};
@@ -38,10 +49,11 @@ export class Exporter {
       if (link?.type === 'workflow_approval') {
         related.create_approval_template = { name: link.name, description: link.description, timeout: link.timeout };
       } else if (param.element?.endpoint) {
-        const member = (one: Item): Promise<Fields> => (field === 'labels' ? this.asset('label', one) : this.#key(one));
+        const member = (one: Item): Promise<Fields> =>
+          field === 'labels' ? this.asset(catalog.kind('labels'), one) : this.reader.naturalKey(one);
         if (field !== 'input_inventories' || row.kind === 'constructed')
           related[field] = await Promise.all((value as Item[]).map(member));
-      } else (field === 'survey_spec' ? related : fields)[field] = link ? await this.#key(link) : value;
+      } else (field === 'survey_spec' ? related : fields)[field] = link ? await this.reader.naturalKey(link) : value;
     }
     const owner = await this.reader.owner(row);
     Object.assign(related, nested);
@@ -49,17 +61,18 @@ export class Exporter {
       ...fields,
       user: owner && { username: nameOf(owner), type: 'user' },
       related: isEmpty(related) ? undefined : related,
-      natural_key: await this.#key(row),
+      natural_key: await this.reader.naturalKey(row),
     });
   }
 
-  async #nested(row: Item): Promise<Fields> {
+  async #nested({ exportsWith = [] }: Kind, row: Item): Promise<Fields> {
     if (row.type === 'user' || row.type === 'team') return { roles: await this.#roles(row) };
-    const held = Object.entries(NESTED).filter(([, { of }]) => of.includes(String(row.type)));
-    const lists = held.map(async ([relation, { module, field }]) => {
+    const lists = exportsWith.map(async (endpoint) => {
+      const held = this.reader.catalog.kind(endpoint);
+      const field = holderOf(held)?.field ?? '';
       const query = field === 'inventory' ? { inventory__in: this.inventories?.join() } : {};
-      const rows = await this.reader.where(`${module}s`, field, row.id, query);
-      return [relation, await Promise.all(rows.map((one) => this.asset(module, one)))];
+      const rows = await this.reader.where(endpoint, { [field]: row.id }, query);
+      return [held.inline ?? endpoint, await Promise.all(rows.map((one) => this.asset(held, one)))];
     });
     return Object.fromEntries(await Promise.all(lists));
   }
@@ -73,18 +86,8 @@ export class Exporter {
       roles.map(async ({ title, resource }) => ({
         name: title,
         type: 'role',
-        content_object: await this.#key(resource),
+        content_object: await this.reader.naturalKey(resource),
       })),
     );
-  }
-
-  async #key(item: Item): Promise<Fields> {
-    const { nameField, parents } = endpointOf(endpointOfType(item.type) ?? '');
-    const key: Fields = { [nameField]: nameOf(item) };
-    for (const [field, endpoint] of Object.entries(parents)) {
-      const parent = await this.reader.linked(item, field, endpoint);
-      key[field] = parent && (await this.#key(parent));
-    }
-    return { ...key, ...(item.type === 'credential_type' && { kind: item.kind }), type: item.type };
   }
 }

@@ -1,32 +1,31 @@
 import {
+  type Catalog,
+  catalogOf,
   checkOptions,
+  type Declaration,
+  type Declarations,
   didYouMean,
   dig,
-  type Entry,
-  endpointOfType,
   type Fields,
   filterValues,
   InputError,
   isEmpty,
   isMap,
   keyOf,
-  type Module,
   optionsOfExported,
   type Problem,
+  roleOptionOf,
+  type Subtask,
   spellingsOf,
 } from '../../src/kit.ts';
-import { ASSETS, NESTED } from './assets.ts';
-import { ROLE_TARGETS } from './roles.ts';
+import { exportedKinds } from './exporter.ts';
 
 type Path = (string | number)[];
 
 /** The task that imports one object or grant, and where the export has it. */
-export interface Asset extends Entry {
+export interface Asset extends Subtask {
   path: Path;
 }
-
-/** Nodes are an option of their workflow. Labels have no list of their own. */
-const HELD = { hosts: NESTED.hosts.module, groups: NESTED.groups.module, schedules: 'schedule', labels: 'label' };
 
 /** Turns an export into tasks, and finds its mistakes on the way. */
 class Importer {
@@ -36,7 +35,11 @@ class Importer {
   readonly objects = new Map<string, Asset>();
   readonly grants: Asset[] = [];
 
-  constructor(private readonly modules: Readonly<Record<string, Module>>) {}
+  readonly #catalog: Catalog;
+
+  constructor(private readonly modules: Declarations) {
+    this.#catalog = catalogOf(modules);
+  }
 
   list(name: string, items: unknown, path: Path): void {
     if (!Array.isArray(items ?? [])) this.problems.push({ path, message: 'must be a list.' });
@@ -47,7 +50,7 @@ class Importer {
   }
 
   #object(name: string, item: Fields, path: Path): void {
-    const module = this.modules[name] as Module;
+    const module = this.modules[name] as Declaration;
     // An empty relation or survey says nothing, since an import removes neither.
     const related = filterValues(isMap(item.related) ? item.related : {}, (value) => !isEmpty(value));
     const args = filterValues(optionsOfExported(module, { ...item, related }), (_, key) => {
@@ -60,12 +63,9 @@ class Importer {
       dig(args[key], 'type'),
     ]);
     const key = JSON.stringify([name, identity]);
-    if (!this.objects.has(key)) this.objects.set(key, this.#checked({ module, args, path }));
-    for (const [relation, held] of Object.entries(HELD)) {
-      // Elsewhere these are only the keys of members, or hosts that a smart or constructed inventory finds itself.
-      const whole = /^(host|group)$/.test(held) ? name === 'inventory' && !item.kind : true;
-      if (whole) this.list(held, related[relation], [...path, 'related', relation]);
-    }
+    if (!this.objects.has(key)) this.objects.set(key, this.#checked({ module: name, args, path }));
+    for (const [relation, held] of this.#nestedIn(module, item))
+      this.list(held, related[relation], [...path, 'related', relation]);
     for (const [index, node] of [related.workflow_nodes ?? []].flat().entries())
       this.list('label', dig(node, 'related', 'labels'), [
         ...path,
@@ -79,34 +79,49 @@ class Importer {
       this.#grant(name, item.natural_key ?? args, role, [...path, 'related', 'roles', index]);
   }
 
+  /** The relations in which an item has whole objects and not only their keys, each with the module for those. */
+  #nestedIn({ resource }: Declaration, item: Fields): [relation: string, module: string][] {
+    const catalog = this.#catalog;
+    const nestable = catalog.kinds.flatMap(({ exportsWith = [] }) => exportsWith);
+    // Nodes are an option of their workflow, and a smart or constructed inventory finds its hosts itself.
+    const held = catalog
+      .heldBy(catalog.kind(resource?.endpoint ?? ''))
+      .filter(
+        ({ endpoint, inline, importable }) => nestable.includes(endpoint) && !inline && !(importable && item.kind),
+      );
+    // Labels have no list of their own in an export.
+    return [...held, catalog.kind('labels')].map((kind) => [kind.endpoint, catalog.moduleOf(kind) ?? '']);
+  }
+
   #grant(holder: string, key: unknown, role: unknown, path: Path): void {
     const resource = dig(role, 'content_object');
     // A role on the whole system is a field of its user.
     if (!resource) return;
-    const endpoint = endpointOfType(dig(resource, 'type'));
-    const [option] = Object.entries(ROLE_TARGETS).find(([, target]) => target.endpoint === endpoint) ?? [];
+    const option = roleOptionOf(this.#catalog.ofType(dig(resource, 'type')));
     const name = String(dig(role, 'name'))
       .toLowerCase()
       .replace('ad hoc', 'adhoc')
       .replace(/^approve$/, 'approval');
     const args = { role: name.replaceAll(' ', '_'), [`${holder}s`]: [key], [option ?? 'content_object']: [resource] };
-    this.grants.push(this.#checked({ module: this.modules.role as Module, args, path }));
+    this.grants.push(this.#checked({ module: 'role', args, path }));
   }
 
   #checked(asset: Asset): Asset {
-    const { module, args, path } = asset;
-    const { problems } = checkOptions(module.params, args, module.rules);
+    const { args, path } = asset;
+    const { params, rules } = this.modules[asset.module] as Declaration;
+    const { problems } = checkOptions(params, args, rules);
     this.problems.push(...problems.map((problem) => ({ ...problem, path: [...path, ...(problem.path ?? [])] })));
     return asset;
   }
 }
 
 /** `awx export` gives a schedule its template's inventory, which would then no longer follow the template. */
-function dropInherited(objects: readonly Asset[]): void {
-  const address = (type: unknown, key: unknown): string => `${endpointOfType(type) ?? type} ${keyOf(key)}`;
+function dropInherited(modules: Declarations, objects: readonly Asset[]): void {
+  const address = (type: unknown, key: unknown): string =>
+    `${catalogOf(modules).ofType(type)?.endpoint ?? type} ${keyOf(key)}`;
   const inventories = new Map(
     objects.map(({ module, args }) => [
-      address(module.resource?.endpoint, { name: args.name, organization: args.organization }),
+      address(modules[module]?.resource?.endpoint, { name: args.name, organization: args.organization }),
       args.inventory,
     ]),
   );
@@ -118,12 +133,10 @@ function dropInherited(objects: readonly Asset[]): void {
 }
 
 /** The tasks that import `assets`, and the fields that no module has. Throws if anything is wrong with them. */
-export function tasksOf(
-  modules: Readonly<Record<string, Module>>,
-  assets: Fields,
-): { tasks: Asset[]; ignored: string[] } {
+export function tasksOf(modules: Declarations, assets: Fields): { tasks: Asset[]; ignored: string[] } {
   const importer = new Importer(modules);
-  const kinds = new Map<string, string>(Object.entries(ASSETS));
+  const catalog = catalogOf(modules);
+  const kinds = new Map(exportedKinds(catalog).map(([name, kind]) => [name, catalog.moduleOf(kind)]));
   for (const [kind, items] of Object.entries(assets)) {
     const name = kinds.get(kind);
     const path = ['assets', kind];
@@ -132,7 +145,7 @@ export function tasksOf(
   }
   if (importer.problems.length) throw new InputError(importer.problems);
   const objects = [...importer.objects.values()];
-  dropInherited(objects);
+  dropInherited(modules, objects);
   // A credential's roles go only to members of its organization.
   const grants = importer.grants.sort((a, b) => Number(!a.args.organizations) - Number(!b.args.organizations));
   return { tasks: [...objects, ...grants], ignored: [...importer.ignored] };

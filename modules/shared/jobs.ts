@@ -3,13 +3,11 @@ import {
   endpointOfJob,
   type Item,
   isMap,
-  isPending,
   type Param,
   p,
   summaryOfJob,
   TaskError,
   type TowerModule,
-  taskOf,
   type WaitOptions,
   wordsOf,
 } from '../../src/kit.ts';
@@ -47,7 +45,7 @@ export const CANCEL_RETURNS = { id: JOB_RETURNS.id, status: JOB_RETURNS.status }
 /** Makes the job what the task is about, so that even an interrupted task reports it. */
 export function about(module: TowerModule, job: Item): Item {
   module.offer({ SELF: job });
-  Object.assign(taskOf(module).result, summaryOfJob(job));
+  module.set_result(summaryOfJob(job));
   return job;
 }
 
@@ -57,18 +55,22 @@ export async function awaitJob(module: TowerModule, job: Item, { interval, timeo
   return about(module, await module.wait_for_job(endpointOfJob(job), job.id, { interval, timeout }));
 }
 
-/** Asks the server to cancel the job. Gives whether there is now a cancellation to wait for. */
-export async function cancel(module: TowerModule, job: Item, mustBeRunning: boolean): Promise<boolean> {
+/** Asks the server to cancel the job. `on_sent` runs if the server has begun to do so. */
+export async function cancel(
+  module: TowerModule,
+  job: Item,
+  mustBeRunning: boolean,
+  on_sent?: () => Promise<void>,
+): Promise<void> {
   about(module, job);
   const change = { type: 'cancel', name: `${wordsOf(job.type)} ${job.id}` };
   const reply = job.finished
     ? undefined
     : await module
-        .post_endpoint<Item | null>(`${endpointOfJob(job)}/${job.id}/cancel`, {}, { change, repeatable: true })
+        .post_endpoint(`${endpointOfJob(job)}/${job.id}/cancel`, {}, { change, repeatable: true, on_sent })
         // It may have ended since it was read.
         .catch((error: unknown) =>
           error instanceof ApiError && error.status === 405 ? undefined : Promise.reject(error),
         );
   if (!reply && mustBeRunning) throw new TaskError(`The ${change.name} ("${job.name}") is not running.`);
-  return reply !== undefined && !isPending(reply.body?.id);
 }

@@ -1,12 +1,9 @@
 import {
   type Fields,
   filterValues,
-  findJob,
   type Item,
   isEmpty,
-  isFollowing,
   isMap,
-  isPending,
   mapValues,
   nameOf,
   type Param,
@@ -14,7 +11,7 @@ import {
   p,
   type Ref,
   type TowerModule,
-  taskOf,
+  unstartedJob,
   type WaitOptions,
 } from '../../src/kit.ts';
 import { about, awaitJob } from './jobs.ts';
@@ -67,17 +64,12 @@ export async function launch(
   { path, type, name, answers = {}, info }: Launch,
   options: WaitOptions & { wait: boolean },
 ): Promise<Item> {
-  const task = taskOf(module);
-  const change = { type, name: String(name), fields: task.compare('', {}, linked(answers, nameOf)).fields };
-  const { body } = await module.post_endpoint(
-    path,
-    linked(answers, ({ id }) => id),
-    { change },
-  );
-  // A check run's answer only repeats what was sent, secrets included.
-  const launched = about(module, isPending(body.id) ? await findJob(task, `${type}s`, body.id) : body);
-  if (info) task.result.job_info = info(launched);
-  const ignored = Object.keys(body.ignored_fields ?? {});
+  const change = { type, name: String(name), fields: module.compare_fields('', {}, linked(answers, nameOf)) };
+  const ids = linked(answers, ({ id }) => id);
+  const { body: launched } = await module.post_endpoint(path, ids, { change, expected: unstartedJob(`${type}s`) });
+  about(module, launched);
+  if (info) module.set_result({ job_info: info(launched) });
+  const ignored = Object.keys(launched.ignored_fields ?? {});
   if (ignored.length) module.warn(`The server launched "${name}" without ${ignored.join(', ')}, which it cannot use.`);
-  return options.wait || isFollowing(task) ? awaitJob(module, launched, options) : launched;
+  return options.wait || module.follows_output() ? awaitJob(module, launched, options) : launched;
 }

@@ -1,4 +1,4 @@
-import { dig, type Fields, type Item, isEmpty, p, type TowerModule, taskOf } from '../../src/kit.ts';
+import { dig, type Fields, type Item, isEmpty, p, type SideEffect, type TowerModule } from '../../src/kit.ts';
 import { promptFields } from './prompts.ts';
 
 export const NODES = 'workflow_job_template_nodes';
@@ -40,12 +40,11 @@ export async function convergeApproval(module: TowerModule, node: Item, fields: 
   const via = `${NODES}/${node.id}/create_approval_template`;
   // The node's row holds the approval's fields, and is out of date once they are written.
   const reread = (): void => module.invalidate();
-  const options = { via, find, on_create: reread, on_update: reread, handle_response: false } as const;
-  const step = await module.create_or_update_if_needed('workflow_approval_templates', existing, fields, options);
-  if (!step.changed || step.response) return step.item;
-  // What is only planned cannot be read again.
-  const unified_job_template = { ...step.item, unified_job_type: 'workflow_approval' };
-  const summary_fields = { ...(node.summary_fields as Fields), unified_job_template };
-  taskOf(module).overlay.put(NODES, { ...node, unified_job_template: step.item.id, summary_fields }, node);
-  return step.item;
+  const effects = (approval: Item): SideEffect[] => {
+    const unified_job_template = { ...approval, unified_job_type: 'workflow_approval' };
+    const summary_fields = { ...(node.summary_fields as Fields), unified_job_template };
+    return [{ endpoint: NODES, item: node, fields: { unified_job_template: approval.id, summary_fields } }];
+  };
+  const options = { via, find, effects, on_create: reread, on_update: reread, handle_response: false } as const;
+  return (await module.create_or_update_if_needed('workflow_approval_templates', existing, fields, options)).item;
 }

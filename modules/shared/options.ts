@@ -18,6 +18,7 @@ export const custom_virtualenv = p.string({
 });
 
 export const instance_groups = p.refs('instance_groups', {
+  ordered: true,
   help: 'Instance groups to run on, in order of preference.',
 });
 

@@ -2,13 +2,13 @@ import {
   didYouMean,
   dig,
   type Fields,
+  filterValues,
   InputError,
   isMap,
   type Param,
   type Problem,
   p,
   type TowerModule,
-  taskOf,
 } from '../../src/kit.ts';
 
 const help = 'A setting.';
@@ -34,16 +34,18 @@ function decode(type: unknown, value: unknown): unknown {
   return (KINDS.get(type) ?? p.string({ help })).decode(value, { path: [], problems: [], warnings: [] });
 }
 
-/** The given settings in their own types. The server would ignore an unknown or read-only one, so those are refused. */
+/**
+ * Those of the given settings that would change, each in its own type.
+ * The server would ignore one that is unknown or read-only, so these are refused.
+ */
 export async function decodeSettings(
   module: TowerModule,
   stored: Fields,
   given: Fields,
   pathOf: (name: string) => string[],
 ): Promise<Fields> {
-  const task = taskOf(module);
   const differs = (name: string, value: unknown): boolean =>
-    task.compare('settings', stored, { [name]: value }).fields.length > 0;
+    module.compare_fields('settings', stored, { [name]: value }).length > 0;
   const problems: Problem[] = [];
   const decoded: Fields = {};
   let actions: unknown;
@@ -53,7 +55,7 @@ export async function decodeSettings(
       refuse(`is not a setting of this server.${didYouMean(name, Object.keys(stored))}`);
     } else if (differs(name, value)) {
       // The description of the settings takes the server over a second, so it is read only when one may change.
-      actions ??= dig((await task.connection.client.request('OPTIONS', 'settings/all')).body, 'actions');
+      actions ??= dig((await module.options_endpoint('settings/all')).body, 'actions');
       try {
         decoded[name] = decode(dig(actions, 'GET', name, 'type'), value);
       } catch (error) {
@@ -65,5 +67,5 @@ export async function decodeSettings(
     }
   }
   if (problems.length) throw new InputError(problems);
-  return decoded;
+  return filterValues(decoded, (value, name) => differs(name, value));
 }

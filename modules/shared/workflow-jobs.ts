@@ -1,13 +1,4 @@
-import {
-  dig,
-  findJob,
-  type Item,
-  isPending,
-  TaskError,
-  type TowerModule,
-  taskOf,
-  type WaitOptions,
-} from '../../src/kit.ts';
+import { dig, type Item, TaskError, type TowerModule, type WaitOptions } from '../../src/kit.ts';
 import { briskWait, jobId } from './jobs.ts';
 
 export const nodeOptions = { workflow_job_id: jobId('Id of the workflow job.'), ...briskWait(10) };
@@ -24,10 +15,8 @@ type Choice = (jobs: Item[], more: boolean) => Item | undefined;
 export async function awaitNode(module: TowerModule, what: string, args: NodeArgs, choose: Choice): Promise<Item> {
   const { workflow_job_id: id, name } = args;
   const sought = `${what} "${name}"`;
-  const look = async (): Promise<Item | undefined> => {
-    // Read before its nodes, so that a workflow that has ended shows all of them.
-    const workflow = await findJob(taskOf(module), 'workflow_jobs', id);
-    if (isPending(id)) return workflow;
+  // The workflow is read before its nodes, so that one that has ended shows all of them.
+  const look = async (workflow: Item): Promise<Item | undefined> => {
     const nodes = await module.get_all(`workflow_jobs/${id}/workflow_nodes`);
     const named = (node: Item, key: string): boolean => dig(node, 'summary_fields', key, 'name') === name;
     const jobs = nodes.filter((node) => named(node, 'job')).map((node) => dig(node, 'summary_fields', 'job') as Item);
@@ -36,7 +25,7 @@ export async function awaitNode(module: TowerModule, what: string, args: NodeArg
     if (job || !workflow.finished) return job;
     throw new TaskError(`The workflow job ${id} ended with status ${workflow.status}, and had no ${sought}.`);
   };
-  const job = await module.wait_until(`the ${sought}`, look, args);
+  const job = await module.watch_job('workflow_jobs', id, `the ${sought}`, look, args);
   if (!job) throw new TaskError(`The wait timed out: the workflow job ${id} has not reached the ${sought}.`);
   return job;
 }

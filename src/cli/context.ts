@@ -72,7 +72,8 @@ export class Context {
   /** The bundled modules and the user's own, by name. */
   async modules(): Promise<Record<string, Module>> {
     const { modules } = await import('../../modules/index.ts');
-    return { ...modules, ...(await this.plugins()).modules };
+    const { withOwnModules } = await import('../core/index.ts');
+    return withOwnModules<Module>(modules, (await this.plugins()).modules);
   }
 
   /** For `readYaml`: the vault with its passwords, and the user's resolvers. */

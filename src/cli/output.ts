@@ -4,8 +4,8 @@ import yoctoSpinner, { type Spinner } from 'yocto-spinner';
 import { Secrets } from '../base/secrets.ts';
 import { printable } from '../base/terminal.ts';
 import { toYaml } from '../base/yaml.ts';
-import type { Change } from '../plan/change.ts';
-import { renderChanges } from '../plan/render.ts';
+import type { Change } from '../diff/index.ts';
+import { renderChanges } from '../diff/render.ts';
 import type { Io, Sink } from './io.ts';
 
 export type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'magenta' | 'blue' | 'bold' | 'dim';

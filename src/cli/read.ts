@@ -2,11 +2,8 @@ import { InputError, NotFoundError, TaskError } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, own } from '../base/values.ts';
-import { endpointOf, endpointOfType } from '../core/endpoints.ts';
-import { label, onlyOne, resolveRef } from '../core/resolve.ts';
-import type { Task } from '../core/task.ts';
-import { hasStatus } from '../http/errors.ts';
-import type { Item, Query } from '../http/index.ts';
+import { hasStatus, type Item, type Query } from '../http/index.ts';
+import { label, onlyOne, resolveRef, type View } from '../read/index.ts';
 
 export type Filters = ReadonlyMap<string, string[]>;
 
@@ -19,19 +16,19 @@ interface Wanted {
 const MAX_PAGE = 200;
 
 /** The filters as a query, with the names of parents turned into ids. */
-async function queryOf(task: Task, endpoint: string, filters: Filters): Promise<Query> {
-  const parents = { organization: 'organizations', ...endpointOf(endpoint).parents };
+async function queryOf(view: View, endpoint: string, filters: Filters): Promise<Query> {
+  const parents = { organization: 'organizations', ...view.catalog.kind(endpoint).parents };
   const entries = [...filters].map(async ([field, values]) => {
     const parent = own<string>(parents, field);
     const idOf = async (name: string): Promise<string | number> =>
-      parent && !/^(null|none)$/i.test(name) ? (await resolveRef(task, parent, name, { needs: [] })).id : name;
+      parent && !/^(null|none)$/i.test(name) ? (await resolveRef(view, parent, name, { needs: [] })).id : name;
     return [field, await Promise.all(values.map(idOf))];
   });
   return Object.fromEntries(await Promise.all(entries));
 }
 
-async function readPath(task: Task, path: string, query: Query, limit = Infinity): Promise<unknown> {
-  const { client } = task.connection;
+async function readPath(view: View, path: string, query: Query, limit = Infinity): Promise<unknown> {
+  const { client } = view;
   const items: Item[] = [];
   try {
     for await (const item of client.list(path, { page_size: Math.min(limit, MAX_PAGE), ...query })) {
@@ -46,28 +43,28 @@ async function readPath(task: Task, path: string, query: Query, limit = Infinity
   }
 }
 
-async function readFrom(task: Task, endpoint: string, { name, filters, limit }: Wanted): Promise<unknown> {
-  if (name !== undefined && !filters.size) return resolveRef(task, endpoint, name);
-  const query = await queryOf(task, endpoint, filters);
-  if (name === undefined) return readPath(task, endpoint, query, limit);
-  const named = await readPath(task, endpoint, { ...query, [endpointOf(endpoint).nameField]: name });
-  const item = onlyOne([named].flat() as Item[], `The ${label(endpoint, name)}`);
-  if (!item) throw new NotFoundError(`No ${label(endpoint, name)} matches the filters.`);
+async function readFrom(view: View, endpoint: string, { name, filters, limit }: Wanted): Promise<unknown> {
+  if (name !== undefined && !filters.size) return resolveRef(view, endpoint, name);
+  const query = await queryOf(view, endpoint, filters);
+  if (name === undefined) return readPath(view, endpoint, query, limit);
+  const named = await readPath(view, endpoint, { ...query, [view.catalog.kind(endpoint).nameField]: name });
+  const item = onlyOne(view.catalog, [named].flat() as Item[], `The ${label(view.catalog, endpoint, name)}`);
+  if (!item) throw new NotFoundError(`No ${label(view.catalog, endpoint, name)} matches the filters.`);
   return item;
 }
 
 /** A list, one named object of it, or whatever else is at a path of the API. */
-export async function read(task: Task, given: string, wanted: Wanted): Promise<unknown> {
+export async function read(view: View, given: string, wanted: Wanted): Promise<unknown> {
   const word = /^[\w-]+$/.test(given) ? given.toLowerCase().replaceAll('-', '_') : undefined;
   try {
-    return await readFrom(task, endpointOfType(word) ?? word ?? given, wanted);
+    return await readFrom(view, view.catalog.ofType(word)?.endpoint ?? word ?? given, wanted);
   } catch (error) {
     if (!word || !hasStatus(error, 404)) throw error;
     // The server's own index knows every endpoint that it has.
-    const { body } = await task.connection.client.request<Fields>('GET', '');
+    const { body } = await view.client.request<Fields>('GET', '');
     const known = Object.values(body).map((path) => String(path).split('/').at(-2) ?? '');
     if (known.includes(word)) throw error;
-    if (known.includes(`${word}s`)) return readFrom(task, `${word}s`, wanted);
+    if (known.includes(`${word}s`)) return readFrom(view, `${word}s`, wanted);
     throw new InputError(
       `The server has no endpoint "${given}".${didYouMean(word, known) || didYouMean(`${word}s`, known)}`,
     );

@@ -1,27 +1,30 @@
+import { NAME_KEYS } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
-import { mentionsOf, NAME_KEYS } from '../params/index.ts';
-import type { Need } from '../plan/order.ts';
-import { endpointOf, endpointOfType } from './endpoints.ts';
-import type { Module } from './module.ts';
+import { type Catalog, endpointsOf, holderOf } from '../catalog/index.ts';
+import type { Need } from '../diff/index.ts';
+import { mentionsOf } from '../params/index.ts';
+import type { Declaration } from './declaration.ts';
 
 /** A module with its decoded options. */
 export interface Declared {
-  module: Module;
+  module: Declaration;
   args: Fields;
 }
 
-/** An object as far as the input tells: `name` is undefined when it is known only later, `scope` when not stated. */
+/** An object, as far as the input describes it. */
 interface Address {
   endpoint: string;
+  /** Undefined if the name comes from a reference, and so is known only later. */
   name: string | undefined;
+  /** The holder, such as the organization. Undefined if it is not stated. */
   scope: string | undefined;
 }
 
 /** The field that holds the objects of an endpoint: `organization`, or the inventory of a host. */
-function holderOf(endpoint: string): string {
-  return Object.keys(endpointOf(endpoint).parents).at(-1) ?? '';
+function holderField(catalog: Catalog, endpoint: string): string {
+  return holderOf(catalog.kind(endpoint))?.field ?? '';
 }
 
 function nameIn(ref: unknown): string | undefined {
@@ -36,24 +39,23 @@ export function keyOf(ref: unknown): string | undefined {
 }
 
 /** The endpoints under which a module's objects are found. */
-export function listsOf(module: Module | undefined): string[] {
-  const endpoint = module?.resource?.endpoint;
-  return endpoint ? [endpoint, ...(endpointOf(endpoint).unified ? ['unified_job_templates'] : [])] : [];
+export function listsOf(catalog: Catalog, module: Declaration | undefined): string[] {
+  return module?.resource ? endpointsOf(catalog.kind(module.resource.endpoint)) : [];
 }
 
 /** Where the object of an entry will be found once the entry has run. */
-function addressesOf({ module, args }: Declared): Address[] {
+function addressesOf(catalog: Catalog, { module, args }: Declared): Address[] {
   if (!module.resource) return [];
   const { identity } = module.resource;
   const names = [args[identity[0] ?? ''], args[`new_${identity[0]}`]].filter((name) => !isEmpty(name)).map(nameIn);
-  return listsOf(module).flatMap((list) =>
-    names.map((name) => ({ endpoint: list, name, scope: keyOf(args[holderOf(list)]) })),
+  return listsOf(catalog, module).flatMap((list) =>
+    names.map((name) => ({ endpoint: list, name, scope: keyOf(args[holderField(catalog, list)]) })),
   );
 }
 
-function soughtBy(list: string, ref: unknown, args: Fields): Address[] {
-  const endpoint = endpointOfType(dig(ref, 'type')) ?? list;
-  const holder = holderOf(endpoint);
+function soughtBy(catalog: Catalog, list: string, ref: unknown, args: Fields): Address[] {
+  const endpoint = catalog.ofType(dig(ref, 'type'))?.endpoint ?? list;
+  const holder = holderField(catalog, endpoint);
   const name = nameIn(ref);
   // An id belongs to something that is there already.
   if (name === undefined && typeof dig(ref, 'id') === 'number') return [];
@@ -69,20 +71,22 @@ function referencesIn(value: unknown): Reference[] {
 }
 
 /** The objects that one option refers to. */
-function soughtIn({ module, args }: Declared, option: string): Address[] {
+function soughtIn(catalog: Catalog, { module, args }: Declared, option: string): Address[] {
   const { params, resource } = module;
   const value = args[option];
-  if (option === 'copy_from' && resource && !isEmpty(value)) return soughtBy(resource.endpoint, value, args);
+  if (option === 'copy_from' && resource && !isEmpty(value)) return soughtBy(catalog, resource.endpoint, value, args);
   const list = params[option]?.endpoint ?? params[option]?.element?.endpoint;
-  const placeheld = referencesIn(value).flatMap(({ resolver, args: [endpoint, filter] }) => {
-    if (resolver === 'lookup') return soughtBy(String(endpoint), isMap(filter) ? filter : {}, {});
+  const computed = referencesIn(value).flatMap(({ resolver, args: [endpoint, filter] }) => {
+    if (resolver === 'lookup') return soughtBy(catalog, String(endpoint), isMap(filter) ? filter : {}, {});
     return list ? [{ endpoint: list, name: undefined, scope: undefined }] : [];
   });
-  const named = mentionsOf(params, { [option]: value }).flatMap(({ endpoint, ref }) => soughtBy(endpoint, ref, args));
-  return [...named, ...placeheld];
+  const named = mentionsOf(params, { [option]: value }).flatMap(({ endpoint, ref }) =>
+    soughtBy(catalog, endpoint, ref, args),
+  );
+  return [...named, ...computed];
 }
 
-/** The entries that declare each object. A search costs the same at any size, unless the input leaves it open. */
+/** The entries that declare each object. A search for a known name costs the same at any size. */
 class Directory {
   readonly #entries = new Map<string, number[]>();
 
@@ -102,22 +106,29 @@ class Directory {
 }
 
 /** False for the options without which an object cannot be found or made. */
-export function canWait({ params, resource }: Module, option: string): boolean {
+export function canWait({ params, resource }: Declaration, option: string): boolean {
   if (!resource || own(params, option)?.required) return false;
   return ![...resource.identity, ...(resource.neededToCreate ?? []), 'organization', 'copy_from'].includes(option);
 }
 
-/** What an entry writes to, where another might too: its own object, or both sides of what it joins. */
-function locksOf(entry: Declared): string[] {
+/**
+ * What an entry writes to, so that entries that write to the same thing run one after the other. That is its own
+ * object, or both sides of what it joins. For any other module it is the module itself.
+ */
+function locksOf(catalog: Catalog, entry: Declared): unknown[] {
   const { module, args } = entry;
-  if (module.resource) return addressesOf(entry).map((address) => JSON.stringify(address));
+  if (module.resource)
+    return addressesOf(catalog, entry).map(({ endpoint, name, scope }) => JSON.stringify([endpoint, name, scope]));
   const joined = mentionsOf(module.params, args).filter(({ path }) => !String(path[0]).startsWith('lookup_'));
-  return [...(module.joins ? joined.map(({ endpoint, ref }) => `${endpoint}/${nameIn(ref)}`) : [module.summary])];
+  return module.joins ? joined.map(({ endpoint, ref }) => `${endpoint}/${nameIn(ref)}`) : [module];
 }
 
-/** The credential that an entry supplies an input of. It is of no use to others until then. */
-function completedBy(entry: Declared): Address[] {
-  return entry.module.resource?.endpoint === 'credential_input_sources' ? soughtIn(entry, 'target_credential') : [];
+/** The holder that is of no use to others until this entry has run, such as a credential that lacks an input. */
+function completedBy(catalog: Catalog, entry: Declared): Address[] {
+  const endpoint = entry.module.resource?.endpoint;
+  return endpoint && catalog.kind(endpoint).completesHolder
+    ? soughtIn(catalog, entry, holderField(catalog, endpoint))
+    : [];
 }
 
 /** The server shares an organization's credentials only with its members, so roles on organizations go first. */
@@ -126,26 +137,28 @@ function joinsOrganization({ module, args }: Declared): boolean {
 }
 
 /** For each entry, the others that it has to wait for. */
-export function dependenciesOf(entries: readonly Declared[]): Need[][] {
+export function dependenciesOf(catalog: Catalog, entries: readonly Declared[]): Need[][] {
   const [directory, parts] = [new Directory(), new Directory()];
   for (const [index, entry] of entries.entries()) {
-    for (const address of addressesOf(entry)) directory.add(address, index);
-    for (const address of completedBy(entry)) parts.add(address, index);
+    for (const address of addressesOf(catalog, entry)) directory.add(address, index);
+    for (const address of completedBy(catalog, entry)) parts.add(address, index);
   }
   const graph = entries.map((entry) => {
-    const sources = completedBy(entry).length ? [directory] : [directory, parts];
+    const sources = completedBy(catalog, entry).length ? [directory] : [directory, parts];
     return Object.keys(entry.args).flatMap((name): Need[] => {
       const option = canWait(entry.module, name) ? name : undefined;
-      const found = soughtIn(entry, name).flatMap((address) => sources.flatMap((source) => source.find(address)));
+      const found = soughtIn(catalog, entry, name).flatMap((address) =>
+        sources.flatMap((source) => source.find(address)),
+      );
       return [...new Set(found)].map((on) => ({ on, option }));
     });
   });
-  const holders = new Map<string, number>();
+  const holders = new Map<unknown, number>();
   const turns = [...entries.entries()].sort(
     ([, a], [, b]) => Number(joinsOrganization(b)) - Number(joinsOrganization(a)),
   );
   for (const [index, entry] of turns) {
-    for (const lock of new Set(locksOf(entry))) {
+    for (const lock of new Set(locksOf(catalog, entry))) {
       const on = holders.get(lock);
       if (on !== undefined) graph[index]?.push({ on, loose: true });
       holders.set(lock, index);

@@ -1,27 +1,24 @@
 import { InterruptedError, type Location, TowerError } from '../base/errors.ts';
 import { type Fields, filterValues, isEmpty } from '../base/values.ts';
+import type { Catalog } from '../catalog/index.ts';
+import { type Change, type Step, stepsOf } from '../diff/index.ts';
 import { spellingsOf } from '../params/index.ts';
-import type { Change } from '../plan/change.ts';
-import { type Step, stepsOf } from '../plan/order.ts';
 import { canWait } from './dependencies.ts';
-import type { Module, Result } from './module.ts';
-import { stagesOf } from './stages.ts';
+import type { Module } from './module.ts';
+import { type Staged, stagesOf } from './stages.ts';
+import type { Result } from './task.ts';
 
 /** One task among many whose order is not given. */
-export interface Entry {
+export interface Entry extends Staged {
   module: Module;
-  /** Its options as written. */
-  args: Fields;
   location?: Location | undefined;
-  /** `first` is for settings. `last` is for launches, which go one by one and only if nothing has failed. */
-  stage?: 'first' | 'last' | undefined;
 }
 
 export interface Outcome<E extends Entry = Entry> {
   entry: E;
   /** A `skipped` entry was not run to its end, because of `blocker` or else because the whole run stopped. */
   status: 'ok' | 'changed' | 'failed' | 'skipped';
-  /** Of both passes, and also those made before a failure. */
+  /** The changes of both passes, including those that were made before a failure. */
   changes: Change[];
   warnings: string[];
   id?: number | undefined;
@@ -36,7 +33,7 @@ export type RunEntry<E extends Entry> = (entry: E, args: Fields) => Promise<Resu
 export interface EntryOptions<E extends Entry> {
   /** Run an entry even if it has a `blocker`, to learn of all mistakes at once. */
   keepGoing?: boolean | undefined;
-  /** Told of each entry as it ends. */
+  /** Is told of each entry as it ends. */
   onOutcome?: ((outcome: Outcome<E>) => void) | undefined;
   /** Whether nothing more should start after this error. An interrupt always has that effect. */
   isFatal?: ((error: Error) => boolean) | undefined;
@@ -45,7 +42,7 @@ export interface EntryOptions<E extends Entry> {
 /** Enough to fill bulk requests and keep the connection busy, and few enough to bound the memory. */
 const MAX_RUNNING = 1000;
 
-/** The runs that make up a step. The first of two passes only sees to it that the object is there to refer to. */
+/** The options of each run in a step. In a cycle, the first pass only makes sure that the object exists. */
 function runsOf({ pass, deferred }: Step, { entry, changes }: Outcome): Fields[] {
   const { module, args } = entry;
   if (pass === 'only') return [args];
@@ -90,9 +87,10 @@ function schedule(steps: readonly Step[], perform: (step: Step) => Promise<void>
 
 /**
  * Runs entries in the order that their references call for, and all that are independent at once.
- * Deletions follow the rest, dependents first. Gives an outcome for each entry, in the order given; a failure is one.
+ * Deletions follow the rest, dependents first. Gives an outcome for each entry, failed ones too, in the order given.
  */
 export async function runEntries<E extends Entry>(
+  catalog: Catalog,
   entries: readonly E[],
   run: RunEntry<E>,
   { keepGoing, onOutcome, isFatal }: EntryOptions<E> = {},
@@ -135,7 +133,7 @@ export async function runEntries<E extends Entry>(
     });
   };
 
-  for (const { members, steps } of stagesOf(outcomes)) await runStage(members, steps);
+  for (const { members, steps } of stagesOf(catalog, outcomes)) await runStage(members, steps);
   for (const launch of outcomes.filter(({ entry }) => entry.stage === 'last')) {
     await runStage([launch], stepsOf([[]]), outcomes.find(({ status }) => status === 'failed')?.entry);
   }

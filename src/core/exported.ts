@@ -1,8 +1,8 @@
 import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap, own } from '../base/values.ts';
+import { MASK } from '../diff/index.ts';
 import { type Param, type Params, spellingsOf } from '../params/index.ts';
-import { MASK } from '../plan/diff.ts';
-import type { Module } from './module.ts';
+import type { Declaration } from './declaration.ts';
 
 /** What an export says about an object beside its configuration. */
 const NOT_OPTIONS = new Set(['natural_key', 'related', 'instance_id', 'webhook_key', 'custom_virtualenv']);
@@ -61,7 +61,7 @@ export function isExported(item: Fields): boolean {
  * An item as `awx export` writes it, as the options of its module. Any other item is given back as it is.
  * Objects of their own that `related` holds (hosts, groups, schedules, roles) are not options, and are left out.
  */
-export function optionsOfExported(module: Module, item: Fields): Fields {
+export function optionsOfExported(module: Declaration, item: Fields): Fields {
   if (!isExported(item)) return item;
   const { params, resource, rules } = module;
   // A job template's organization is only in its key.

@@ -1,26 +1,21 @@
-export { ApiError, type Item } from '../http/index.ts';
-export { type Change, type FieldChange, isPending } from '../plan/change.ts';
-export { nameOf } from '../plan/compare.ts';
-export { MASK, same } from '../plan/diff.ts';
-export { parseVariables } from '../plan/forms.ts';
-export type { Associations, Members } from './associate.ts';
-export { type ConnectOptions, runnerFor } from './connect-options.ts';
+export {
+  catalogOf,
+  type Declaration,
+  type Declarations,
+  type Example,
+  fieldOf,
+  kindOf,
+  withOwnModules,
+} from './declaration.ts';
 export { keyOf } from './dependencies.ts';
-export { endpointOf, endpointOfType, organizationOf, wordsOf } from './endpoints.ts';
-export { type Entry, type EntryOptions, type Outcome, type RunEntry, runEntries } from './entries.ts';
-export { reporting } from './execute.ts';
+export { type Entry, type Outcome, runEntries } from './entries.ts';
 export { isExported, optionsOfExported } from './exported.ts';
-export { createHosts, deleteHosts } from './hosts.ts';
-export { endpointOfJob, findJob, isFollowing, jobOutput, summaryOfJob } from './jobs.ts';
-export { type Payload, payloadOf, type Surroundings } from './links.ts';
-export { defineModule, type Example, type Module, type Result } from './module.ts';
+export { defineModule, type Module, type Modules } from './module.ts';
 export { checkOutputs, type Outputs } from './outputs.ts';
-export { holdsReference, type Resolver } from './placeholders.ts';
-export type { Filter, SendOptions } from './requests.ts';
-export type { Scope } from './resolve.ts';
-export { defineResource, type Resource, type ResourceTask } from './resource.ts';
+export { type Payload, payloadOf, type Surroundings } from './payload.ts';
+export type { Resolver } from './references.ts';
+export { defineResource } from './resource.ts';
+export { reporting } from './run-module.ts';
 export { checkTask, Runner, type RunnerOptions, type RunStyle, type RunTaskOptions } from './runner.ts';
-export { readSurvey } from './survey.ts';
-export type { Observer, Task, TaskOptions } from './task.ts';
-export { type Hook, type Step, TowerModule, taskOf, type WriteOptions } from './tower-module.ts';
-export type { WaitOptions } from './wait.ts';
+export type { Observer, Result, Subtask, Task } from './task.ts';
+export { type Hook, type SendOptions, type Step, TowerModule, type WriteOptions } from './tower-module.ts';

@@ -1,20 +1,16 @@
 import type { Problem } from '../base/errors.ts';
+import { type Item, isPending, KNOWN_LATER } from '../base/items.ts';
 import { dig, type Path, valueAt } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isMap } from '../base/values.ts';
-import type { Item } from '../http/index.ts';
-import { isPending } from '../plan/change.ts';
-import { endpointOfType } from './endpoints.ts';
-import type { Module, Result } from './module.ts';
-import type { Subject, Task } from './task.ts';
+import type { Declaration } from './declaration.ts';
+import type { Result, Subject, Task } from './task.ts';
 
-export const KNOWN_LATER = '(known after apply)';
-
-/** By name: SELF, SOURCE or TARGET, then the path into that object. */
+/** Each output's name, with SELF, SOURCE or TARGET and then the path into that object. */
 export type Outputs = Readonly<Record<string, readonly [Subject, ...Path]>>;
 
-/** What is wrong with an `outputs` mapping. A task that is no module's offers SELF alone. */
-export function checkOutputs(outputs: unknown, module?: Module): Problem[] {
+/** What is wrong with an `outputs` mapping. A task that runs no module, such as `debug`, offers SELF alone. */
+export function checkOutputs(outputs: unknown, module?: Declaration): Problem[] {
   if (!isMap(outputs)) return [{ path: ['outputs'], message: 'must be a map of names to paths, such as [SELF, id].' }];
   const offered = module?.joins ? ['SELF', 'SOURCE', 'TARGET'] : ['SELF'];
   return Object.entries(outputs).flatMap(([name, steps]) => {
@@ -27,16 +23,16 @@ export function checkOutputs(outputs: unknown, module?: Module): Problem[] {
   });
 }
 
-/** The whole object as it is now; what the task held may be a row from before its last write. */
+/** Reads the whole object again, since the task may hold a row from before its last write. */
 async function refreshed(task: Task, item: Item): Promise<Item> {
   const deleted = task.changes.some(
     ({ action, id, type }) => action === 'delete' && id === item.id && type === item.type,
   );
-  const endpoint = endpointOfType(item.type);
+  const endpoint = task.view.catalog.ofType(item.type)?.endpoint;
   const path = endpoint ? `${endpoint}/${item.id}` : item.url;
   if (deleted || isPending(item.id) || typeof path !== 'string') return item;
   const { body } = await task.connection.client.request<Item>('GET', path);
-  return task.check && task.changes.length ? { ...body, ...item } : body;
+  return task.view.planned && task.changes.length ? { ...body, ...item } : body;
 }
 
 export async function readOutputs(task: Task, result: Result, outputs: Outputs): Promise<Fields> {

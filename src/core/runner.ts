@@ -1,21 +1,22 @@
 import { InputError, InterruptedError } from '../base/errors.ts';
+import { isPending } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../base/values.ts';
+import type { Catalog } from '../catalog/index.ts';
 import { connectionParams, loadSettings } from '../config/index.ts';
 import { Client, type ClientOptions } from '../http/index.ts';
 import { type Checked, checkOptions, type Params, spellingsOf } from '../params/index.ts';
-import { isPending } from '../plan/change.ts';
-import { HostBatcher } from './bulk.ts';
-import { Cache } from './cache.ts';
-import { execute, reporting } from './execute.ts';
+import { Cache, Overlay, type View } from '../read/index.ts';
+import { DuplicateFinder, HostBatches } from '../write/index.ts';
+import { catalogOf, type Declaration } from './declaration.ts';
 import { Expectations } from './expectations.ts';
-import type { Module, Result } from './module.ts';
+import type { Module, Modules } from './module.ts';
 import { checkOutputs, type Outputs, readOutputs } from './outputs.ts';
-import { Overlay } from './overlay.ts';
-import { type Resolver, resolveAll, type Sources } from './placeholders.ts';
-import { type Connection, Task, type TaskOptions } from './task.ts';
-import { TwinFinder } from './twins.ts';
+import { type Resolver, resolveAll, type Sources } from './references.ts';
+import { reporting, runModule } from './run-module.ts';
+import { runSubtasks } from './subtasks.ts';
+import { type Connection, type Result, Task, type TaskOptions } from './task.ts';
 
 /** Seconds for which a run trusts what it has read. */
 const MAX_AGE = 10;
@@ -33,7 +34,8 @@ export interface RunnerOptions
   connection?: Fields | undefined;
   /** Ignore the connection options of tasks, so that nothing leaves a sandbox. */
   pinned?: boolean | undefined;
-  modules?: Readonly<Record<string, Module>> | undefined;
+  /** The modules of the run, whose declarations make up its catalogue. */
+  modules: Modules;
   resolvers?: Readonly<Record<string, Resolver>> | undefined;
   secrets?: Secrets | undefined;
 }
@@ -42,7 +44,7 @@ export interface RunnerOptions
 export interface RunStyle {
   /** Keep reads from task to task, and read whole lists where that pays. */
   batch?: boolean;
-  /** Tasks run concurrently, so hosts may be created together, and new templates checked for twins together. */
+  /** Tasks run concurrently, so hosts may be created together, and new templates checked for duplicates together. */
   bulk?: boolean;
   maxAge?: number;
   /** For a fork: check-mode tasks see what those of the original have planned, and add to it. */
@@ -53,7 +55,7 @@ export interface RunTaskOptions extends TaskOptions {
   /** Variables laid over the environment, for the connection settings and `env()`. */
   env?: Readonly<Record<string, string>> | undefined;
   outputs?: Outputs | undefined;
-  /** Given the task once it has succeeded, to see which objects it was about. */
+  /** Is given the task once it has succeeded, to see its operations and which objects it was about. */
   inspect?: ((task: Task) => void) | undefined;
 }
 
@@ -66,11 +68,11 @@ function connectionOptions(args: Fields): Fields {
   return Object.fromEntries(given.map(([key, value]) => [CONNECTION_NAMES.get(key), value]));
 }
 
-/** Kept, since the spellings of options are worked out once for each map of them. */
-const taskParams = new WeakMap<Module, Params>();
+/** Each module's options with the connection's. They are kept because their spellings are cached by the map. */
+const taskParams = new WeakMap<Declaration, Params>();
 
 /** Every mistake in a task's options that shows without a server. `LATER` stands for a value that is not known yet. */
-export function checkTask(module: Module, args: Fields): Checked {
+export function checkTask(module: Declaration, args: Fields): Checked {
   const params = taskParams.get(module) ?? { ...connectionParams, ...module.params };
   taskParams.set(module, params);
   return checkOptions(params, args, module.rules);
@@ -79,10 +81,12 @@ export function checkTask(module: Module, args: Fields): Checked {
 /** Runs the tasks of one run, over one connection for each server and login that they name. */
 export class Runner {
   readonly secrets: Secrets;
+  readonly catalog: Catalog;
   readonly #connections = new Map<Client, Connection>();
   readonly #byOptions = new Map<string, Client>();
-  readonly #known = new Map<string, Promise<unknown>>();
-  readonly #expected = new Expectations();
+  readonly #lookedUp: Sources['lookedUp'] = new Map();
+  readonly #expected: Expectations;
+  #fetched: Sources['fetched'] = new Map();
   #plans = new Map<Client, Overlay>();
   #last: Connection | undefined;
 
@@ -92,6 +96,8 @@ export class Runner {
     private readonly clients = new Map<string, Client>(),
   ) {
     this.secrets = options.secrets ?? new Secrets();
+    this.catalog = catalogOf(options.modules);
+    this.#expected = new Expectations(this.catalog);
   }
 
   /** Another run on the same logins, with a cache and a plan of its own. Closing either closes both. */
@@ -100,7 +106,7 @@ export class Runner {
     const options = { ...this.options, secrets: this.secrets, ...(!this.options.pinned && { connection: merged }) };
     const run = new Runner(options, style, this.clients);
     if (style.samePlan) run.#plans = this.#plans;
-    for (const [key, value] of this.#known) if (!key.startsWith('["lookup"')) run.#known.set(key, value);
+    run.#fetched = new Map(this.#fetched);
     return run;
   }
 
@@ -117,12 +123,8 @@ export class Runner {
     const task = await this.open(args, options);
     const own = filterValues(args, (_, key) => !CONNECTION_NAMES.has(key));
     return reporting(task, async () => {
-      const result = await execute(
-        task,
-        module,
-        own,
-        this.#sources(options, async () => task),
-      );
+      const sources = this.#sources(options, async () => task.view);
+      const result = await runModule(task, module, own, sources);
       options.inspect?.(task);
       return outputs ? { ...result, outputs: await readOutputs(task, result, outputs) } : result;
     });
@@ -133,7 +135,7 @@ export class Runner {
     if (this.options.signal?.aborted) throw new InterruptedError();
     const { connection = {}, pinned } = this.options;
     const written = { ...connectionOptions(connection), ...(!pinned && connectionOptions(args)) };
-    const refuse = (): Promise<Task> =>
+    const refuse = (): Promise<View> =>
       Promise.reject(new InputError('a connection option cannot come from a lookup.'));
     const given = (await resolveAll(written, this.#sources(options, refuse))) as Fields;
     const shared = this.#connection(this.#client(given, pinned ? {} : (options.env ?? {})));
@@ -141,19 +143,19 @@ export class Runner {
     if (this.#last && this.#last !== shared) shared.cache.drop();
     this.#last = shared;
     return new Task(
-      this.style.batch ? shared : { ...shared, cache: new Cache(shared.client, shared.cache.options) },
+      this.style.batch ? shared : { ...shared, cache: new Cache(this.catalog, shared.client, shared.cache.options) },
       options,
     );
   }
 
-  /** An open task for a program, which may hold it for any time. So it keeps nothing that it has read. */
+  /** An open task for a program. The program may hold it for any time, so the task caches nothing. */
   lend(options: RunTaskOptions): Promise<Task> {
     return this.fork({ maxAge: 0, samePlan: true }).open({}, options);
   }
 
   /** Resolves the references in any value, and keeps what they gave out of the output. */
   resolve(value: unknown, args: Fields = {}, options: RunTaskOptions = {}): Promise<unknown> {
-    const sources = this.#sources(options, () => this.open(args, options));
+    const sources = this.#sources(options, async () => (await this.open(args, options)).view);
     return resolveAll(value, sources, { resolved: (_, secret) => this.secrets.add(secret) });
   }
 
@@ -167,17 +169,17 @@ export class Runner {
     await Promise.all([...this.clients.values()].map((client) => client.close()));
   }
 
-  #sources({ env }: RunTaskOptions, task: Sources['task']): Sources {
+  #sources({ env }: RunTaskOptions, view: Sources['view']): Sources {
     const { cwd, resolvers = {} } = this.options;
     // Outside a batch the next task may come at any time, so what the server said is not kept for it.
-    if (!this.style.batch)
-      for (const key of this.#known.keys()) if (key.startsWith('["lookup"')) this.#known.delete(key);
+    if (!this.style.batch) this.#lookedUp.clear();
     return {
       env: isEmpty(env) ? this.options.env : { ...this.options.env, ...env },
       cwd,
       resolvers,
-      known: this.#known,
-      task,
+      fetched: this.#fetched,
+      lookedUp: this.#lookedUp,
+      view,
     };
   }
 
@@ -197,16 +199,23 @@ export class Runner {
 
   #connection(client: Client): Connection {
     const { batch = false, bulk, maxAge = MAX_AGE } = this.style;
-    const connection = this.#connections.get(client) ?? {
+    const { catalog, secrets } = this;
+    const { modules, signal } = this.options;
+    const connection: Connection = this.#connections.get(client) ?? {
       client,
-      // Concurrent tasks ask for their lists together anyway, and later lists would be too old by their turn.
-      cache: new Cache(client, { batch, maxAge, expected: this.#expected.names, readAhead: !bulk }),
-      planned: this.#plans.get(client) ?? new Overlay(),
-      secrets: this.secrets,
-      signal: this.options.signal,
-      hosts: bulk ? new HostBatcher(client) : undefined,
-      twins: bulk ? new TwinFinder(client) : undefined,
-      modules: this.options.modules ?? {},
+      catalog,
+      // Concurrent tasks ask for their lists together anyway, and lists that were read ahead would be too old by then.
+      cache: new Cache(catalog, client, { batch, maxAge, expected: this.#expected.names, readAhead: !bulk }),
+      planned: this.#plans.get(client) ?? new Overlay(catalog),
+      batches: {
+        hosts: new HostBatches(client),
+        allHosts: bulk,
+        duplicates: bulk ? new DuplicateFinder(client) : undefined,
+      },
+      secrets,
+      signal,
+      modules,
+      runSubtasks: (task, subtasks) => runSubtasks(modules, task, subtasks),
     };
     this.#connections.set(client, connection);
     this.#plans.set(client, connection.planned);

@@ -1,8 +1,18 @@
+import type { Fields } from '../base/values.ts';
+import type { Catalog } from '../catalog/index.ts';
+import { type Step, stepsOf } from '../diff/index.ts';
 import { checkOptions, type Param } from '../params/index.ts';
-import { type Step, stepsOf } from '../plan/order.ts';
+import type { Declaration } from './declaration.ts';
 import { canWait, dependenciesOf, listsOf } from './dependencies.ts';
-import type { Entry } from './entries.ts';
-import type { Module } from './module.ts';
+
+/** What the order of an entry depends on. */
+export interface Staged {
+  module: Declaration;
+  /** Its options as written. */
+  args: Fields;
+  /** `first` is for settings. `last` is for launches, which go one by one and only if nothing has failed. */
+  stage?: 'first' | 'last' | undefined;
+}
 
 /** Entries that run together, each as soon as it can. A step's `node` is an index into `members`. */
 export interface Stage<T> {
@@ -15,34 +25,34 @@ function endpointsIn({ endpoint, element, members = {} }: Param): string[] {
 }
 
 /** Modules whose objects may refer to those of another come before it. */
-function dependentsFirst(modules: readonly Module[]): Module[] {
+function dependentsFirst(catalog: Catalog, modules: readonly Declaration[]): Declaration[] {
   const graph = modules.map((module) =>
     Object.entries(module.params).flatMap(([name, param]) =>
       endpointsIn(param)
-        .flatMap((endpoint) => [...modules.keys()].filter((on) => listsOf(modules[on]).includes(endpoint)))
+        .flatMap((endpoint) => [...modules.keys()].filter((on) => listsOf(catalog, modules[on]).includes(endpoint)))
         .map((on) => ({ on, option: canWait(module, name) ? name : undefined })),
     ),
   );
   const steps = stepsOf(graph).filter(({ pass }) => pass !== 'second');
-  return steps.map(({ node }) => modules[node] as Module).reverse();
+  return steps.map(({ node }) => modules[node] as Declaration).reverse();
 }
 
-/** Settings, then all that is to be present, then the deletions of one module after another. Launches are left out. */
-export function stagesOf<T extends { entry: Entry }>(all: readonly T[]): Stage<T>[] {
+/** The settings run first, then all that is to be present, and then each module's deletions. Launches are left out. */
+export function stagesOf<T extends { entry: Staged }>(catalog: Catalog, all: readonly T[]): Stage<T>[] {
   const declared = all.flatMap((member) => {
     const { module, args, stage } = member.entry;
     return stage === 'last' ? [] : [{ member, module, stage, args: checkOptions(module.params, args).args }];
   });
   const stageOf = (group: typeof declared, byReference = true): Stage<T> => ({
     members: group.map(({ member }) => member),
-    steps: stepsOf(dependenciesOf(group).map((needs) => needs.filter(({ loose }) => loose || byReference))),
+    steps: stepsOf(dependenciesOf(catalog, group).map((needs) => needs.filter(({ loose }) => loose || byReference))),
   });
   const present = declared.filter(({ args }) => args.state !== 'absent');
   const absent = declared.filter(({ args }) => args.state === 'absent');
-  // Settings that look up something declared take their turn like the rest.
-  const graph = present.some(({ stage }) => stage) ? dependenciesOf(present) : [];
+  // A setting that looks up a declared object has to wait for it, and so cannot run first.
+  const graph = present.some(({ stage }) => stage) ? dependenciesOf(catalog, present) : [];
   const early = present.filter(({ stage }, index) => stage && graph[index]?.every(({ loose }) => loose));
-  const deletions = dependentsFirst([...new Set(absent.map(({ module }) => module))]).map((kind) =>
+  const deletions = dependentsFirst(catalog, [...new Set(absent.map(({ module }) => module))]).map((kind) =>
     absent.filter(({ module }) => module === kind),
   );
   return [

@@ -1,28 +1,50 @@
 import { TowerError } from '../base/errors.ts';
-import { type Fields, toJson } from '../base/values.ts';
-import type { Item, Query, Reply } from '../http/index.ts';
+import type { Item } from '../base/items.ts';
+import { poll, type WaitOptions } from '../base/polling.ts';
+import type { Fields } from '../base/values.ts';
+import { compareFields, type FieldChange, fieldChangesOf, type Request } from '../diff/index.ts';
+import type { Query, Reply } from '../http/index.ts';
+import { findJob, type JobWaitOptions, unstartedJob, waitForJob } from '../jobs/index.ts';
 import type { Ref } from '../params/index.ts';
-import { nameOf } from '../plan/compare.ts';
-import { type Associations, associate } from './associate.ts';
-import { type ConnectOptions, runnerFor } from './connect-options.ts';
-import { type CreateOptions, create, type Outcome, remove, update } from './converge.ts';
-import { endpointOf } from './endpoints.ts';
-import { type JobWaitOptions, waitForJob } from './jobs.ts';
-import type { Result } from './module.ts';
-import { type Filter, get, type SendOptions, search, send } from './requests.ts';
-import { findRef, onlyOne, resolveRef, type Scope } from './resolve.ts';
-import type { Task } from './task.ts';
-import { poll, type WaitOptions } from './wait.ts';
+import {
+  checkSingleFilter,
+  type Filter,
+  findRef,
+  onlyMatch,
+  resolveRef,
+  type Scope,
+  search,
+  searchMany,
+} from '../read/index.ts';
+import {
+  type Associations,
+  associate,
+  type Converged,
+  type ConvergeOptions,
+  create,
+  type RequestOptions,
+  remove,
+  requestOf,
+  update,
+  type Writer,
+} from '../write/index.ts';
+import type { Declarations } from './declaration.ts';
+import type { Result, Subtask, SubtaskOutcome, Task } from './task.ts';
 
 /** Runs after its own call has changed something, and never in check mode. */
 export type Hook<M = TowerModule> = (module: M, item: Item) => unknown;
 
-export interface WriteOptions<M = TowerModule> extends CreateOptions {
+export interface WriteOptions<M = TowerModule> extends ConvergeOptions {
   on_create?: Hook<M> | undefined;
   on_update?: Hook<M> | undefined;
   on_delete?: Hook<M> | undefined;
-  /** False keeps stored secrets instead of rewriting them. */
-  update_secrets?: boolean | undefined;
+}
+
+export interface SendOptions extends RequestOptions {
+  /** The fields that the reply has in check mode, instead of those that were sent. */
+  expected?: Fields | undefined;
+  /** Runs after the server has accepted the request, and so never in check mode. */
+  on_sent?: (() => unknown) | undefined;
 }
 
 /** What a write gives when it leaves the task open. */
@@ -37,47 +59,56 @@ export interface Step<I = Item> {
 type Ending<H extends boolean, I = Item> = Promise<H extends false ? Step<I> : Result>;
 type Options<M, H extends boolean> = WriteOptions<M> & { handle_response?: H };
 
-const tasks = new WeakMap<TowerModule, Task>();
-
-/** The core's way in. It is not part of the public API. */
-export function taskOf(module: TowerModule): Task {
-  return tasks.get(module) as Task;
-}
-
 /** One task's work on the server. Use it directly, subclass it, or get one in a module's `run`. */
 export class TowerModule {
   readonly #task: Task;
   #ended = false;
-  #hooks = 0;
-
-  /** Reads tower_cli.cfg, the environment and `options`. It logs in with every request, so there is nothing to close. */
-  static async load<M extends TowerModule>(this: new (task: Task) => M, options: ConnectOptions = {}): Promise<M> {
-    const runner = runnerFor(options, { basicRequests: Infinity });
-    return new this(await runner.lend({ check: options.check }));
-  }
+  #runningHooks = 0;
 
   constructor(task: Task) {
     this.#task = task;
-    tasks.set(this, task);
   }
 
-  /** The item or null; several is an error. */
-  async get_one(endpoint: string, filter: Filter): Promise<Item | null> {
-    return onlyOne(await this.get_all(endpoint, filter), `The filter ${toJson(filter)} on ${endpoint}`);
+  /** The declaration of every module of the run, by name. */
+  get_modules(): Declarations {
+    return this.#task.connection.modules;
   }
 
-  get_all(endpoint: string, filter: Filter = {}): Promise<Item[]> {
-    return search(this.#task, endpoint, filter);
+  /** True if the user wants to see the output of the jobs that the task starts. */
+  follows_output(): boolean {
+    return this.#task.jobs.output !== undefined;
+  }
+
+  /** The object that matches, or null. Several matches are an error, and so is a name that is undefined. */
+  async get_one(endpoint: string, filter: Filter, hint?: Pick<Scope, 'needs'>): Promise<Item | null> {
+    const { catalog } = this.#task.view;
+    checkSingleFilter(catalog, endpoint, filter);
+    return onlyMatch(catalog, endpoint, filter, await this.get_all(endpoint, filter, hint));
+  }
+
+  /** Every object that matches. A filter whose value is undefined matches anything. */
+  get_all(endpoint: string, filter: Filter = {}, hint?: Pick<Scope, 'needs'>): Promise<Item[]> {
+    return search(this.#task.view, endpoint, filter, hint?.needs);
+  }
+
+  /** The objects whose `field` has one of these values, however many there are, in few requests. */
+  get_many(
+    endpoint: string,
+    field: string,
+    values: readonly (string | number)[],
+    filter: Filter = {},
+  ): Promise<Item[]> {
+    return searchMany(this.#task.view, endpoint, field, values, filter);
   }
 
   /** The object that a name, id, named URL, natural key or earlier result means, or null. */
   find(endpoint: string, ref: Ref, scope?: Scope): Promise<Item | null> {
-    return findRef(this.#task, endpoint, ref, scope);
+    return findRef(this.#task.view, endpoint, ref, scope);
   }
 
   /** As `find`, but a missing object is an error. */
   resolve(endpoint: string, ref: Ref, scope?: Scope): Promise<Item> {
-    return resolveRef(this.#task, endpoint, ref, scope);
+    return resolveRef(this.#task.view, endpoint, ref, scope);
   }
 
   async resolve_name_to_id(endpoint: string, ref: Ref, scope?: Scope): Promise<number> {
@@ -86,10 +117,22 @@ export class TowerModule {
 
   /** The members of one of an item's relations. Only `id` is sure to be there. */
   get_members(endpoint: string, item: Item, relation: string): Promise<Item[]> {
-    return this.#task.members(endpoint, item, relation);
+    return this.#task.view.members(endpoint, item, relation);
   }
 
-  /** An existing item keeps its fields; its associations are still converged. */
+  /** The survey of a job template or workflow. It is `{}` if there is none. */
+  get_survey(endpoint: string, item: Item): Promise<unknown> {
+    return this.#task.view.survey(endpoint, item);
+  }
+
+  /** What would change if an object that has the `stored` fields were given the `wanted` ones. */
+  compare_fields(endpoint: string, stored: Fields, wanted: Fields): FieldChange[] {
+    const { view, concealed, updateSecrets } = this.#task;
+    const values = compareFields(view, endpoint, stored, wanted, { updateSecrets });
+    return fieldChangesOf(view.catalog, endpoint, values, concealed);
+  }
+
+  /** An existing item keeps its fields, but its associations are still converged. */
   create_if_needed<H extends boolean = true>(
     endpoint: string,
     existing: Item | null,
@@ -113,63 +156,90 @@ export class TowerModule {
     return this.create_or_update_if_needed(endpoint, existing, fields, options);
   }
 
-  create_or_update_if_needed<H extends boolean = true>(
+  async create_or_update_if_needed<H extends boolean = true>(
     endpoint: string,
     existing: Item | null,
     fields: Fields,
     options: Options<this, H> = {},
   ): Ending<H> {
-    return this.#write(endpoint, options, async (task) => {
-      task.updateSecrets = options.update_secrets ?? task.updateSecrets;
-      const outcome: Outcome = existing
-        ? await update(task, endpoint, existing, fields, options.associations)
-        : await create(task, endpoint, fields, options);
-      return { ...outcome, hook: outcome.created ? options.on_create : options.on_update };
-    }) as Ending<H>;
+    const how = { ...options, update_secrets: options.update_secrets ?? this.#task.updateSecrets };
+    const done = await (existing
+      ? update(this.#writer(), endpoint, existing, fields, how)
+      : create(this.#writer(), endpoint, fields, how));
+    return this.#conclude(endpoint, done, done.created ? options.on_create : options.on_update, options) as Ending<H>;
   }
 
-  delete_if_needed<H extends boolean = true>(
+  async delete_if_needed<H extends boolean = true>(
     endpoint: string,
     existing: Item | null,
     options: Options<this, H> = {},
   ): Ending<H, Item | null> {
-    return this.#write(endpoint, options, async (task) => ({
-      item: existing,
-      response: existing ? await remove(task, endpoint, existing) : undefined,
-      hook: options.on_delete,
-    })) as Ending<H, Item | null>;
+    const writer = this.#writer();
+    const done = existing ? await remove(writer, endpoint, existing, options) : undefined;
+    return this.#conclude(endpoint, done, options.on_delete, options) as Ending<H, Item | null>;
   }
 
   /** Converges an item's relations. It never ends the task. */
-  associate_if_needed(endpoint: string, item: Item, associations: Associations): Promise<void> {
-    return associate(this.#open(), endpoint, item, associations);
+  async associate_if_needed(endpoint: string, item: Item, associations: Associations): Promise<void> {
+    await associate(this.#writer(), endpoint, item, associations);
   }
 
   get_endpoint<T = Item>(path: string, query?: Query): Promise<Reply<T>> {
-    return get(this.#task, path, query);
+    return this.#task.view.get(path, query);
   }
 
-  /** Like the two below: counts as a change, never ends the task, and in check mode answers with a pending id. */
-  async post_endpoint<T = Item>(path: string, body: Fields = {}, options?: SendOptions): Promise<Reply<T>> {
-    return send(this.#open(), 'POST', path, body, options);
+  /** The server's description of a path: its fields, and what the login may do there. */
+  options_endpoint<T = Fields>(path: string): Promise<Reply<T>> {
+    return this.#task.view.client.request<T>('OPTIONS', path);
   }
 
-  async patch_endpoint<T = Item>(path: string, body: Fields, options?: SendOptions): Promise<Reply<T>> {
-    return send(this.#open(), 'PATCH', path, body, options);
+  /** Like the two below, it counts as a change and never ends the task. In check mode the reply has a pending id. */
+  post_endpoint<T = Item>(path: string, body: Fields = {}, options?: SendOptions): Promise<Reply<T>> {
+    return this.#send({ method: 'POST', path, body }, options);
   }
 
-  async delete_endpoint<T = unknown>(path: string, options?: SendOptions): Promise<Reply<T>> {
-    return send(this.#open(), 'DELETE', path, undefined, options);
+  patch_endpoint<T = Item>(path: string, body: Fields, options?: SendOptions): Promise<Reply<T>> {
+    return this.#send({ method: 'PATCH', path, body }, options);
   }
 
-  /** Waits for a job of any kind, and throws unless it succeeds in time. */
-  wait_for_job(endpoint: string, id: number, options?: JobWaitOptions): Promise<Item> {
-    return waitForJob(this.#task, endpoint, id, options);
+  delete_endpoint<T = unknown>(path: string, options?: SendOptions): Promise<Reply<T>> {
+    return this.#send({ method: 'DELETE', path }, options);
+  }
+
+  /** A job as it is now. `unified_jobs` finds one of any kind. A job that a check run has planned is `pending`. */
+  async get_job(endpoint: string, id: number): Promise<Item> {
+    return this.#plannedJob(endpoint, id) ?? findJob(this.#task.view.client, endpoint, id);
+  }
+
+  /** Waits for a job of any kind, and throws unless it succeeds in time. A planned job is given back at once. */
+  async wait_for_job(endpoint: string, id: number, options?: JobWaitOptions): Promise<Item> {
+    return this.#plannedJob(endpoint, id) ?? waitForJob(this.#task.jobs, endpoint, id, options, this.#task.result);
+  }
+
+  /** As `wait_until`, but `look` is given a job as it is at each poll. A planned job is given back at once. */
+  async watch_job(
+    endpoint: string,
+    id: number,
+    what: string,
+    look: (job: Item) => Promise<Item | undefined>,
+    options?: WaitOptions,
+  ): Promise<Item | undefined> {
+    const lookNow = async (): Promise<Item | undefined> => look(await this.get_job(endpoint, id));
+    return this.#plannedJob(endpoint, id) ?? this.wait_until(what, lookNow, options);
   }
 
   /** Calls `look`, with pauses, until it gives a value. Gives undefined when the time runs out. */
   wait_until<T>(what: string, look: () => Promise<T | undefined>, options?: WaitOptions): Promise<T | undefined> {
-    return poll(this.#task, what, look, options);
+    return poll(this.#task.waiter, what, look, options);
+  }
+
+  /**
+   * Runs other modules as parts of this task, in the order that their references call for. They add members to
+   * relations and remove none. Gives an outcome for each, in the order given, and does not throw if one fails.
+   */
+  async run_tasks(subtasks: readonly Subtask[]): Promise<SubtaskOutcome[]> {
+    this.#writer();
+    return this.#task.connection.runSubtasks(this.#task, subtasks);
   }
 
   /** Keeps every text in `value` out of diffs, errors and logs. */
@@ -177,56 +247,70 @@ export class TowerModule {
     this.#task.conceal(value);
   }
 
-  /** Names the objects that a task's `outputs` read. SELF is the first item written unless given here. */
+  /** Names the objects that a task's `outputs` read. SELF is the first item written unless it is given here. */
   offer(subjects: Task['subjects']): void {
     Object.assign(this.#task.subjects, subjects);
   }
 
   /** Drops what the run has read, after a write whose effects reach beyond its own item. */
   invalidate(): void {
-    this.#task.connection.cache.drop();
+    this.#task.view.cache.drop();
   }
 
   warn(message: string): void {
     this.#task.warnings.push(message);
   }
 
+  /** Adds keys to the result now, so that the task reports them even if it fails later. */
+  set_result(keys: Fields): void {
+    Object.assign(this.#task.result, keys);
+  }
+
   /** Ends the task, and gives its result with these keys added. */
   finish(keys: Fields = {}): Result {
     const result = this.#task.report(keys);
-    this.#ended = !this.#hooks;
+    // A write inside a hook belongs to the call that ran the hook, and must not end the task under that call.
+    this.#ended = !this.#runningHooks;
     return result;
   }
 
-  #open(): Task {
+  #writer(): Writer {
     if (this.#ended)
       throw new TowerError(
         'This task has ended. To write more than once, pass handle_response: false and call finish().',
       );
-    return this.#task;
+    return this.#task.writer;
   }
 
-  async #write(
+  #plannedJob(endpoint: string, id: number): Item | undefined {
+    return this.#task.view.isPlanned(id) ? { id, ...unstartedJob(endpoint) } : undefined;
+  }
+
+  async #send<T>(request: Pick<Request, 'method' | 'path' | 'body'>, options: SendOptions = {}): Promise<Reply<T>> {
+    const { view, executor } = this.#writer();
+    const reply = await executor.request<T>(requestOf(view, this.#task.concealed, request, options), options.expected);
+    await executor.afterSending(options.on_sent);
+    return reply;
+  }
+
+  /** Runs a write's hook, and gives its step or the task's result. `done` is undefined if there was no object. */
+  async #conclude(
     endpoint: string,
-    { handle_response = true }: { handle_response?: boolean },
-    perform: (task: Task) => Promise<Omit<Step<Item | null>, 'changed'> & { hook: Hook<never> | undefined }>,
+    done: Converged | undefined,
+    hook: Hook<this> | undefined,
+    { handle_response = true, batch }: Options<this, boolean>,
   ): Promise<Result | Step<Item | null>> {
-    const task = this.#open();
-    const before = task.changes.length;
-    const { item, response, hook } = await perform(task);
-    const changed = task.changes.length > before;
-    // In a compound flow the first item is the one that the task is about.
-    if (item && !task.subjects.SELF) {
-      task.subjects.SELF = item;
-      Object.assign(task.result, { id: item.id, name: nameOf(item), type: endpointOf(endpoint).type });
+    const { subjects, view, writer } = this.#task;
+    const { changed = false, item = null, response } = done ?? {};
+    // A task is about the first object that it writes. The settings have no id, and a batch has no first object.
+    if (item?.id !== undefined && !batch && !subjects.SELF) {
+      const kind = view.catalog.kind(endpoint);
+      this.offer({ SELF: item });
+      this.set_result({ id: item.id, name: view.catalog.nameOf(item, kind), type: kind.type });
     }
-    if (item && changed && !task.check) {
-      this.#hooks++; // A write inside a hook belongs to this call, and cannot end the task under it.
-      try {
-        await hook?.(this as never, item);
-      } finally {
-        this.#hooks--;
-      }
+    if (item && changed && hook) {
+      this.#runningHooks++;
+      await writer.executor.afterSending(() => hook(this, item)).finally(() => this.#runningHooks--);
     }
     return handle_response ? this.finish() : { changed, item, response };
   }

@@ -1,5 +1,6 @@
-import { TowerError } from '../base/errors.ts';
+import { TaskError, TowerError } from '../base/errors.ts';
 import { baseUrl } from '../base/host.ts';
+import { own } from '../base/values.ts';
 import { discover } from './discovery.ts';
 import { throughGateway } from './gateway/index.ts';
 import { readList, readPage } from './paging.ts';
@@ -26,7 +27,10 @@ export class Client {
     options.secrets.add([options.password, options.oauth_token]);
   }
 
-  /** `path` is under the API root (`teams/3/roles`) or a server path, as in `related`. A status from 400 up throws. */
+  /**
+   * `path` is under the controller's root (`teams/3/roles`), under that of another service (`eda:projects/3`), or a
+   * server path as in `related`. A status from 400 up throws.
+   */
   async request<T = unknown>(method: Method, path: string, options: RequestOptions<T> = {}): Promise<Reply<T>> {
     this.#connecting ??= this.#connect().catch((error: unknown) => {
       this.#connecting = undefined;
@@ -41,9 +45,16 @@ export class Client {
     return readPage(this.request.bind(this), path, query);
   }
 
-  /** Every item once, read a page at a time as it is needed. */
-  list(path: string, query?: Query): AsyncIterable<Item> {
-    return readList(this.request.bind(this), path, query);
+  /** Every item once, read a page at a time as it is needed. `ordered` keeps the list's own order. */
+  list(path: string, query?: Query, { ordered = false } = {}): AsyncIterable<Item> {
+    return readList(this.request.bind(this), path, query, ordered);
+  }
+
+  /** Every item of a list. */
+  async all(...list: Parameters<Client['list']>): Promise<Item[]> {
+    const items: Item[] = [];
+    for await (const item of this.list(...list)) items.push(item);
+    return items;
   }
 
   /** Lets writes in flight finish, revokes the run's token and closes the sockets. Never throws. */
@@ -60,12 +71,19 @@ export class Client {
   }
 
   async #connect(): Promise<Send> {
-    const { controller, gateway } = await discover(this.#transport, this.host, this.#options.api_prefix);
+    const { controller, gateway, services } = await discover(this.#transport, this.host, this.#options.api_prefix);
     const tokens = serverUrl(this.host, `${gateway ?? controller}tokens`);
     const session = new Session(this.#options, this.#transport, tokens);
     this.#session = session;
     const send: Send = async (method, path, options = {}) =>
       session.send(method, serverUrl(this.host, under(controller, path), options.query), options);
-    return gateway ? throughGateway(send, this.host, { controller, gateway }, this.#transport.pacing) : send;
+    const routed = gateway ? throughGateway(send, this.host, { controller, gateway }, this.#transport.pacing) : send;
+    return async (method, path, options) => {
+      const [prefix, service] = /^([a-z_]+):(?!\/)/.exec(path) ?? [];
+      if (!prefix || !service) return routed(method, path, options);
+      const root = own(services, service);
+      if (!root) throw new TaskError(`${this.host} has no ${service} service.`);
+      return send(method, root + path.slice(prefix.length), options);
+    };
   }
 }

@@ -1,4 +1,5 @@
 import { dig } from '../base/paths.ts';
+import { type Fields, mapValues } from '../base/values.ts';
 import { ConnectionError, hasStatus } from './errors.ts';
 import type { Transport } from './transport.ts';
 import { serverUrl } from './urls.ts';
@@ -8,6 +9,8 @@ export interface Roots {
   controller: string;
   /** Set behind an AAP gateway. */
   gateway: string | undefined;
+  /** The root of each service that the server lists, such as `eda`. A controller that stands alone lists none. */
+  services: Record<string, string | undefined>;
 }
 
 function rootAt(index: unknown, version: string, ...path: string[]): string | undefined {
@@ -28,7 +31,8 @@ export async function discover(transport: Transport, host: string, prefix: strin
   );
   const given = prefix && `/${prefix}/v2/`.replace(/\/+/g, '/').replace(/\/v2\/v2\/$/, '/v2/');
   const controller = given || (rootAt(index, 'v2/', 'apis', 'controller') ?? rootAt(index, '', 'current_version'));
-  if (controller) return { controller, gateway: rootAt(index, 'v1/', 'apis', 'gateway') };
+  const services = mapValues((dig(index, 'apis') ?? {}) as Fields, (_, name) => rootAt(index, 'v1/', 'apis', name));
+  if (controller) return { controller, gateway: services.gateway, services: { ...services, controller } };
   const found = dig(index, 'apis') ? 'an AAP gateway that has no controller' : 'not the API of AWX, Tower or AAP';
   throw new ConnectionError(`${url} is ${found}. Check the host setting, including any path prefix.`);
 }

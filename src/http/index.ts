@@ -1,4 +1,4 @@
 export { Client } from './client.ts';
 export { createDispatcher } from './dispatcher.ts';
-export { ApiError, ConnectionError } from './errors.ts';
+export { ApiError, ConnectionError, hasStatus } from './errors.ts';
 export type { ClientOptions, DispatcherOptions, Item, Method, Page, Query, Reply, RequestOptions } from './types.ts';

@@ -49,7 +49,12 @@ async function* pass(send: Send, path: string, query: Query, byId: boolean): Asy
 }
 
 /** Every item of a list, once. They come by id, unless the caller or the list itself has an order. */
-export async function* readList(send: Send, target: string, given: Query = {}): AsyncGenerator<Item> {
+export async function* readList(
+  send: Send,
+  target: string,
+  given: Query = {},
+  keepOrder = false,
+): AsyncGenerator<Item> {
   const [path = '', ...search] = target.split('?');
   const inPath = new URLSearchParams(search.join('?'));
   const query: Query = {
@@ -57,7 +62,7 @@ export async function* readList(send: Send, target: string, given: Query = {}): 
     ...Object.fromEntries([...inPath.keys()].map((key) => [key, inPath.getAll(key)])),
     ...(withoutUndefined(given) as Query),
   };
-  const ordered = ORDERED.test(`/${path}`.replace(/^.*\/v2\//, '/'));
+  const ordered = keepOrder || ORDERED.test(`/${path}`.replace(/^.*\/v2\//, '/'));
   if (!ordered && !('order' in query) && !('page' in query)) query.order_by ??= 'id';
   const byId = String(query.order_by) === 'id' && !('page' in query);
 

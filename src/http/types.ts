@@ -1,5 +1,8 @@
 import type { Dispatcher } from 'undici';
+import type { Item } from '../base/items.ts';
 import type { Secrets } from '../base/secrets.ts';
+
+export type { Item };
 
 /** A list repeats its key. Undefined leaves the key out, and null is sent as `None`, which AWX reads as null. */
 export type Query = Record<string, string | number | boolean | null | undefined | readonly (string | number)[]>;
@@ -11,11 +14,6 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Reply<T = unknown> {
   status: number;
   body: T;
-}
-
-export interface Item {
-  id: number;
-  [field: string]: unknown;
 }
 
 export interface Page {

@@ -18,6 +18,8 @@ export interface ParamOptions {
   initial?: unknown;
   /** The server keeps "not set" apart from false and 0, so `null` or `""` clears the field. */
   nullable?: boolean;
+  /** For a list of references: the server keeps the members in the order in which they were attached. */
+  ordered?: boolean;
   /** Why the option does nothing any more. Giving it is a warning. */
   obsolete?: string;
 }

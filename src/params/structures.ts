@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.ts';
+import { NAME_KEYS } from '../base/items.ts';
 import { type Fields, isMap, Numeral } from '../base/values.ts';
 import { parseData } from '../base/yaml.ts';
 import type { Ref } from './param.ts';
@@ -37,8 +38,6 @@ const texts = new WeakMap<Fields, string>();
 export function textOf(map: Fields): string | undefined {
   return texts.get(map);
 }
-
-export const NAME_KEYS = ['name', 'username', 'identifier', 'hostname'] as const;
 
 /** Trimmed, since the server trims names when it stores them. A number stays one: it may be an id. */
 export function toName(value: unknown): string | number {

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
-import { type Fields, own } from '../base/values.ts';
+import type { Fields } from '../base/values.ts';
+import { type Catalog, type List, variableOf, variablesOf } from '../catalog/index.ts';
 import { toBoolean, toList, toText } from '../params/index.ts';
 import {
   applyPlan,
@@ -9,14 +10,10 @@ import {
   failureOf,
   inputOf,
   joinLists,
-  LISTS,
-  type List,
   planConfig,
   readFiles,
   reportOf,
   strayLists,
-  variableOf,
-  variablesOf,
 } from '../sync/index.ts';
 import { expand, type Variables, variable } from '../template/index.ts';
 import { type Action, type ActionContext, defineAction } from './actions/action.ts';
@@ -25,17 +22,6 @@ import { isSelected } from './tags.ts';
 
 const ROLE_NAME =
   /^(?:infra|redhat_cop)\.(?:controller|tower|aap)_configuration(?:_extended)?\.(?:controller_|tower_)?(\w+)$/;
-
-/** The roles' other names, and the gateway's roles for what the controller shares with it. */
-const ALIASES: Readonly<Record<string, string>> = {
-  host_groups: 'groups',
-  gateway_organizations: 'organizations',
-  gateway_teams: 'teams',
-  gateway_users: 'users',
-  gateway_applications: 'applications',
-};
-
-const TAGS: Readonly<Record<string, string>> = { groups: 'inventories', bulk_host_create: 'bulk_hosts' };
 
 /** The switches with which the organizations role leaves references for a later call. */
 const ASSIGNMENTS: Readonly<Record<string, readonly string[]>> = {
@@ -47,33 +33,22 @@ const ASSIGNMENTS: Readonly<Record<string, readonly string[]>> = {
   ),
 };
 
-/** The lists that `filetree_read` takes from the folder of one environment, and not from `common`. */
-const PER_ENVIRONMENT = [
-  'settings',
-  'user_accounts',
-  'credentials',
-  'execution_environments',
-  'inventory_sources',
-  'instance_groups',
-  'hosts',
-];
-
 function optional(name: string, variables: Variables): Promise<unknown> | undefined {
   return variables.has(name) ? variable(name, variables) : undefined;
 }
 
 /** The lists that the run's tags choose. Each has the tag that it has in the roles. */
 function tagged({ step: { scope }, run }: ActionContext): List[] {
-  return LISTS.filter(({ role }) =>
-    isSelected({ ...scope, tags: [...scope.tags, own(TAGS, role) ?? role] }, run.options),
+  return run.runner.catalog.lists.filter(({ role, tag = role }) =>
+    isSelected({ ...scope, tags: [...scope.tags, tag] }, run.options),
   );
 }
 
-function listOfRole(name: string): List | undefined {
-  const role = own(ALIASES, name) ?? name;
-  const sources = LISTS.find((list) => list.role === 'inventory_sources') as List;
-  if (role === 'inventory_source_update') return { ...sources, module: role, stage: 'last' };
-  return LISTS.find((list) => list.role === role);
+function listOfRole(catalog: Catalog, name: string): List | undefined {
+  // This role takes the list of inventory sources, and syncs them.
+  const sources = name === 'inventory_source_update' && catalog.listOf('inventory_source');
+  if (sources) return { ...sources, module: name, stage: 'last' };
+  return catalog.lists.find(({ role, roleAliases }) => role === name || roleAliases?.includes(name));
 }
 
 /** Plans the lists and, unless the run is a check, applies the plan. The roles ask nobody. */
@@ -83,7 +58,10 @@ async function apply(lists: readonly List[], context: ActionContext, dispatching
   for (const [name, keys] of dispatching ? [] : Object.entries(ASSIGNMENTS))
     if (lists[0]?.module === 'organization' && !toBoolean((await optional(name, variables)) ?? true))
       without.push(...keys);
-  const input = { ...inputOf(variables, lists, !dispatching), warnings: dispatching ? strayLists(variables) : [] };
+  const input = {
+    ...inputOf(variables, lists, !dispatching),
+    warnings: dispatching ? strayLists(variables, run.runner.catalog.lists) : [],
+  };
   const config = await configOf(input, { modules: run.options.modules, syncSources: dispatching, without });
   const task = { env, observer, signal };
   const plan = await planConfig(run.runner, config, { task, samePlan: check });
@@ -102,7 +80,9 @@ const dispatch = defineAction({
     const roles = chosen
       ? toList(chosen).map((one) => toText(dig(one, 'role')).replace(/^.*\.|^controller_/g, ''))
       : undefined;
-    const lists = tagged(context).filter((list) => roles?.some((role) => listOfRole(role) === list) ?? true);
+    const lists = tagged(context).filter(
+      (list) => roles?.some((role) => listOfRole(context.run.runner.catalog, role) === list) ?? true,
+    );
     return lists.length ? apply(lists, context, true) : { skipped: true };
   },
 });
@@ -121,7 +101,7 @@ const filetreeRead = defineAction({
     const ansible_facts: Fields = {};
     for (const list of tagged(context)) {
       const names = [variableOf(list), `controller_${list.role}`, `aap_${list.name}`].map((name) => `filetree_${name}`);
-      const stage = PER_ENVIRONMENT.includes(list.name) ? "{{ env | default('dev') }}" : 'common';
+      const stage = list.perEnvironment ? "{{ env | default('dev') }}" : 'common';
       const usual = `{{ dir_orgs_vars }}/{{ orgs }}/env/${stage}/controller_${list.role}.d`;
       const named = names.find((name) => variables.has(name));
       if (!named && !variables.has('dir_orgs_vars')) continue;
@@ -129,7 +109,7 @@ const filetreeRead = defineAction({
         step.scope.play.directory,
         toText(await expand(named ? `{{ ${named} }}` : usual, variables)),
       );
-      const lists = joinLists(isFolder(folder) ? readFiles([folder], reading) : []);
+      const lists = joinLists([list], isFolder(folder) ? readFiles([folder], reading) : []);
       ansible_facts[variableOf(list)] = [];
       for (const name of variablesOf(list)) if (name in lists) ansible_facts[name] = lists[name];
     }
@@ -142,10 +122,10 @@ const filetreeRead = defineAction({
 });
 
 /** The action that stands for a role of the configuration collections. */
-export function configRole(fullName: string): Action | undefined {
+export function configRole(catalog: Catalog, fullName: string): Action | undefined {
   const name = ROLE_NAME.exec(fullName)?.[1] ?? '';
   if (name === 'dispatch') return dispatch;
   if (name === 'filetree_read') return filetreeRead;
-  const list = listOfRole(name);
+  const list = listOfRole(catalog, name);
   return list && defineAction({ params: {}, run: (_, context) => apply([list], context, false) });
 }

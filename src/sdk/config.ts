@@ -44,12 +44,13 @@ export function loadConfig(
   reading: ReadOptions,
   top: (below: Variables) => Variables,
 ): Promise<Config> {
-  const { cwd, modules = {} } = runner.options;
+  const { cwd, modules } = runner.options;
   const scope = emptyScope({ directory: cwd } as Play, [join(cwd, 'playbook.yml')]);
   const options = { runner, modules, vault: reading.vault, report: (): void => {} };
   const host = lookupsFor({ options, scope, environment: async () => ({}) }, (message) => reading.warn?.(message));
-  const variables = withFiles(new Variables(host).withData({ playbook_dir: cwd }), readFiles(paths, reading));
-  return configOf(wholeInput(top(variables)), { modules });
+  const { lists } = runner.catalog;
+  const variables = withFiles(new Variables(host).withData({ playbook_dir: cwd }), lists, readFiles(paths, reading));
+  return configOf(wholeInput(top(variables), lists), { modules });
 }
 
 /** Plans, and applies if `confirm` agrees. An apply that does not finish throws, with its report as the `result`. */

@@ -1,21 +1,16 @@
 import { modules as bundled } from '../../modules/index.ts';
 import { InputError } from '../base/errors.ts';
+import { isPending, wordsOf } from '../base/items.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isMap, mapValues } from '../base/values.ts';
-import {
-  type ConnectOptions,
-  jobOutput,
-  type Module,
-  type Outputs,
-  type Result,
-  runnerFor,
-  type Task,
-  TowerModule,
-} from '../core/index.ts';
-import type { Input } from '../params/index.ts';
-import { type Dump, type DumpOptions, dump } from '../sync/dump/index.ts';
+import { type Module, type Modules, type Outputs, type Result, type Task, withOwnModules } from '../core/index.ts';
+import { type Dump, type DumpOptions, dump } from '../estate/dump/index.ts';
+import { jobOutput } from '../jobs/index.ts';
+import { type Input, toInteger } from '../params/index.ts';
 import type { Report } from '../sync/index.ts';
 import { type ApplyOptions, type ConfigSource, converge, type PlanOptions } from './config.ts';
+import { type ConnectOptions, runnerFor } from './options.ts';
+import { TowerModule } from './tower-module.ts';
 
 export interface CallOptions<O extends Outputs = Outputs> {
   /** Write nothing, and report what would change. The connection's `check` unless given. */
@@ -24,7 +19,6 @@ export interface CallOptions<O extends Outputs = Outputs> {
   outputs?: O | undefined;
 }
 
-type Modules = Readonly<Record<string, Module>>;
 type None = Record<never, never>;
 
 /** Options can be left out altogether only where none is required. */
@@ -65,12 +59,23 @@ function refuseUnknown(how: unknown, known: string[]): void {
   if (problems.length) throw new InputError(problems);
 }
 
+/** The output of the job that a launch's result or an id means. A job that is only planned has none. */
+async function* outputOf(task: Task, given: Fields | number): AsyncGenerator<string, void> {
+  const { id, type } = isMap(given) ? given : { id: given, type: undefined };
+  // The id of a project, for example, may well be the id of some job too.
+  if (task.view.catalog.ofType(type))
+    throw new InputError(`A ${wordsOf(type)} has no output. Give a launch's result or a job's id.`);
+  if (isPending(id) && isMap(given)) return;
+  const job = await new TowerModule(task).get_job('unified_jobs', toInteger(id));
+  if (!isPending(job.id)) yield* jobOutput(task.jobs, job);
+}
+
 /** Reads tower_cli.cfg, the environment and `options`. It logs in at the first call; `close` it at the end. */
 export async function connect<Own extends Modules = None>(
   options: ConnectOptions & { modules?: Own } = {},
 ): Promise<Tower<Own>> {
   const { modules: own, ...settings } = options;
-  const modules: Modules = { ...bundled, ...own };
+  const modules = withOwnModules<Module>(bundled, own);
   const runner = runnerFor(settings, { modules });
   // Settings that cannot be read fail here, not in the first task.
   await runner.open({});
@@ -82,7 +87,7 @@ export async function connect<Own extends Modules = None>(
       return new Class(await runner.lend({ check })) as M;
     },
     async *output(job: Result | number): AsyncGenerator<string> {
-      yield* jobOutput(await runner.open({}, { check: options.check }), job);
+      yield* outputOf(await runner.open({}, { check: options.check }), job);
     },
     async plan(source: ConfigSource, how: PlanOptions = {}): Promise<Report> {
       refuseUnknown(how, PLAN_OPTIONS);

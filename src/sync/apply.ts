@@ -1,32 +1,35 @@
 import { type Outcome, type Runner, runEntries } from '../core/index.ts';
+import { approvalOf } from '../diff/index.ts';
 import type { Config } from './config.ts';
-import { approving, renamedIn } from './drift.ts';
 import type { ConfigEntry } from './entry.ts';
-import { expectAll, isFatal, type Run, type RunOptions, warningsOf } from './plan.ts';
+import { expectAll, isFatal, type Plan, type Run, type RunOptions, warningsOf } from './plan.ts';
 
-/** Seconds; longer than in a playbook, since each expiry has all the running tasks read their lists again. */
+/** Seconds. It is longer than in a playbook, because each expiry makes all the running tasks read their lists again. */
 const MAX_AGE = 30;
 
-/** Runs the entries that have changes in the plan. Failures and an interrupt are among the outcomes. */
+/**
+ * Runs the entries that have changes in the plan. Each may carry out only the operations that were planned for it.
+ * Failures and an interrupt are among the outcomes.
+ */
 export async function applyPlan(
   runner: Runner,
   { connection }: Config,
-  plan: Run,
+  plan: Plan,
   { task, onProgress }: RunOptions = {},
 ): Promise<Run> {
-  const planned = new Map(
-    plan.outcomes.flatMap((outcome) => (outcome.changes.length ? [[outcome.entry, outcome]] : [])),
-  );
-  const entries = [...planned.keys()];
-  const renamed = renamedIn(plan.outcomes);
-  // It reads afresh, to notice what has changed since the plan.
-  const writer = runner.fork({ batch: true, bulk: true, maxAge: MAX_AGE }, connection);
+  const { catalog } = runner;
+  const entries = plan.outcomes.flatMap(({ entry, changes }) => (changes.length ? [entry] : []));
+  // It reads the server afresh, to notice what has changed since the plan, but keeps the secrets that the plan fetched.
+  const writer = plan.planner.fork({ batch: true, bulk: true, maxAge: MAX_AGE }, connection);
   expectAll(writer, entries);
   let done = 0;
   const outcomes = await runEntries(
+    catalog,
     entries,
-    (entry, args) =>
-      writer.run(entry.module, args, { ...task, approve: approving(planned.get(entry) as Outcome, renamed) }),
+    (entry, args) => {
+      const approve = approvalOf(catalog, plan.operations.get(entry) ?? []);
+      return writer.run(entry.module, args, { ...task, sparing: true, approve });
+    },
     { isFatal, onOutcome: (outcome) => onProgress?.(++done, entries.length, outcome) },
   );
   if (entries.length) runner.invalidate();

@@ -1,5 +1,7 @@
 import { formatLocation, formatPath, type Problem } from '../base/errors.ts';
-import { endpointOf, type Item, nameOf, type Task, wordsOf } from '../core/index.ts';
+import { type Item, isPending, nameOf, wordsOf } from '../base/items.ts';
+import { identityFields } from '../catalog/index.ts';
+import { kindOf, type Task } from '../core/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
 
 function placeOf({ location, path }: ConfigEntry): string {
@@ -17,11 +19,14 @@ export function grantOf(grantee: Item, role: unknown, resource: Item): string {
 /** Which objects the entries of a plan turned out to be about, however they spelt them. */
 export class Claims {
   readonly problems: Problem[] = [];
-  /** The objects that entries manage, and those that they refer to. */
+  /** Every object that an entry manages or refers to, by its type and id. */
+  readonly named = new Map<string, Item>();
+  /** The entry that manages each object. */
   readonly declared = new Map<string, ConfigEntry>();
-  readonly used = new Map<string, ConfigEntry>();
   /** The grants that entries make or revoke. */
   readonly grants = new Map<string, ConfigEntry>();
+  /** The first entry that refers to each object. */
+  readonly #used = new Map<string, ConfigEntry>();
   readonly #names = new Map<string, ConfigEntry>();
   readonly #repeated = new Set<ConfigEntry>();
   readonly #order: Map<ConfigEntry, number>;
@@ -31,20 +36,20 @@ export class Claims {
   }
 
   /** Takes note of a task that has succeeded. */
-  add(entry: ConfigEntry, { subjects, found }: Task): void {
+  add(entry: ConfigEntry, { subjects, view }: Task): void {
     const absent = entry.args.state === 'absent';
-    if (!absent) for (const item of found) if (!this.used.has(idOf(item))) this.used.set(idOf(item), entry);
+    for (const item of absent ? [] : view.referenced) {
+      this.named.set(idOf(item), item);
+      if (!this.#used.has(idOf(item))) this.#used.set(idOf(item), entry);
+    }
     const [self] = [subjects.SELF ?? []].flat();
-    const endpoint = entry.module.resource?.endpoint;
-    if (self && endpoint) {
-      const { nameField, parents } = endpointOf(endpoint);
-      // Two entries that are planned at once do not see each other's new object.
-      const name = JSON.stringify([
-        endpoint,
-        ...[nameField, ...Object.keys(parents), 'user', 'team'].map((key) => self[key]),
-      ]);
+    const kind = kindOf(entry.module);
+    if (self && kind) {
+      this.named.set(idOf(self), self);
       this.#claim(this.declared, idOf(self), entry, self);
-      if (self.id < 0) this.#claim(this.#names, name, entry, self);
+      // Two entries that are planned at once do not see each other's new object, so it is also claimed by its name.
+      const identity = [...identityFields(kind), 'user', 'team'].map((field) => self[field]);
+      if (isPending(self.id)) this.#claim(this.#names, JSON.stringify([kind.endpoint, identity]), entry, self);
       if (absent) this.#refuseUse(entry, self);
     }
     if (entry.kind !== 'role') return;
@@ -79,7 +84,7 @@ export class Claims {
 
   /** Deletions are planned last, so every use is known by then. */
   #refuseUse(deletion: ConfigEntry, item: Item): void {
-    const user = this.used.get(idOf(item));
+    const user = this.#used.get(idOf(item));
     const message = `refers to the ${wordsOf(item.type)} "${nameOf(item)}", which ${placeOf(deletion)} deletes.`;
     if (user) this.problems.push(problemAt(user, { message }));
   }

@@ -2,15 +2,13 @@ import { formatProblem, type Problem } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap, leavesOf } from '../base/values.ts';
 import { locate, Unsafe } from '../base/yaml.ts';
-import type { Module } from '../core/index.ts';
+import { type Catalog, holderOf, type List, spellings } from '../catalog/index.ts';
+import { catalogOf, type Module, type Modules } from '../core/index.ts';
+import { same } from '../diff/index.ts';
 import { checkOptions, toBoolean, toText } from '../params/index.ts';
-import { same } from '../plan/diff.ts';
-import { DIALECTS } from './dialects.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
-import { sparing } from './groups.ts';
 import type { Input } from './input.ts';
 import { type Conventions, optionsOf } from './items.ts';
-import { type List, spellings } from './lists.ts';
 import { type ListItem, Reader } from './reader.ts';
 
 /** What the variables ask for. */
@@ -21,21 +19,21 @@ export interface Config {
   /** Some item or variable could not be expanded, so the entries are not all there. */
   unread: boolean;
   warnings: string[];
-  /** The modules whose lists are given, even if empty. */
-  kinds: Set<string>;
+  /** The names of the modules whose lists are given, even if empty. */
+  listed: Set<string>;
   /** Connection options. */
   connection: Fields;
 }
 
 export interface ConfigOptions {
-  modules: Readonly<Record<string, Module>>;
+  modules: Modules;
   /** Sync each inventory source that is created or changed, and not only those whose item has `wait`. */
   syncSources?: boolean | undefined;
   /** Item keys to leave out. */
   without?: readonly string[] | undefined;
 }
 
-/** By option, the variables that give it. */
+/** The variables that give each connection option. */
 const CONNECTION: Readonly<Record<string, string[]>> = {
   controller_host: spellings('hostname'),
   controller_username: spellings('username'),
@@ -46,8 +44,11 @@ const CONNECTION: Readonly<Record<string, string[]>> = {
   controller_config_file: spellings('config_file'),
 };
 
-/** Objects of their own that an export lists under another. The roles pass over them too. */
-const NESTED = ['hosts', 'groups', 'schedules', 'roles', 'inventory_sources'];
+/** True for a key of `related` under which an export nests objects that have their own list. The roles skip these too. */
+function isNested(catalog: Catalog, key: string): boolean {
+  const holder = holderOf(catalog.kind(key))?.endpoint;
+  return key === 'roles' || (holder !== undefined && holder !== 'organizations');
+}
 
 /** Adds the entries that one item stands for. */
 function addItem(
@@ -61,15 +62,18 @@ function addItem(
     config.problems.push({ path, location, message: 'must be a map of options.' });
     return;
   }
+  const catalog = catalogOf(rules.modules);
   const add = (kind: string, options: Fields, more: Partial<ConfigEntry> = {}): ConfigEntry => {
     const module = rules.modules[kind] as Module;
     const literal = leavesOf(origin.written).flatMap((leaf) => (leaf instanceof Unsafe ? [leaf.value] : []));
-    const args = optionsOf(options, module, DIALECTS[kind] ?? {}, { ...rules, literal });
+    const dialect = catalog.listOf(kind) ?? {};
+    const args = optionsOf(options, module, dialect, { ...rules, literal });
     const { problems } = checkOptions(module.params, args, module.rules);
-    const entry = sparing({ kind, module, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more });
+    const entry = { kind, module, dialect, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more };
     config.entries.push(entry);
     config.problems.push(...problems.map((problem) => problemAt(entry, problem)));
-    for (const key of NESTED.filter((name) => !isEmpty(dig(options, 'related', name)) && !module.params[name])) {
+    const related = filterValues(isMap(options.related) ? options.related : {}, (value) => !isEmpty(value));
+    for (const key of Object.keys(related).filter((name) => isNested(catalog, name) && !module.params[name])) {
       const message = 'is not applied. Declare these in their own list.';
       config.warnings.push(formatProblem(problemAt(entry, { path: ['related', key], message })));
     }
@@ -90,7 +94,7 @@ function addItem(
       const place = { path: [...path, 'hosts', index], location: locate(written) ?? location, written };
       add('host', { ...shared, ...(isMap(host) ? host : { name: host }) }, place);
     }
-  } else if (kind.startsWith('inventory_source')) {
+  } else if (kind === 'inventory_source' || kind === 'inventory_source_update') {
     const { wait, ...rest } = item;
     const follows = kind === 'inventory_source' ? add(kind, rest) : undefined;
     if (absent || (follows && (follows.invalid || !(rules.syncSources || !isEmpty(wait))))) return;
@@ -114,7 +118,7 @@ export async function configOf({ parts, variables, warnings = [] }: Input, optio
     problems: [],
     unread: false,
     warnings: [...warnings],
-    kinds: new Set(),
+    listed: new Set(),
     connection: {},
   };
   const asGiven = (value: unknown): unknown => value;
@@ -140,7 +144,7 @@ export async function configOf({ parts, variables, warnings = [] }: Input, optio
     const values = spelt.map((items) => items.map(({ item }) => item));
     const distinct = spelt.filter((_, index) => !values.slice(0, index).some((other) => same(other, values[index])));
     for (const item of distinct.flat()) addItem(config, list, item, rules);
-    config.kinds.add(list.module === 'bulk_host_create' ? 'host' : list.module);
+    config.listed.add(list.module === 'bulk_host_create' ? 'host' : list.module);
   }
   return { ...config, problems: [...reader.problems, ...config.problems], unread: reader.problems.length > 0 };
 }

@@ -2,14 +2,14 @@ import { formatPath, type Problem } from '../base/errors.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type Entry, keyOf } from '../core/index.ts';
-import { DIALECTS } from './dialects.ts';
-import { optionOf } from './items.ts';
+import { type Dialect, optionOf } from './items.ts';
 import type { Origin } from './reader.ts';
 
 /** An entry that knows the item that it came from. */
 export interface ConfigEntry extends Entry, Origin {
   /** The name of its module. */
   kind: string;
+  dialect?: Dialect | undefined;
   /** Its options have a mistake, which is reported already. */
   invalid?: boolean;
   /** It runs only if that entry changes something. */
@@ -17,11 +17,11 @@ export interface ConfigEntry extends Entry, Origin {
 }
 
 /** A problem with one of an entry's options, told by the key and line at which the user wrote it. */
-export function problemAt({ kind, module, path, location, written }: ConfigEntry, problem: Problem): Problem {
+export function problemAt({ module, dialect = {}, path, location, written }: ConfigEntry, problem: Problem): Problem {
   const [option, ...rest] = problem.path ?? [];
   const item: Fields = isMap(written) ? written : {};
   const keyIn = (map: unknown): string | undefined =>
-    Object.keys(isMap(map) ? map : {}).find((key) => optionOf(key, module, DIALECTS[kind] ?? {}) === option);
+    Object.keys(isMap(map) ? map : {}).find((key) => optionOf(key, module, dialect) === option);
   const related = keyIn(item.related) && !keyIn(item) ? ['related'] : [];
   const inner =
     option === 'workflow_nodes' && 'simplified_workflow_nodes' in item

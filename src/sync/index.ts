@@ -3,6 +3,5 @@ export { type Config, type ConfigOptions, configOf } from './config.ts';
 export { titleOf } from './entry.ts';
 export { readFiles } from './files.ts';
 export { type Input, inputOf, joinLists, strayLists, wholeInput, withFiles } from './input.ts';
-export { LISTS, type List, variableOf, variablesOf } from './lists.ts';
-export { type PlanOptions, planConfig, type Run } from './plan.ts';
+export { type Plan, type PlanOptions, planConfig, type Run } from './plan.ts';
 export { describeUnfinished, failureOf, type Report, reportOf, type Unfinished } from './report.ts';

@@ -1,8 +1,10 @@
 import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } from '../base/values.ts';
-import { optionsOfExported } from '../core/exported.ts';
-import type { Module } from '../core/index.ts';
+import type { ListDeclaration } from '../catalog/index.ts';
+import { type Module, optionsOfExported } from '../core/index.ts';
 import { type Param, spellingsOf, toList } from '../params/index.ts';
-import type { Dialect } from './dialects.ts';
+
+/** How the items of a list differ from the options of its module. */
+export type Dialect = Pick<ListDeclaration, 'renames' | 'defaults' | 'braces' | 'clears' | 'unenforced'>;
 
 /** What the variables beside the lists say about every item. */
 export interface Conventions {
@@ -32,7 +34,7 @@ function withBraces(value: unknown, literal: readonly unknown[] = []): unknown {
   );
 }
 
-/** One of `simplified_workflow_nodes` as one of `workflow_nodes`. */
+/** Turns an item of `simplified_workflow_nodes` into one of `workflow_nodes`. */
 function nodeOf(item: unknown): unknown {
   if (!isMap(item)) return item;
   const { workflow_job_template: _, workflow: __, organization: ___, related, ...written } = item;
@@ -82,7 +84,7 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
   const { loop_delay: _, ...written } = optionsOfExported(module, item);
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
     const name = optionOf(key, module, dialect);
-    // Among namesakes, it picks the one that is in no organization.
+    // `organization: null` picks, among objects of one name, the one that is in no organization.
     const homeless = value === null && name === 'organization' && module.resource?.identity.includes(name);
     if (isEmpty(value) && !clears.includes(name) && !homeless) return [];
     const text = module.params[name]?.kind === 'string' ? joinText(value, name) : value;

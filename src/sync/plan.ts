@@ -1,5 +1,6 @@
 import { formatProblem, InputError, InterruptedError, type Problem, TowerError } from '../base/errors.ts';
 import { type Outcome, type Result, type Runner, type RunTaskOptions, runEntries, TowerModule } from '../core/index.ts';
+import type { Operation } from '../diff/index.ts';
 import { ApiError, ConnectionError } from '../http/index.ts';
 import { checkOptions } from '../params/index.ts';
 import { Claims } from './claims.ts';
@@ -12,6 +13,13 @@ import { prunings } from './prune/index.ts';
 export interface Run {
   outcomes: Outcome<ConfigEntry>[];
   warnings: string[];
+}
+
+export interface Plan extends Run {
+  /** What each entry may write when the plan is applied. */
+  operations: ReadonlyMap<ConfigEntry, readonly Operation[]>;
+  /** The run that made the plan. It holds the values that files and resolvers gave. */
+  planner: Runner;
 }
 
 export interface RunOptions {
@@ -46,7 +54,7 @@ export function warningsOf(outcomes: Run['outcomes']): string[] {
   );
 }
 
-/** Entries that spell one object alike. Those that do not are found when they are planned. */
+/** Reports entries that name one object in the same way. Other duplicates are found when they are planned. */
 function findRepeats(entries: readonly ConfigEntry[], claims: Claims): void {
   const seen = new Map<string, ConfigEntry>();
   for (const entry of entries) {
@@ -70,7 +78,7 @@ export async function planConfig(
   runner: Runner,
   config: Config,
   { prune, samePlan, task, onProgress }: PlanOptions = {},
-): Promise<Run> {
+): Promise<Plan> {
   const { entries } = config;
   const claims = new Claims(entries);
   findRepeats(entries, claims);
@@ -83,19 +91,24 @@ export async function planConfig(
   if (config.unread) refuse([]);
 
   const planner = runner.fork({ batch: true, maxAge: Infinity, samePlan }, config.connection);
-  const options = { ...task, check: true };
+  const options = { ...task, check: true, sparing: true };
   expectAll(planner, entries);
-  const module = new TowerModule(await planner.open({}, options));
+  const reading = await planner.open({}, options);
+  const operations = new Map<ConfigEntry, Operation[]>();
   const changed = new Set<ConfigEntry>();
   const planAll = async (all: readonly ConfigEntry[]): Promise<Run['outcomes']> => {
     let done = 0;
     const outcomes = await runEntries(
+      runner.catalog,
       all,
       async (entry, args) => {
         if (entry.follows && !changed.has(entry.follows)) return UNCHANGED;
         const result = await planner.run(entry.module, args, {
           ...options,
-          inspect: (ended) => claims.add(entry, ended),
+          inspect(ended): void {
+            claims.add(entry, ended);
+            operations.set(entry, [...(operations.get(entry) ?? []), ...ended.operations]);
+          },
         });
         if (result.changed) changed.add(entry);
         return result;
@@ -104,14 +117,14 @@ export async function planConfig(
     );
     const fatal = outcomes.find(({ error }) => error && isFatal(error))?.error;
     if (fatal instanceof ConnectionError) refuse([]);
-    // What was planned so far is no result.
+    // A plan that stopped halfway must not be reported as a result.
     if (fatal) throw Object.assign(fatal, { result: {} });
-    refuse(await explain(outcomes, module));
+    refuse(await explain(outcomes, new TowerModule(reading)));
     return outcomes.filter(({ entry, status }) => status === 'changed' || !entry.follows);
   };
 
   const declared = await planAll(entries);
-  const pruned = prune ? await planAll(await prunings(module, config, claims)) : [];
+  const pruned = prune ? await planAll(await prunings(reading, runner.options.modules, config, claims)) : [];
   const outcomes = [...declared, ...pruned];
-  return { outcomes, warnings: [...config.warnings, ...warningsOf(outcomes)] };
+  return { outcomes, operations, planner, warnings: [...config.warnings, ...warningsOf(outcomes)] };
 }

@@ -1,5 +1,5 @@
 import { formatLocation, InterruptedError, type Location, TaskError, type TowerError } from '../base/errors.ts';
-import type { Change } from '../core/index.ts';
+import type { Change } from '../diff/index.ts';
 import { ConnectionError } from '../http/index.ts';
 import { idOf } from './claims.ts';
 import { titleOf } from './entry.ts';

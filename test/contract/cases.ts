@@ -1,7 +1,7 @@
 import { modules } from '../../modules/index.ts';
 import { mapLeaves } from '../../src/base/values.ts';
 import { dependenciesOf } from '../../src/core/dependencies.ts';
-import { checkTask, type Module } from '../../src/core/index.ts';
+import { catalogOf, checkTask, type Module } from '../../src/core/index.ts';
 
 export interface Case {
   name: string;
@@ -34,7 +34,10 @@ export function casesOf(prefix: string): Case[] {
     return names.has(name) ? before + prefix + name : leaf;
   };
   for (const one of cases) one.args = mapLeaves(one.args, rename);
-  const graph = dependenciesOf(cases.map(({ module, args }) => ({ module, args: checkTask(module, args).args })));
+  const graph = dependenciesOf(
+    catalogOf(modules),
+    cases.map(({ module, args }) => ({ module, args: checkTask(module, args).args })),
+  );
   for (const [index, one] of cases.entries()) {
     one.needs = graph[index].filter(({ on, loose }) => !loose && on !== index).map(({ on }) => cases[on]);
   }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { modules } from '../../modules/index.ts';
-import { type Change, checkTask, type Module } from '../../src/core/index.ts';
+import { checkTask, type Module } from '../../src/core/index.ts';
+import type { Change } from '../../src/diff/index.ts';
 import { type Case, casesOf } from './cases.ts';
 import { AFTERMATHS, FIXTURES, isBuiltIn, keepLocal, kindOf, obstacleTo, type Server } from './exceptions.ts';
 import { type OpenRunner, World } from './world.ts';

@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { jest } from '@jest/globals';
 import { Secrets } from '../../src/base/secrets.ts';
-import { jobOutput, waitForJob } from '../../src/core/jobs.ts';
 import { Task } from '../../src/core/task.ts';
 import { connect } from '../../src/index.ts';
+import { jobOutput, waitForJob } from '../../src/jobs/index.ts';
 import { type Harness, openHarness } from '../support/harness.ts';
 
 function recorder() {
@@ -37,8 +37,7 @@ describe('on a server that is slow to save events', () => {
         saved.push(...events);
         return { body: { id: 1, type, name: 'J', ...job } };
       },
-      async page(path, { counter__gt = 0, page_size }) {
-        if (path === 'unified_jobs') return { results: [{ id: 1, type }] };
+      async page(_, { counter__gt = 0, page_size }) {
         const later = saved.filter(({ counter }) => counter > counter__gt).sort((a, b) => a.counter - b.counter);
         return { count: later.length, results: later.slice(0, page_size), next: later.length > page_size };
       },
@@ -54,14 +53,15 @@ describe('on a server that is slow to save events', () => {
       [ended, event(2), event(5)],
       [processed, event(4)],
     ]);
-    await waitForJob(task, 'jobs', 1, { interval: 0 });
+    await waitForJob(task.jobs, 'jobs', 1, { interval: 0 });
     expect(seen.text).toBe('line 1\nline 2\nline 3\nline 4\nline 5\n');
   });
 
   test('an output of many pages is complete', async () => {
     const events = Array.from({ length: 1001 }, (_, index) => event(index + 1));
     const lines = [];
-    for await (const text of jobOutput(scripted([[processed, ...events]]).quiet, 1)) lines.push(text);
+    for await (const text of jobOutput(scripted([[processed, ...events]]).quiet.jobs, { id: 1, type: 'job' }))
+      lines.push(text);
     expect(lines).toEqual(events.map(({ stdout }) => `${stdout}\n`));
   });
 
@@ -73,7 +73,7 @@ describe('on a server that is slow to save events', () => {
         now += 6000;
       },
     });
-    await waitForJob(task, 'jobs', 1, { interval: 0 });
+    await waitForJob(task.jobs, 'jobs', 1, { interval: 0 });
     expect(seen.text).toBe('line 1\nline 3\n');
     expect(task.warnings).toEqual(['The server has not saved all the output of the job 1.']);
   });
@@ -83,7 +83,7 @@ describe('on a server that is slow to save events', () => {
     [false, 1],
   ])('with events: %s a wait takes %d polls', async (events, polls) => {
     const { quiet, state } = scripted([[ended], [processed]]);
-    await waitForJob(quiet, 'jobs', 1, { interval: 0, events });
+    await waitForJob(quiet.jobs, 'jobs', 1, { interval: 0, events });
     expect(state.polls).toBe(polls);
   });
 
@@ -92,7 +92,7 @@ describe('on a server that is slow to save events', () => {
       [processed, event(1, '\u001b[0;32mok: hunter22\u001b[0m\r\nbell\u0007'), event(2, '')],
     ]);
     task.conceal('hunter22');
-    await waitForJob(task, 'jobs', 1);
+    await waitForJob(task.jobs, 'jobs', 1);
     expect(seen.text).toBe('ok: ********\nbell\\u0007\n');
   });
 
@@ -100,13 +100,13 @@ describe('on a server that is slow to save events', () => {
     const cut = { ...event(1, '\u001b[0;31mC:\\dir is…\u001b[0m'), start_line: 1, end_line: 3 };
     const content = 'before\n\u001b[0;31mC:\\\\dir is gone\u001b[0m\nfor good\nafter\n';
     const { task, seen } = scripted([[processed, cut]], { type: 'project_update', content });
-    await waitForJob(task, 'project_updates', 1);
+    await waitForJob(task.jobs, 'project_updates', 1);
     expect(seen.text).toBe('C:\\dir is gone\nfor good\n');
   });
 
   test('a job that the server stopped at its timeout says so', async () => {
     const stopped = { ...processed, status: 'failed', job_explanation: 'Job terminated due to timeout' };
-    await expect(waitForJob(scripted([[stopped]]).quiet, 'jobs', 1)).rejects.toThrow('("J") timed out and ended');
+    await expect(waitForJob(scripted([[stopped]]).quiet.jobs, 'jobs', 1)).rejects.toThrow('("J") timed out and ended');
   });
 });
 

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
-import { defineResource, TowerModule } from '../../src/core/index.ts';
 import { ApiError } from '../../src/http/index.ts';
+import { defineResource, TowerModule } from '../../src/index.ts';
 import { p } from '../../src/params/index.ts';
 import { type Harness, openHarness } from '../support/harness.ts';
 

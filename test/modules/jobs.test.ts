@@ -1,5 +1,5 @@
 import { modules } from '../../modules/index.ts';
-import { renderChanges } from '../../src/plan/render.ts';
+import { renderChanges } from '../../src/diff/render.ts';
 import { startFaultyProxy } from '../support/faulty-proxy.ts';
 import { type Harness, openHarness, runnerOn } from '../support/harness.ts';
 

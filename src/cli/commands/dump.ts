@@ -1,5 +1,5 @@
+import { dump } from '../../estate/dump/index.ts';
 import { p } from '../../params/index.ts';
-import { dump } from '../../sync/dump/index.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { serverFlags } from '../flags.ts';

@@ -4,9 +4,9 @@ import { type Fields, isMap, mapLeaves } from '../../base/values.ts';
 import { Vaulted } from '../../base/vault.ts';
 import { locate, readYaml } from '../../base/yaml.ts';
 import { connectionParams, NAMES } from '../../config/settings.ts';
-import { resolveRef } from '../../core/resolve.ts';
 import type { Client } from '../../http/index.ts';
 import { checkOptions, type Params, p, type Ref } from '../../params/index.ts';
+import { resolveRef } from '../../read/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -63,17 +63,14 @@ export const command = defineCommand({
   async run(context, { flags, typed }): Promise<number> {
     if (!flags.list && typed.host === undefined) throw new InputError('Give --list or --host NAME.');
     const source = flags.source ? await readSource(context, context.path(flags.source)) : {};
-    const runner = await context.runner(
-      {},
-      { basicRequests: 5, modules: {}, connection: { ...source, ...context.connection } },
-    );
+    const runner = await context.runner({}, { basicRequests: 5, connection: { ...source, ...context.connection } });
     const wanted = await runner.resolve(
       flags.inventory_id ?? source.inventory_id ?? context.io.env.CONTROLLER_INVENTORY,
     );
     if (!wanted) throw new InputError('Name the inventory with --inventory or CONTROLLER_INVENTORY.');
     const task = await runner.open({});
     const { client } = task.connection;
-    const { id } = await resolveRef(task, 'inventories', wanted as Ref);
+    const { id } = await resolveRef(task.view, 'inventories', wanted as Ref);
     const query = { hostvars: 1, towervars: 1, all: 1 };
     const { body } = await client.request<Record<string, Fields>>('GET', `inventories/${id}/script`, { query });
     if (flags.include_metadata ?? source.include_metadata) {

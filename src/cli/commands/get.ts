@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { type Fields, filterValues, isEmpty, isMap, toJson } from '../../base/values.ts';
-import { endpointOf, endpointOfType } from '../../core/endpoints.ts';
+import type { Catalog } from '../../catalog/index.ts';
 import { p } from '../../params/index.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../exit.ts';
@@ -24,8 +24,8 @@ function filtersOf(given: readonly string[] = []): Filters {
 }
 
 /** What tells the rows apart: their id, name, parents and status. */
-function defaultColumns(rows: Fields[]): string[] {
-  const { nameField, parents } = endpointOf(endpointOfType(rows[0]?.type) ?? '');
+function defaultColumns(catalog: Catalog, rows: Fields[]): string[] {
+  const { nameField, parents } = catalog.ofType(rows[0]?.type) ?? catalog.kind('');
   const kinds = new Set(rows.map(({ type }) => type)).size > 1 ? ['type'] : [];
   const wanted = ['id', ...kinds, nameField, ...Object.keys(parents), 'status', 'finished', 'description'];
   const filled = wanted.filter((column) => rows.some((row) => !isEmpty(row[column])));
@@ -51,7 +51,7 @@ function checkColumns(columns: string[], rows: Fields[]): void {
   );
 }
 
-function show(found: unknown, format: string, columns: string[] | undefined, output: Output): void {
+function show(catalog: Catalog, found: unknown, format: string, columns: string[] | undefined, output: Output): void {
   const rows = [found].flat().filter(isMap);
   if (columns) checkColumns(columns, rows);
   const pick = (row: unknown): unknown =>
@@ -63,7 +63,7 @@ function show(found: unknown, format: string, columns: string[] | undefined, out
   else if (isMap(found) && !columns)
     output.yaml(filterValues(found, (_, key) => !/^(related|summary_fields)$/.test(key)));
   else if (rows.length) {
-    const shown = columns ?? defaultColumns(rows);
+    const shown = columns ?? defaultColumns(catalog, rows);
     output.table([
       shown.map((name) => name.toUpperCase()),
       ...rows.map((row) => shown.map((name) => cellOf(row, name))),
@@ -96,9 +96,10 @@ export const command = defineCommand({
     if (flags.json && format !== 'json') throw new InputError(`--json: cannot be combined with --output ${format}.`);
     output.jsonOnly = format === 'json';
     const wanted = { name, filters: filtersOf(flags.filter), limit: flags.limit };
-    const runner = await context.runner({}, { modules: {}, basicRequests: BASIC_REQUESTS });
-    const found = await read(await runner.open({}), endpoint, wanted);
+    const runner = await context.runner({}, { basicRequests: BASIC_REQUESTS });
+    const found = await read((await runner.open({})).view, endpoint, wanted);
     show(
+      runner.catalog,
       found,
       format,
       flags.columns?.flatMap((text) => text.split(',').map((column) => column.trim())),

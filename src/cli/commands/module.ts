@@ -1,10 +1,10 @@
 import { InputError, type Problem } from '../../base/errors.ts';
+import { isPending, wordsOf } from '../../base/items.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { connectionParams } from '../../config/index.ts';
-import { checkTask, type Module, type Result, wordsOf } from '../../core/index.ts';
+import { checkTask, type Module, type Result } from '../../core/index.ts';
 import { p, spellingsOf } from '../../params/index.ts';
-import { isPending } from '../../plan/change.ts';
 import { opened, readArgs } from '../args-file.ts';
 import { type Command, defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';

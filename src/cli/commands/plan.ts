@@ -1,7 +1,7 @@
 import type { Runner } from '../../core/index.ts';
 import { p } from '../../params/index.ts';
 import { loadConfig } from '../../sdk/config.ts';
-import { type Config, planConfig, type Report, type Run, reportOf } from '../../sync/index.ts';
+import { type Config, type Plan, planConfig, type Report, reportOf } from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -18,7 +18,7 @@ export const planFlags = {
 export interface Planned {
   runner: Runner;
   config: Config;
-  plan: Run;
+  plan: Plan;
   report: Report;
 }
 

@@ -3,7 +3,7 @@ import { formatLocation, type Location } from '../../base/errors.ts';
 import { Reference } from '../../base/references.ts';
 import { HIDDEN } from '../../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, toJson } from '../../base/values.ts';
-import { looksSecret } from '../../plan/diff.ts';
+import { looksSecret } from '../../diff/index.ts';
 import type { Event, PlayOutline, ResultEvent, Summary } from '../../playbook/index.ts';
 import { pythonText } from '../../template/index.ts';
 import type { Context } from '../context.ts';

@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { InputError, TaskError } from '../../base/errors.ts';
 import { readBytes, writeAtomically } from '../../base/files.ts';
 import type { Fields } from '../../base/values.ts';
-import type { Change } from '../../core/index.ts';
+import type { Change } from '../../diff/index.ts';
 import { FLAG, TEXT } from '../kinds.ts';
 import { runProcess } from '../process.ts';
 import { isFolder, statOf } from '../search.ts';

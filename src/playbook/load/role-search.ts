@@ -8,12 +8,6 @@ import type { Scope } from '../model.ts';
 import { expandHome, isFolder } from '../search.ts';
 import type { Loader } from './loader.ts';
 
-/**
- * Roles that towerkit carries out itself. Each is asked about a name that is in no roles folder: as written, and
- * after each of the play's `collections`. Its action runs as the role's one task, with no options.
- */
-const BUILT_IN_ROLES: readonly ((name: string) => Action | undefined)[] = [configRole];
-
 /** A role's folder, or the action that stands for it. */
 export function findRole({ config, options }: Loader, name: string, scope: Scope): string | Action {
   const { directory } = scope.play;
@@ -28,7 +22,8 @@ export function findRole({ config, options }: Loader, name: string, scope: Scope
     const roots = space ? [join(directory, 'collections'), ...config.collectionsPath] : [];
     return roots.map((root) => join(root, 'ansible_collections', space ?? '', collection, 'roles', role));
   });
-  const builtIn = names.flatMap((full) => BUILT_IN_ROLES.flatMap((find) => find(full) ?? []));
+  // towerkit carries out the configuration roles itself. Such a role runs as one task that has no options.
+  const builtIn = names.flatMap((full) => configRole(options.runner.catalog, full) ?? []);
   // A folder of that name beside the playbook is often something else, such as the variables for the role.
   const isRole = plain && ['tasks', 'meta', 'defaults', 'vars', 'handlers'].some((part) => isFolder(join(plain, part)));
   const found = (isRole ? plain : undefined) ?? builtIn[0] ?? inCollections.find(isFolder) ?? plain;

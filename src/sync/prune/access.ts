@@ -1,39 +1,33 @@
+import { type Item, nameOf } from '../../base/items.ts';
 import type { Fields } from '../../base/values.ts';
-import { type Grant, grantsIn } from '../../core/grants.ts';
-import { endpointOfType, type Item, isPending, keyOf, type Module, nameOf } from '../../core/index.ts';
-import { grantOf, idOf } from '../claims.ts';
-import type { Scope } from './scope.ts';
-
-async function grantsOf({ module }: Scope, grantee: Item): Promise<Grant[]> {
-  const roles = await module.get_members(`${grantee.type}s`, grantee, 'roles');
-  return grantsIn(roles, (endpoint, id) => module.get_all(endpoint, { id }));
-}
+import { roleOptionOf } from '../../catalog/index.ts';
+import { keyOf } from '../../core/index.ts';
+import type { EstateObject } from '../../estate/index.ts';
+import { type Claims, grantOf, idOf } from '../claims.ts';
+import type { StrayFinder } from './objects.ts';
 
 /** The members and admins of the declared organizations and the users that the files name, less the one logged in. */
-export async function usersIn({ module, organizations, claims }: Scope): Promise<Item[]> {
-  const lists = organizations.flatMap(({ id }) =>
-    ['users', 'admins'].map((of) => module.get_all(`organizations/${id}/${of}`)),
-  );
-  const ids = [...claims.declared.keys(), ...claims.used.keys()].flatMap((key) => /^user\/(\d+)$/.exec(key)?.[1] ?? []);
-  const [me, ...members] = await Promise.all([module.get_all('me'), ...lists]);
-  const others = new Set([...members.flat().map(({ id }) => id), ...ids.map(Number)]);
-  for (const { id } of me) others.delete(id);
-  return (await Promise.all([...others].map((id) => module.get_all('users', { id })))).flat();
+export async function usersIn({ estate, claims }: StrayFinder): Promise<EstateObject[]> {
+  const paths = (estate.organizations ?? []).flatMap(({ id }) => [
+    `organizations/${id}/users`,
+    `organizations/${id}/admins`,
+  ]);
+  const [me = [], ...members] = await Promise.all(['me', ...paths].map((path) => estate.reader.list(path)));
+  const named = [...claims.named.values()].filter(({ type }) => type === 'user');
+  const ids = new Set([...members.flat(), ...named].map(({ id }) => id));
+  for (const { id } of me) ids.delete(id);
+  return (await Promise.all([...ids].map((id) => estate.anywhere('users', { id })))).flat();
 }
 
-/** The plain local users who hold roles nowhere else. */
-export async function prunableUsers(scope: Scope, users: readonly Item[]): Promise<Item[]> {
-  const plain = users.filter(
-    (user) =>
-      scope.isStray(user) &&
-      !['is_superuser', 'is_system_auditor', 'ldap_dn', 'external_account'].some((mark) => user[mark]),
-  );
-  const grants = await Promise.all(plain.map((user) => grantsOf(scope, user)));
-  return plain.filter((_, index) => grants[index]?.every(({ resource }) => scope.holds(resource)));
+/** The users whom the files do not name, and who hold no role outside the declared organizations. */
+export async function strayUsers(finder: StrayFinder, users: readonly EstateObject[]): Promise<EstateObject[]> {
+  const strays = await finder.among(users);
+  const grants = await Promise.all(strays.map((user) => user.grants()));
+  return strays.filter((_, index) => grants[index]?.every(({ resource }) => finder.estate.covers(resource)));
 }
 
-/** True for the roles that come with a user's `organization` and a credential's `user` or `team`. */
-function isImplied({ claims }: Scope, grantee: Item, role: string, resource: Item): boolean {
+/** True for the roles that come with a user's `organization` and with a credential's `user` or `team`. */
+function isImplied(claims: Claims, grantee: Item, role: string, resource: Item): boolean {
   const names = (item: Item, option: string, other: Item): boolean => {
     const ref = claims.declared.get(idOf(item))?.args[option];
     return ref !== undefined && [undefined, nameOf(other), String(other.id)].includes(keyOf(ref)?.split('++')[0]);
@@ -45,23 +39,18 @@ function isImplied({ claims }: Scope, grantee: Item, role: string, resource: Ite
 
 /** The options with which the role module revokes each grant that the files do not make. */
 export async function revocations(
-  scope: Scope,
-  users: readonly Item[],
-  { params }: Module,
+  { estate, claims, isTaken }: StrayFinder,
+  users: readonly EstateObject[],
 ): Promise<{ label: string; args: Fields }[]> {
-  const grantees = [...users, ...(await scope.list('teams'))].filter(
-    (one) => !scope.isDoomed(one) && !isPending(one.id),
-  );
+  const grantees = [...users, ...(await estate.objects(estate.catalog.kind('teams')))].filter((one) => !isTaken(one));
   const lists = grantees.map(async (grantee) =>
-    (await grantsOf(scope, grantee)).flatMap(({ role, resource }) => {
-      if (!resource || !role || !scope.holds(resource) || scope.isDoomed(resource)) return [];
-      if (scope.claims.grants.has(grantOf(grantee, role, resource)) || isImplied(scope, grantee, role, resource))
-        return [];
-      const on = Object.keys(params).findLast(
-        (name) => params[name]?.element?.endpoint === endpointOfType(resource.type),
-      );
-      const args = { role, [`${grantee.type}s`]: [{ id: grantee.id }], [on ?? '']: [{ id: resource.id }] };
-      return on ? [{ label: `${role} of ${nameOf(grantee)} on ${nameOf(resource)}`, args }] : [];
+    (await grantee.grants()).flatMap(({ role, resource }) => {
+      const option = roleOptionOf(resource?.kind);
+      if (!resource || !role || !option || !estate.covers(resource) || isTaken(resource)) return [];
+      const grant = [grantee.row, role, resource.row] as const;
+      if (claims.grants.has(grantOf(...grant)) || isImplied(claims, ...grant)) return [];
+      const args = { role, [grantee.kind.endpoint]: [{ id: grantee.row.id }], [option]: [{ id: resource.row.id }] };
+      return [{ label: `${role} of ${grantee.name} on ${resource.name}`, args }];
     }),
   );
   return (await Promise.all(lists)).flat();

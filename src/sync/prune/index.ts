@@ -1,48 +1,79 @@
+import { isPending } from '../../base/items.ts';
 import type { Fields } from '../../base/values.ts';
-import { type Item, type Module, type TowerModule, taskOf } from '../../core/index.ts';
+import { type Catalog, holderOf, type Kind } from '../../catalog/index.ts';
+import { fieldOf, type Module, type Modules, type Task, TowerModule } from '../../core/index.ts';
+import { Estate, type EstateObject, PlannedReader } from '../../estate/index.ts';
 import type { Claims } from '../claims.ts';
 import type { Config } from '../config.ts';
 import type { ConfigEntry } from '../entry.ts';
-import { sparing } from '../groups.ts';
-import { prunableUsers, revocations, usersIn } from './access.ts';
-import { PRUNABLE } from './objects.ts';
-import { Scope } from './scope.ts';
+import { revocations, strayUsers, usersIn } from './access.ts';
+import { StrayFinder } from './objects.ts';
 
-/** The options that pick out exactly this object. */
-function identityOf({ resource }: Module, item: Item): Fields {
-  const [name = '', ...parents] = resource?.identity ?? [];
-  return { [name]: item[name], ...Object.fromEntries(parents.map((field) => [field, { id: item[field] }])) };
+/** The options with which a module picks out exactly this object: its identity, and any others that are required. */
+function optionsFor({ params, resource }: Module, { row }: EstateObject): Fields {
+  const needed = Object.keys(params).filter(
+    (option) => resource?.identity.includes(option) || params[option]?.required,
+  );
+  return Object.fromEntries(
+    needed.map((option) => {
+      const value = row[fieldOf(params, option)];
+      return [option, params[option]?.endpoint && value !== null ? { id: value } : value];
+    }),
+  );
 }
 
-/** The further entries that delete and revoke what the files do not declare. `module` sees their plan. */
-export async function prunings(
-  module: TowerModule,
-  { kinds, warnings }: Config,
-  claims: Claims,
-): Promise<ConfigEntry[]> {
-  const { modules } = taskOf(module).connection;
-  const ids = [...claims.declared.keys()].flatMap((key) => /^organization\/(\d+)$/.exec(key)?.[1] ?? []);
-  const organizations = await Promise.all(ids.map((id) => module.get_all('organizations', { id: Number(id) })));
-  if (!kinds.has('organization'))
-    warnings.push('Nothing is pruned: that is done only in the organizations of controller_organizations.');
-  if (!ids.length) return [];
+/** How many holders lie between an object and its organization. For a host that is one, its inventory. */
+function depthOf(catalog: Catalog, kind: Kind): number {
+  const holder = holderOf(kind)?.endpoint;
+  if (!holder || holder === 'organizations' || holder === kind.endpoint) return 0;
+  return 1 + Math.max(...catalog.listedAt(holder).map((of) => depthOf(catalog, of)));
+}
 
-  const scope = new Scope(module, claims, organizations.flat());
+/** The kinds whose lists are given and the kinds that are written inside those, holders first, each with its module. */
+function kindsToPrune(catalog: Catalog, modules: Modules, listed: ReadonlySet<string>): { name: string; kind: Kind }[] {
+  const kinds = [...listed].flatMap((name) => {
+    const endpoint = modules[name]?.resource?.endpoint;
+    if (!endpoint) return [];
+    const inline = catalog.heldBy(catalog.kind(endpoint)).filter((held) => held.inline);
+    return [
+      { name, kind: catalog.kind(endpoint) },
+      ...inline.map((kind) => ({ name: catalog.moduleOf(kind) ?? '', kind })),
+    ];
+  });
+  return kinds.sort((a, b) => depthOf(catalog, a.kind) - depthOf(catalog, b.kind));
+}
+
+/** The further entries that delete and revoke what the files do not declare. `task` sees the plan of the files. */
+export async function prunings(task: Task, modules: Modules, config: Config, claims: Claims): Promise<ConfigEntry[]> {
+  const { listed, warnings } = config;
+  const { catalog } = task.connection;
+  const reader = new PlannedReader(new TowerModule(task), catalog);
+  const kinds = kindsToPrune(catalog, modules, listed);
+  if (!kinds.some(({ kind }) => kind.endpoint === 'organizations'))
+    warnings.push('Nothing is pruned: that is done only in the organizations of controller_organizations.');
+  const declared = [...claims.named].flatMap(([key, { type, id }]) =>
+    type === 'organization' && !isPending(id) && claims.declared.has(key) ? [id] : [],
+  );
+  if (!declared.length) return [];
+  const organizations = await Promise.all(declared.map((id) => reader.where('organizations', { id })));
+  const finder = new StrayFinder(new Estate(reader, organizations.flat()), claims);
+
   const entries: ConfigEntry[] = [];
-  const add = (kind: string, args: Fields, label = 'prune'): void => {
-    entries.push(sparing({ kind, module: modules[kind] as Module, args: { ...args, state: 'absent' }, path: [label] }));
+  const add = (name: string, args: Fields, label = 'prune'): void => {
+    entries.push({ kind: name, module: modules[name] as Module, args: { ...args, state: 'absent' }, path: [label] });
   };
-  const remove = (kind: string, items: readonly Item[]): void => {
-    for (const item of items.filter((one) => scope.isStray(one))) {
-      scope.doom(item);
-      add(kind, identityOf(modules[kind] as Module, item));
+  const remove = (name: string, strays: readonly EstateObject[]): void => {
+    for (const stray of strays) {
+      finder.take(stray);
+      add(name, optionsFor(modules[name] as Module, stray));
     }
   };
-  for (const [kind, candidates, list = kind] of PRUNABLE) if (kinds.has(list)) remove(kind, await candidates(scope));
-  const users = kinds.has('user') || kinds.has('role') ? await usersIn(scope) : [];
-  if (kinds.has('user')) remove('user', await prunableUsers(scope, users));
-  if (kinds.has('role'))
-    for (const { args, label } of await revocations(scope, users, modules.role as Module)) add('role', args, label);
-  warnings.push(...taskOf(module).warnings);
+  for (const { name, kind } of kinds) remove(name, await finder.ofKind(kind));
+  // Users are in no organization, so they are found through their roles.
+  const accounts = kinds.find(({ kind }) => kind.endpoint === 'users');
+  const users = accounts || listed.has('role') ? await usersIn(finder) : [];
+  if (accounts) remove(accounts.name, await strayUsers(finder, users));
+  if (listed.has('role')) for (const { args, label } of await revocations(finder, users)) add('role', args, label);
+  warnings.push(...task.warnings);
   return entries;
 }

@@ -1,0 +1,23 @@
+import type { Item, SideEffect } from '../../src/kit.ts';
+
+/** The fields of a constructed inventory's source that the server sets, and that cannot be changed. */
+export const CONSTRUCTED_SOURCE = {
+  source: 'constructed',
+  overwrite: true,
+  overwrite_vars: true,
+  update_on_launch: true,
+};
+
+/** The one source that the server gives to a new constructed inventory. */
+export function sourceOfConstructed({ id, name }: Item): SideEffect[] {
+  const fields = {
+    name: `Auto-created source for: ${name}`,
+    inventory: id,
+    summary_fields: { inventory: { id, name } },
+    ...CONSTRUCTED_SOURCE,
+    verbosity: 1,
+    timeout: 0,
+    update_cache_timeout: 0,
+  };
+  return [{ endpoint: 'inventory_sources', fields }];
+}

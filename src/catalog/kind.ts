@@ -1,0 +1,142 @@
+import type { Item } from '../base/items.ts';
+import type { Fields } from '../base/values.ts';
+
+/** How the server treats one field, where it does more than store it. */
+export interface Form {
+  /** Gives the whole value to store, from the part that the user wrote and what is stored now. */
+  settle?(wanted: unknown, stored: unknown): unknown;
+  /** Gives the value as it is compared and shown. Two values with the same view are equal. */
+  view?(value: unknown): unknown;
+  /** Gives the value as the server takes it. */
+  encode?(value: unknown): unknown;
+  /** The server masks nothing in this field, so `$encrypted$` is ordinary text. */
+  unmasked?: boolean;
+  /** The field is a secret that older servers leave out of their replies instead of masking it. */
+  writeOnly?: boolean;
+  /** The server pads the value with empty entries, so a dump writes its view instead. */
+  padded?: boolean;
+}
+
+/** A list of other objects that an object has, such as a job template's `credentials`. */
+export interface Relation {
+  /** Where the members are listed. */
+  endpoint: string;
+  /** The server keeps the members in the order in which they were attached. */
+  ordered: boolean;
+}
+
+/** Reads every object at a path of the API, such as `inventories/3/inventory_sources`. Each path is read once. */
+export type ReadList = (path: string) => Promise<Item[]>;
+
+/** What a module says about its kind of object, beyond what its options and identity tell. All of it is optional. */
+export interface Traits {
+  /** What the server gives as an object's `type`, if that is not the endpoint in the singular. */
+  type?: string;
+  /** Plain fields that tell two objects of one name apart, such as the `kind` of a credential type. */
+  qualifiers?: readonly string[];
+  /** The reference from which the server copies the organization, such as a job template's `project`. */
+  organizationFrom?: string;
+  /** The type of job that such an object starts. These kinds are also listed under `unified_job_templates`. */
+  launches?: string;
+  /** There is only one such object, and it has no id. This is its path. */
+  singleton?: string;
+  /** The fields that the server respells, by name. A function gives the form of any field. */
+  forms?: Readonly<Record<string, Form>> | ((field: string) => Form);
+  /** The roles that can be granted on such an object. */
+  roles?: readonly string[];
+  /** The option of the role module that lists such objects, if it is not named after the endpoint. */
+  roleOption?: string;
+  /** When the server copies the holder, it copies these objects too. */
+  copiedWithHolder?: boolean;
+  /** The holder is of no use until these objects exist, so whatever refers to the holder waits for them too. */
+  completesHolder?: boolean;
+  /** The server deletes such an object in the background, and its name stays taken until then. */
+  deletedLater?: boolean;
+  /** A DELETE takes other objects along. Detaching the object from its holder deletes it alone. */
+  deletedByDetaching?: boolean;
+  /** Inventory sources make such objects too. Those belong to their source, and are neither dumped nor pruned. */
+  importable?: boolean;
+  /** The option of the holder's module that lists these objects, such as `workflow_nodes`. */
+  inline?: string;
+  /** Whether such an object comes with the server, although its row does not say `managed`. */
+  isBuiltIn?: true | ((row: Item) => boolean);
+  /** The fields of this object that the server fills in itself, and that a dump therefore leaves out. */
+  serverFields?(row: Item): readonly string[];
+  /** The options that a dump cannot take from one field as it is, such as an instance's `peers`. */
+  derivedOptions?(row: Item, read: ReadList): Promise<Fields>;
+  /**
+   * False if prune never takes such an object. A function decides for one that the files do not declare:
+   * it gives true to let prune take it, false to keep it, or a warning to keep it and say why.
+   */
+  prune?: false | ((row: Item, read: ReadList) => boolean | string | Promise<boolean | string>);
+  /** Fields that no option sets, but on which it depends whether the object may be deleted. */
+  guards?: readonly string[];
+  /** The name of the kind's list in an `awx export` file. */
+  exportAs?: string;
+  /** The endpoints of the objects that an `awx export` file nests in each of these. */
+  exportsWith?: readonly string[];
+}
+
+/** Everything that towerkit knows about one kind of object. */
+export interface Kind extends Traits {
+  /** The API that has these objects: `controller`, or another that a gateway lists, such as `eda`. */
+  service: string;
+  /** The path of their list, and the name of the kind. Outside the controller it has a prefix: `eda:projects`. */
+  endpoint: string;
+  type: string;
+  nameField: string;
+  /** The references that a name is unique within, each with its endpoint, in the order of a named URL. */
+  parents: Readonly<Record<string, string>>;
+  qualifiers: readonly string[];
+  /** Every field that refers to one other object, with that object's endpoint. */
+  references: Readonly<Record<string, string>>;
+  relations: Readonly<Record<string, Relation>>;
+  /** The fields that hold plain values and that an option sets. */
+  fields: readonly string[];
+}
+
+export type KindDeclaration = Partial<Kind> & { endpoint: string };
+
+export const CONTROLLER = 'controller';
+
+/** The list of everything that starts a job: templates, workflows, projects and inventory sources. */
+export const UNIFIED = 'unified_job_templates';
+
+/** Fills in what a declaration leaves out. */
+export function defineKind(declaration: KindDeclaration): Kind {
+  const [path = '', prefix] = declaration.endpoint.split(':').reverse();
+  const service = declaration.service ?? prefix ?? CONTROLLER;
+  const singular = path.replace(/ies$/, 'y').replace(/s$/, '');
+  const [endpoint, type] = service === CONTROLLER ? [path, singular] : [`${service}:${path}`, `${service}_${singular}`];
+  const defaults = { type, nameField: 'name', parents: {}, qualifiers: [], references: {}, relations: {}, fields: [] };
+  return { ...defaults, ...declaration, service, endpoint };
+}
+
+/** The parent that holds an object, such as a host's `inventory` or a team's `organization`. It is the last one. */
+export function holderOf({ parents }: Kind): { field: string; endpoint: string } | undefined {
+  const [field, endpoint] = Object.entries(parents).at(-1) ?? [];
+  return field && endpoint ? { field, endpoint } : undefined;
+}
+
+/** The fields that together tell an object from all others of its kind. */
+export function identityFields({ nameField, parents, qualifiers }: Kind): string[] {
+  return [nameField, ...Object.keys(parents), ...qualifiers];
+}
+
+/** Equality on an object's own fields. `null` matches a field that is not set. */
+export type Match = Readonly<Record<string, string | number | boolean | null>>;
+
+/** What finds this row again, or any other object that has its identity. */
+export function identityOf(kind: Kind, row: Fields): Match {
+  return Object.fromEntries(identityFields(kind).map((field) => [field, row[field] ?? null])) as Match;
+}
+
+/** The endpoints under which objects of this kind are listed. */
+export function endpointsOf({ endpoint, launches }: Kind): string[] {
+  return launches ? [endpoint, UNIFIED] : [endpoint];
+}
+
+/** The option of the role module that lists objects of this kind, if roles can be granted on them. */
+export function roleOptionOf(kind: Kind | undefined): string | undefined {
+  return kind?.roles && (kind.roleOption ?? kind.endpoint);
+}

@@ -1,0 +1,20 @@
+export { approvalOf } from './approval.ts';
+export { changeOf, fieldChangesOf } from './change.ts';
+export { bodyOf, compareFields, type SecretRules } from './compare.ts';
+export { same } from './differences.ts';
+export { asMap, asMaps, formOf, mayLink, parseVariables, unordered, viewOf, withoutEmpty } from './forms.ts';
+export { type AssociationMode, memberSteps } from './members.ts';
+export type {
+  Association,
+  Change,
+  Copy,
+  Create,
+  Delete,
+  FieldChange,
+  Operation,
+  Request,
+  Update,
+  Values,
+} from './operation.ts';
+export { type Need, type Step, stepsOf } from './order.ts';
+export { type Concealed, looksSecret, MASK } from './secrets.ts';

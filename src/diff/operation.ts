@@ -1,0 +1,78 @@
+import type { Fields } from '../base/values.ts';
+import type { Target } from '../catalog/index.ts';
+
+/** One value that differs. A side that does not exist is left out, and secrets are already hidden. */
+export interface FieldChange {
+  /** Such as `description` or `variables.region`. A key that holds a dot is in brackets: `variables["a.b"]`. */
+  path: string;
+  before?: unknown;
+  after?: unknown;
+  /** Why this counts as a change, where the two sides do not show it. */
+  note?: string;
+}
+
+/** One write, made or planned, as users see it. `run` is any request that is not one of the others, such as a launch. */
+export interface Change {
+  action: 'create' | 'update' | 'delete' | 'associate' | 'disassociate' | 'run';
+  /** The kind of object, such as `job_template`. */
+  type: string;
+  name: string;
+  /** Negative for an object that a check run would create. */
+  id?: number;
+  /** The name of the inventory, workflow or organization that holds the object. */
+  parent?: string;
+  fields: FieldChange[];
+}
+
+/** The fields that a write sets. The values are the real ones, secrets included. */
+export interface Values {
+  /** What the server has now. It is empty for a new object. */
+  before: Fields;
+  after: Fields;
+  /** The fields that refer to another object. On both sides each of them holds a `Target`, or null. */
+  links: string[];
+}
+
+export interface Create extends Target, Values {
+  action: 'create';
+  /** Where the object is posted, if not to its endpoint: `organizations/3/users`. */
+  via?: string | undefined;
+}
+
+export interface Copy extends Target {
+  action: 'copy';
+  source: Target;
+}
+
+export interface Update extends Target, Values {
+  action: 'update';
+}
+
+export interface Delete extends Target {
+  action: 'delete';
+  /** The object's plain fields, as far as they were read. */
+  before: Fields;
+  /** The list from which the object is detached, where that deletes less than a DELETE would. */
+  via?: string | undefined;
+}
+
+export interface Association extends Target {
+  action: 'attach' | 'detach';
+  relation: string;
+  member: Target;
+}
+
+/** Any other write, such as a launch. Nothing is known about what it changes. */
+export interface Request {
+  action: 'request';
+  method: 'POST' | 'PATCH' | 'DELETE';
+  path: string;
+  body?: Fields | undefined;
+  /** Sending it twice does no harm, so it is sent again if the reply is lost. */
+  repeatable?: boolean | undefined;
+  /** How it reads in a diff or plan. */
+  shown: Change;
+}
+
+/** One write as plain data. `changed`, a diff and a plan are all views of operations. */
+export type Operation = Create | Copy | Update | Delete | Association | Request;

@@ -1,0 +1,61 @@
+import { wordsOf } from '../../base/items.ts';
+import { type Fields, isMap } from '../../base/values.ts';
+import { type Catalog, UNIFIED } from '../../catalog/index.ts';
+import type { Ref } from '../../params/index.ts';
+import type { Estate, EstateObject } from '../index.ts';
+
+/** Orders texts by code point, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** The names in a natural key, outermost first, such as an organization, its inventory and a host. */
+export function namesIn(catalog: Catalog, key: Fields): string[] {
+  const kind = catalog.ofType(key.type);
+  const outer = Object.entries(kind?.parents ?? {})
+    .reverse()
+    .flatMap(([field, endpoint]) => {
+      const parent = key[field];
+      return isMap(parent) ? [...namesIn(catalog, parent), ...(endpoint === UNIFIED ? [String(parent.type)] : [])] : [];
+    });
+  return [...(typeof key.user === 'string' ? [key.user] : []), ...outer, catalog.nameOf(key, kind)];
+}
+
+/** Sorts objects by their keys, so that two servers with the same objects give the same dump. */
+export async function inOrder({ catalog }: Estate, objects: readonly EstateObject[]): Promise<EstateObject[]> {
+  const keyed = await Promise.all(
+    objects.map(async (object) => ({ object, text: namesIn(catalog, await object.key()).join('\0') })),
+  );
+  return keyed.sort((a, b) => compareText(a.text, b.text)).map(({ object }) => object);
+}
+
+/**
+ * The shortest reference that means `object` and no other at `endpoint`. That is its name if the name is unique, or
+ * unique in the organization `near`, where references are sought first. Otherwise it is a part of its natural key.
+ */
+export async function refTo(
+  estate: Estate,
+  endpoint: string,
+  object: EstateObject,
+  near?: number | null,
+): Promise<Ref> {
+  const { name, row, kind } = object;
+  const namesakes = await estate.anywhere(endpoint, { [kind.nameField]: name });
+  let others = namesakes.filter((other) => other.row.id !== row.id);
+  const isNear = (one: EstateObject): boolean => Boolean(near) && one.organization === near;
+  if (!others.length || (isNear(object) && !others.some(isNear))) return name;
+
+  const key: Fields = { name };
+  for (const field of ['type', ...kind.qualifiers, ...Object.keys(kind.parents).reverse()]) {
+    if (others.every((other) => other.row[field] === row[field])) continue;
+    others = others.filter((other) => other.row[field] === row[field]);
+    const of = kind.parents[field];
+    const parent = of && (await object.linked(field, of));
+    key[field] = of && parent ? await refTo(estate, of, parent) : row[field];
+  }
+  if (!others.length) return key;
+  estate.reader.server.warn(
+    `Only its id tells the ${wordsOf(row.type)} "${name}" from another, so references to it fit this server alone. Rename one of them.`,
+  );
+  return { name, id: row.id };
+}

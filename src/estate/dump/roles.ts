@@ -1,0 +1,41 @@
+import type { Fields } from '../../base/values.ts';
+import { roleOptionOf } from '../../catalog/index.ts';
+import type { Estate, EstateObject } from '../index.ts';
+import { compareText, inOrder, refTo } from './names.ts';
+
+/** One item for each role that a user or team has, with everything that the role is on. */
+async function itemsOf(estate: Estate, grantee: EstateObject): Promise<Fields[]> {
+  const grants: { role: string; resource: EstateObject }[] = [];
+  for (const { role, resource } of await grantee.grants()) {
+    if (!role || !resource || !estate.covers(resource)) continue;
+    // The owner of a credential gets this role with the credential itself.
+    const owner = role === 'admin' && grantee.kind.type === 'user' && (await resource.owner());
+    if (!owner || owner.row.id !== grantee.row.id) grants.push({ role, resource });
+  }
+  const grantees = grantee.kind.endpoint;
+  const items: Fields[] = [];
+  // A credential's roles go only to members of its organization, so the roles on organizations come first.
+  for (const first of [true, false]) {
+    const part = grants.filter(({ resource }) => (resource.kind.type === 'organization') === first);
+    for (const role of [...new Set(part.map((grant) => grant.role))].sort()) {
+      const item: Record<string, unknown[]> = { [grantees]: [await refTo(estate, grantees, grantee)] };
+      const resources = await inOrder(
+        estate,
+        part.flatMap((grant) => (grant.role === role ? [grant.resource] : [])),
+      );
+      for (const resource of resources.sort((a, b) => compareText(a.kind.type, b.kind.type))) {
+        const option = roleOptionOf(resource.kind) ?? resource.kind.endpoint;
+        item[option] ??= [];
+        item[option].push(await refTo(estate, resource.kind.endpoint, resource));
+      }
+      items.push({ role, ...item });
+    }
+  }
+  return items;
+}
+
+/** The grants on the estate's objects, as items of the role module's list. */
+export async function rolesOf(estate: Estate): Promise<Fields[]> {
+  const lists = await Promise.all(['users', 'teams'].map(async (list) => inOrder(estate, await estate.anywhere(list))));
+  return (await Promise.all(lists.flat().map((grantee) => itemsOf(estate, grantee)))).flat();
+}

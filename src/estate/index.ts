@@ -1,0 +1,3 @@
+export { Estate } from './estate.ts';
+export type { EstateObject } from './object.ts';
+export { PlannedReader } from './planned-reader.ts';

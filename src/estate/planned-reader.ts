@@ -1,0 +1,24 @@
+import { type Item, isPending } from '../base/items.ts';
+import type { Match } from '../catalog/index.ts';
+import type { Query } from '../http/index.ts';
+import { Reader } from '../read/index.ts';
+
+/**
+ * Reads the objects that are on the server and would still be there after a plan. It asks only for the rows that are
+ * needed, and leaves it to the run's cache to read a whole list, so a small plan stays small on a large server.
+ */
+export class PlannedReader extends Reader {
+  override async where(endpoint: string, match: Match, query?: Query): Promise<Item[]> {
+    if (query) return super.where(endpoint, match, query);
+    return (await this.server.get_all(endpoint, match)).filter(({ id }) => !isPending(id));
+  }
+
+  /** A list that cannot be read is an error here, because deletions are decided by what the lists hold. */
+  override permitted<T>(_: string, reading: Promise<T>): Promise<T> {
+    return reading;
+  }
+
+  protected override roles(grantee: Item): Promise<Item[]> {
+    return this.server.get_members(`${grantee.type}s`, grantee, 'roles');
+  }
+}

@@ -1,0 +1,10 @@
+export {
+  endpointOfJob,
+  findJob,
+  type JobContext,
+  type JobWaitOptions,
+  jobOutput,
+  summaryOfJob,
+  unstartedJob,
+  waitForJob,
+} from './wait.ts';

@@ -1,0 +1,48 @@
+/** How many rows of a list cost as much as one lookup by name. */
+export const ROWS_PER_LOOKUP = 20;
+
+/** Counts a run's lookups in each list, to tell when reading the whole list is cheaper than looking names up. */
+export class Demand {
+  /** How long each list was when last seen. */
+  readonly sizes = new Map<string, number>();
+  readonly #now = new Map<string, number>();
+  readonly #before = new Map<string, number>();
+  readonly #tooLong = new Set<string>();
+
+  /** `expected` holds the names that the run's tasks mention, by endpoint. `maxAge` is the cache's. */
+  constructor(
+    readonly expected: ReadonlyMap<string, ReadonlySet<unknown>>,
+    private readonly maxAge: number,
+  ) {}
+
+  /** Notes a lookup. `list` is the endpoint, or a key for part of it. */
+  count(list: string): void {
+    this.#now.set(list, (this.#now.get(list) ?? 0) + 1);
+  }
+
+  /**
+   * Called when the cache has been dropped. Each list is then expected to get as many lookups as it last did. A long
+   * run therefore reads it again at once, while a run of deletions, each of which drops the cache, does not.
+   */
+  restart(): void {
+    for (const [list, count] of this.#now) this.#before.set(list, count);
+    this.#now.clear();
+  }
+
+  /** Notes a list that takes longer to read than the cache keeps it, so that it is not read a second time. */
+  async timed<T>(list: string, reading: Promise<T>): Promise<T> {
+    const start = performance.now();
+    const rows = await reading;
+    if (performance.now() - start > this.maxAge * 1000) this.#tooLong.add(list);
+    return rows;
+  }
+
+  lookups(endpoint: string, list: string): number {
+    return Math.max(this.#now.get(list) ?? 0, this.#before.get(list) ?? this.expected.get(endpoint)?.size ?? 0);
+  }
+
+  /** True if reading the whole list is cheaper. `cost` is what its rows cost, counted in lookups. */
+  pays(endpoint: string, list: string, cost = (this.sizes.get(list) ?? 0) / ROWS_PER_LOOKUP): boolean {
+    return !this.#tooLong.has(list) && this.lookups(endpoint, list) >= 2 + Math.floor(cost);
+  }
+}

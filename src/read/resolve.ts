@@ -1,0 +1,150 @@
+import { NotFoundError, TaskError } from '../base/errors.ts';
+import { type Item, nameOf, organizationOf, wordsOf } from '../base/items.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { type Fields, isEmpty, isMap } from '../base/values.ts';
+import { type Catalog, endpointsOf, holderNameOf, type Match, targetOf } from '../catalog/index.ts';
+import type { Ref } from '../params/index.ts';
+import type { View } from './view.ts';
+
+/** Where a reference is sought. */
+export interface Scope {
+  /** The object is sought in this organization first, and then anywhere. */
+  organization?: number | null | undefined;
+  /** Fields that the object must have. */
+  within?: Match | undefined;
+  /** The fields that the caller will read, which may allow a cheaper request. */
+  needs?: readonly string[] | undefined;
+}
+
+/** The largest id that the server's database can compare with. */
+const MAX_ID = 2 ** 31 - 1;
+
+/** A reference as it reads in a sentence: `job template "Deploy"`. */
+export function label(catalog: Catalog, endpoint: string, ref: Ref): string {
+  const kind = catalog.kind(endpoint);
+  return `${wordsOf(kind.type)} "${isMap(ref) ? catalog.nameOf(ref, kind) : ref}"`;
+}
+
+function describe(catalog: Catalog, item: Item): string {
+  const target = targetOf(catalog, catalog.ofType(item.type)?.endpoint ?? '', item, () => undefined);
+  const holder = holderNameOf(catalog, target);
+  return `${wordsOf(item.type)} "${catalog.nameOf(item)}"${holder ? ` in ${holder}` : ''} (id ${item.id})`;
+}
+
+/** The only candidate, or null if there is none. Several are an error, which begins with `sought`. */
+export function onlyOne(catalog: Catalog, candidates: readonly Item[], sought: string): Item | null {
+  if (candidates.length < 2) return candidates[0] ?? null;
+  const first = candidates.slice(0, 10).map((item) => describe(catalog, item));
+  const listed = [...first, ...(candidates.length > 10 ? ['...'] : [])].join(', ');
+  throw new TaskError(`${sought} matches ${candidates.length} objects: ${listed}. Give an organization or an id.`, {
+    total_results: candidates.length,
+  });
+}
+
+/** Turns the parts of `name+qualifier++parent++grandparent` into a natural key, and takes them off `parts`. */
+function keyOfNamedUrl(catalog: Catalog, endpoint: string, parts: string[]): Fields | null {
+  const part = parts.shift();
+  if (!part) return null;
+  const { nameField, qualifiers, parents } = catalog.kind(endpoint);
+  const values = qualifiers.length ? part.split(/(?<!\[)\+(?!\])/) : [part];
+  return Object.fromEntries([
+    ...[nameField, ...qualifiers].map((field, index) => [field, values[index]?.replaceAll('[+]', '+')]),
+    ...Object.entries(parents).map(([field, of]) => [field, keyOfNamedUrl(catalog, of, parts)]),
+  ]);
+}
+
+async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Scope): Promise<Item[]> {
+  const { catalog } = view;
+  const [kind, stated] = [catalog.kind(endpoint), catalog.ofType(key.type)];
+  if (stated && stated !== kind) {
+    if (endpointsOf(stated).includes(endpoint)) return byNaturalKey(view, stated.endpoint, key, scope);
+    throw new TaskError(
+      `The ${label(catalog, stated.endpoint, key)} was given where the ${wordsOf(kind.type)} belongs.`,
+    );
+  }
+  if (typeof key.id === 'number') return view.find(endpoint, { ...scope.within, id: key.id }, scope.needs);
+  const within: Record<string, Match[string]> = { ...scope.within };
+  let organization: number | null | undefined;
+  for (const [field, parentEndpoint] of Object.entries({ organization: 'organizations', ...kind.parents })) {
+    const given = key[field];
+    if (given === undefined || given === '') continue;
+    // A parent may be described by its organization alone: `inventory: {organization: {name: Acme}}`.
+    const nameless = isMap(given) && catalog.nameOf(given, catalog.kind(parentEndpoint)) === '';
+    const [of, ref] = nameless ? ['organizations', given.organization] : [parentEndpoint, given];
+    const parent = isEmpty(ref)
+      ? null
+      : await findRef(view, of, ref as Ref, { organization: organization ?? scope.organization });
+    if (!parent && !isEmpty(ref)) return [];
+    if (of !== 'organizations') within[field] = parent?.id ?? null;
+    else if (parent || !nameless) organization = parent?.id ?? null;
+  }
+  const found = await candidatesOf(view, endpoint, catalog.nameOf(key, kind).trim(), { within, needs: scope.needs });
+  return found.filter(
+    (item) =>
+      (organization === undefined || organizationOf(item) === organization) &&
+      kind.qualifiers.every((field) => isEmpty(key[field]) || item[field] === key[field]),
+  );
+}
+
+/** Those in the scope's organization if there are any, and otherwise all. */
+function nearest(found: Item[], { organization }: Scope): Item[] {
+  const near = found.filter((item) => organization && organizationOf(item) === organization);
+  return near.length ? near : found;
+}
+
+/** The objects that a named URL such as `Servers++Acme` means. Any other text means none. */
+async function byNamedUrl(view: View, endpoint: string, text: string, scope: Scope): Promise<Item[]> {
+  const parts = text.split('++');
+  const nameOnly = parts.filter(Boolean).length < 2;
+  const key = parts.length > 1 ? keyOfNamedUrl(view.catalog, endpoint, parts) : null;
+  if (!key || parts.length) return [];
+  const exact = await byNaturalKey(view, endpoint, key, scope);
+  // The server takes an empty organization for any. `C++` is kept from finding every object named `C`, though.
+  if (exact.length || nameOnly || key.organization !== null) return exact;
+  return nearest(await byNaturalKey(view, endpoint, { ...key, organization: undefined }, scope), scope);
+}
+
+/** A number may be a name as well as an id. Gives the objects of that name and the one of that id, each once. */
+export async function byNameOrId(named: Item[], id: number, find: (id: number) => Promise<Item[]>): Promise<Item[]> {
+  return id > MAX_ID || named.some((item) => item.id === id) ? named : [...named, ...(await find(id))];
+}
+
+/** Every object that a reference may mean. */
+async function candidatesOf(view: View, endpoint: string, ref: Ref, scope: Scope): Promise<Item[]> {
+  if (isMap(ref)) return nearest(await byNaturalKey(view, endpoint, ref, scope), scope);
+  const by = (match: Match): Promise<Item[]> => view.find(endpoint, { ...scope.within, ...match }, scope.needs);
+  const named = nearest(await by({ [view.catalog.kind(endpoint).nameField]: String(ref) }), scope);
+  if (typeof ref === 'number' || (!named.length && /^-?\d+$/.test(ref)))
+    return byNameOrId(named, Number(ref), (id) => by({ id }));
+  return named.length ? named : byNamedUrl(view, endpoint, ref, scope);
+}
+
+/** The object that a name, id, named URL, natural key or earlier result means, or null. */
+export async function findRef(view: View, endpoint: string, ref: Ref, scope: Scope = {}): Promise<Item | null> {
+  const { catalog } = view;
+  const item = onlyOne(catalog, await candidatesOf(view, endpoint, ref, scope), `The ${label(catalog, endpoint, ref)}`);
+  if (item) view.referenced.add(item);
+  return item;
+}
+
+/** Names that begin or end like this one. It reads one short page, however large the server is. */
+async function similarNames(view: View, endpoint: string, name: string): Promise<string[]> {
+  const kind = view.catalog.kind(endpoint);
+  const [start, end] = [name.slice(0, Math.ceil(name.length / 3)), name.slice(-Math.ceil(name.length / 3))];
+  const query = { [`or__${kind.nameField}__istartswith`]: start, [`or__${kind.nameField}__iendswith`]: end };
+  const rows = await view.client.page(endpoint, { ...query, page_size: 50 }).then(
+    ({ results }) => results,
+    () => [],
+  );
+  return view.withPlanned(endpoint, {}, rows).map((row) => view.catalog.nameOf(row, kind));
+}
+
+/** As `findRef`, but a missing object is an error that suggests a similar name. */
+export async function resolveRef(view: View, endpoint: string, ref: Ref, scope: Scope = {}): Promise<Item> {
+  const item = await findRef(view, endpoint, ref, scope);
+  if (item) return item;
+  const name = isMap(ref) ? nameOf(ref) : String(ref);
+  const names = await similarNames(view, endpoint, name);
+  const hint = names.includes(name) ? ' One of that name exists elsewhere.' : didYouMean(name, names);
+  throw new NotFoundError(`The ${label(view.catalog, endpoint, ref)} was not found.${hint}`);
+}

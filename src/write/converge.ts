@@ -1,0 +1,165 @@
+import type { Item } from '../base/items.ts';
+import { type Fields, filterValues, isEmpty, withoutUndefined } from '../base/values.ts';
+import { holderOf } from '../catalog/index.ts';
+import { compareFields, type SecretRules, type Update, type Values } from '../diff/index.ts';
+import type { View } from '../read/index.ts';
+import { type Associations, compareAssociations } from './associate.ts';
+import type { Executor } from './executor.ts';
+import { expectedRow } from './expected-row.ts';
+import { AlreadyExists, type Outcome, type SideEffect } from './subject.ts';
+import { compareSurvey, concealAnswers } from './survey.ts';
+
+/** What converging needs of the task. */
+export interface Writer {
+  view: View;
+  executor: Executor;
+  /** Keeps a value out of all output. */
+  conceal(value: unknown): void;
+  /** Relations gain members and lose none, and no stored secret is cleared. An import writes so. */
+  additive?: boolean | undefined;
+  /** A deletion takes no other object along, where the server allows that. A plan and an apply delete so. */
+  sparing?: boolean | undefined;
+}
+
+export interface ConvergeOptions {
+  associations?: Associations | undefined;
+  /** Where to post a new object, if not to its endpoint: `organizations/3/users`. */
+  via?: string | undefined;
+  /** Looks for a new object again after a lost reply or a lost race. The default goes by its name and parents. */
+  find?: (() => Promise<Item | null>) | undefined;
+  /** How a new object that has no name, such as a token, reads in a diff. */
+  name?: string | undefined;
+  /** False keeps stored secrets instead of rewriting them. */
+  update_secrets?: boolean | undefined;
+  /** An object for the server to copy, instead of creating an empty one. The fields then apply to the copy. */
+  copy_from?: Item | null | undefined;
+  /** What the server does by itself when it writes the object, so that a check run's later lookups see that too. */
+  effects?: ((item: Item) => readonly SideEffect[]) | undefined;
+  /** Lets hosts that are created or deleted at the same moment share one request. */
+  batch?: boolean | undefined;
+}
+
+/** What one call has done, whatever other calls of the same task do at the same time. */
+export interface Converged extends Outcome {
+  changed: boolean;
+  created: boolean;
+}
+
+function rulesOf({ additive }: Writer, { update_secrets = true }: ConvergeOptions): SecretRules {
+  return { updateSecrets: update_secrets, keepSecrets: additive };
+}
+
+/** Writes the fields, then the survey and then the associations of an object that exists. */
+async function write(
+  { view, executor, additive }: Writer,
+  endpoint: string,
+  item: Item,
+  { fields, survey }: { fields?: Values | undefined; survey: Values | undefined },
+  { associations, effects }: ConvergeOptions,
+): Promise<Converged> {
+  const updates: Update[] = fields ? [{ ...view.target(endpoint, item), action: 'update', ...fields }] : [];
+  // After a rename, the later operations have the new name.
+  const target = view.target(endpoint, fields ? expectedRow(view.catalog, endpoint, item, fields) : item);
+  if (survey) updates.push({ ...target, action: 'update', ...survey });
+  const { operations, members } = await compareAssociations(view, target, item, associations, additive);
+  const outcome = await executor.run([...updates, ...operations], { item, members, effects });
+  return { ...outcome, changed: updates.length + operations.length > 0, created: false };
+}
+
+/** Gives an existing object these fields and associations. */
+export async function update(
+  writer: Writer,
+  endpoint: string,
+  existing: Item,
+  { survey_spec, ...wanted }: Fields,
+  options: ConvergeOptions,
+): Promise<Converged> {
+  const { view, executor } = writer;
+  executor.claim(endpoint, existing);
+  const rules = rulesOf(writer, options);
+  const survey = await compareSurvey(writer, endpoint, existing, survey_spec, rules);
+  const values = compareFields(view, endpoint, existing, wanted, rules);
+  const fields = isEmpty(values.after) ? undefined : values;
+  if (fields) await concealAnswers(writer, expectedRow(view.catalog, endpoint, existing, fields), fields);
+  return write(writer, endpoint, existing, { fields, survey }, options);
+}
+
+/** Converges an object's relations alone. */
+export function associate(
+  writer: Writer,
+  endpoint: string,
+  item: Item,
+  associations: Associations,
+): Promise<Converged> {
+  return write(writer, endpoint, item, { survey: undefined }, { associations });
+}
+
+async function copy(
+  writer: Writer,
+  endpoint: string,
+  source: Item,
+  fields: Fields,
+  options: ConvergeOptions,
+): Promise<Converged> {
+  const { view, executor } = writer;
+  const { key } = view.target(endpoint, { ...source, name: fields.name });
+  const operation = { action: 'copy', kind: endpoint, key, source: view.target(endpoint, source) } as const;
+  const { item } = await executor.run([operation], { item: source, effects: options.effects });
+  const outcome = await update(writer, endpoint, item, fields, { ...options, effects: undefined });
+  return { ...outcome, changed: true, created: true };
+}
+
+/** Creates an object. If someone else has just done so, theirs is updated instead. */
+export async function create(
+  writer: Writer,
+  endpoint: string,
+  given: Fields,
+  options: ConvergeOptions,
+): Promise<Converged> {
+  if (options.copy_from) return copy(writer, endpoint, options.copy_from, given, options);
+  const { view, executor } = writer;
+  const { associations, via, find, effects, batch } = options;
+  const { survey_spec, ...wanted } = withoutUndefined(given);
+  const rules = rulesOf(writer, options);
+  const survey = await compareSurvey(writer, endpoint, null, survey_spec, rules);
+  const values = compareFields(view, endpoint, {}, wanted, rules);
+  // An empty text is no difference, but it has to be sent, or the server would use its own default.
+  Object.assign(
+    values.after,
+    filterValues(wanted, (value, field) => value === '' && !(field in values.after)),
+  );
+  const draft = expectedRow(view.catalog, endpoint, {}, values);
+  await concealAnswers(writer, draft, values);
+  const target = view.target(endpoint, { name: options.name, ...draft });
+  const subject = { item: draft, relations: Object.keys(associations ?? {}), find, effects, batch };
+  let made: Outcome;
+  try {
+    made = await executor.run([{ ...target, action: 'create', ...values, via }], subject);
+  } catch (error) {
+    if (error instanceof AlreadyExists)
+      return update(writer, endpoint, error.existing, given, { ...options, effects: undefined });
+    throw error;
+  }
+  const { item } = await write(writer, endpoint, made.item, { survey }, { associations });
+  return { item, response: made.response, changed: true, created: true };
+}
+
+/** Deletes an object. The operation records the object's plain fields, so that an apply notices if they have changed. */
+export async function remove(
+  writer: Writer,
+  endpoint: string,
+  item: Item,
+  { batch }: ConvergeOptions,
+): Promise<Converged> {
+  const { view, executor, sparing } = writer;
+  const kind = view.catalog.kind(endpoint);
+  const recorded = [...kind.fields, ...(kind.guards ?? [])];
+  const before = filterValues(item, (_, field) => recorded.includes(field));
+  const holder = sparing && kind.deletedByDetaching ? holderOf(kind) : undefined;
+  const via = holder && `${holder.endpoint}/${item[holder.field]}/${endpoint}`;
+  const outcome = await executor.run([{ ...view.target(endpoint, item), action: 'delete', before, via }], {
+    item,
+    batch,
+  });
+  return { ...outcome, changed: true, created: false };
+}

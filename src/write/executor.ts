@@ -1,0 +1,79 @@
+import type { Item } from '../base/items.ts';
+import type { Waiter } from '../base/polling.ts';
+import { settleAll } from '../base/promises.ts';
+import type { Fields } from '../base/values.ts';
+import type { Operation, Request } from '../diff/index.ts';
+import type { Reply } from '../http/index.ts';
+import type { Overlay, View } from '../read/index.ts';
+import { Sender } from './send.ts';
+import { awaitContents } from './send-copy.ts';
+import { Simulator } from './simulate.ts';
+import type { Batches, Outcome, Subject } from './subject.ts';
+
+export interface ExecutorOptions {
+  /** What check-mode tasks have planned. A real write takes its object out of it. */
+  planned: Overlay;
+  /** Simulate every operation instead of sending it. */
+  check: boolean;
+  /** Sees each operation before it is carried out, and throws to stop it. */
+  approve?: ((operation: Operation) => void) | undefined;
+  /** Is told each operation once it has been carried out. */
+  record(operation: Operation): void;
+  batches: Batches;
+  waiter: Waiter;
+}
+
+/** Carries out a task's operations. Nothing else in towerkit writes to the server, or knows whether it really does. */
+export class Executor {
+  readonly #backend: Sender | Simulator;
+
+  constructor(
+    private readonly view: View,
+    private readonly options: ExecutorOptions,
+  ) {
+    const { check, planned, batches, waiter } = options;
+    this.#backend = check ? new Simulator(view, planned) : new Sender(view, planned, batches, waiter);
+  }
+
+  /** Runs what has to follow a write that reached the server, such as a hook. In check mode no write does. */
+  async afterSending(follow: (() => unknown) | undefined): Promise<void> {
+    if (!this.options.check) await follow?.();
+  }
+
+  /**
+   * Carries out the operations on one object, in order, and gives the object as it is afterwards.
+   * All are approved before the first is made, so a refusal never leaves the object half changed.
+   */
+  async run(operations: readonly Exclude<Operation, Request>[], subject: Subject): Promise<Outcome> {
+    for (const operation of operations) this.options.approve?.(operation);
+    const outcome: Outcome = { item: subject.item, response: undefined };
+    const perform = async (operation: Exclude<Operation, Request>): Promise<void> => {
+      this.options.waiter.signal?.throwIfAborted();
+      const { item, response } = await this.#backend.perform(operation, { ...subject, item: outcome.item });
+      Object.assign(outcome, { item, response: outcome.response ?? response });
+      this.view.remember(operation.kind, item);
+      this.options.record({ ...operation, id: item.id });
+      if (operation.action === 'copy')
+        await this.afterSending(() => awaitContents(this.view, this.options.waiter, operation, item));
+    };
+    // Hosts come in numbers and are attached together. The server checks other members against each other.
+    const isHost = (operation: Operation): boolean => operation.action === 'attach' && operation.relation === 'hosts';
+    for (const operation of operations) if (!isHost(operation)) await perform(operation);
+    await settleAll(operations.filter(isHost).map(perform));
+    return outcome;
+  }
+
+  /** Carries out any other request. In check mode the reply has a pending id and the fields of `expected`. */
+  async request<T>(operation: Request, expected: Fields | undefined = operation.body): Promise<Reply<T>> {
+    this.options.approve?.(operation);
+    this.options.waiter.signal?.throwIfAborted();
+    const reply = await this.#backend.request(operation, expected);
+    this.options.record(operation);
+    return reply as Reply<T>;
+  }
+
+  /** Says that a real task has taken this object in hand, so that what a check run planned for it no longer holds. */
+  claim(endpoint: string, item: Item): void {
+    if (!this.options.check) this.options.planned.forget(endpoint, item);
+  }
+}

@@ -1,0 +1,111 @@
+import type { Item } from '../base/items.ts';
+import { poll, type Waiter } from '../base/polling.ts';
+import { isEmpty } from '../base/values.ts';
+import { type Association, bodyOf, type Delete, type Operation, type Request, type Update } from '../diff/index.ts';
+import { hasStatus, type Reply } from '../http/index.ts';
+import type { Overlay, View } from '../read/index.ts';
+import { withSurvey } from './expected-row.ts';
+import { sendCopy } from './send-copy.ts';
+import { sendCreate } from './send-create.ts';
+import type { Batches, Outcome, Subject } from './subject.ts';
+
+/** When a member is detached from one of these relations, the server may delete it or move it elsewhere. */
+const DETACHING_DELETES = new Set(['labels', 'children', 'groups']);
+
+/** Sends each operation to the server, and keeps the run's cache true to what was written. */
+export class Sender {
+  constructor(
+    private readonly view: View,
+    private readonly planned: Overlay,
+    private readonly batches: Batches,
+    private readonly waiter: Waiter,
+  ) {}
+
+  /** The writes that the run has made since the cache was last dropped. */
+  get #written(): Overlay {
+    return this.view.cache.snapshot.written;
+  }
+
+  async perform(operation: Exclude<Operation, Request>, subject: Subject): Promise<Outcome> {
+    const { view, batches, waiter } = this;
+    const { kind: endpoint } = operation;
+    switch (operation.action) {
+      case 'create': {
+        const outcome = await sendCreate({ view, batches, waiter }, operation, subject);
+        this.planned.forget(endpoint, outcome.item);
+        this.#written.put(endpoint, outcome.item);
+        for (const relation of subject.relations ?? [])
+          this.#written.members.start(endpoint, outcome.item.id, relation);
+        return outcome;
+      }
+      case 'copy':
+        return sendCopy(view, operation, subject.item);
+      case 'update':
+        return this.#update(operation, subject.item);
+      case 'delete':
+        // The server also deletes what the object held, and clears the references to it.
+        return {
+          item: subject.item,
+          response: await this.#delete(operation, subject).finally(() => view.cache.drop()),
+        };
+      default:
+        await this.#associate(operation, subject);
+        return { item: subject.item, response: undefined };
+    }
+  }
+
+  /** Nothing is known about what such a request changes, so all that was read is dropped. */
+  request({ method, path, body, repeatable }: Request): Promise<Reply> {
+    return this.view.client.request(method, path, { body, repeatable }).finally(() => this.view.cache.drop());
+  }
+
+  async #update(operation: Update, before: Item): Promise<Outcome> {
+    const { catalog, client, cache } = this.view;
+    const kind = catalog.kind(operation.kind);
+    const path = kind.singleton ?? `${kind.endpoint}/${operation.id}`;
+    const body = bodyOf(kind, operation);
+    if ('survey_spec' in body) {
+      const survey = body.survey_spec;
+      if (isEmpty(survey)) await client.request('DELETE', `${path}/survey_spec`);
+      else await client.request('POST', `${path}/survey_spec`, { body: survey, repeatable: true });
+      const item = withSurvey(before, survey);
+      this.#written.put(kind.endpoint, item, before);
+      return { item, response: undefined };
+    }
+    const response = await client.request<Item>('PATCH', path, { body });
+    // A setting may change what the server says about anything else.
+    if (kind.singleton) cache.drop();
+    else this.#written.put(kind.endpoint, response.body);
+    return { item: response.body, response };
+  }
+
+  async #delete({ kind, via }: Delete, { item, batch }: Subject): Promise<Reply<Item> | undefined> {
+    if (via) return this.#setMembership(via, item.id, false).then(() => undefined);
+    if (batch && kind === 'hosts') return this.batches.hosts.delete(item.id).then(() => undefined);
+    const send = (): Promise<Reply<Item>> => this.view.client.request<Item>('DELETE', `${kind}/${item.id}`);
+    // For up to a minute after a job has ended, the server refuses to delete what the job used.
+    const attempt = (): Promise<Reply<Item> | undefined> =>
+      send().catch((error: unknown) =>
+        hasStatus(error, 403) && error.message.includes('still processing events') ? undefined : Promise.reject(error),
+      );
+    return (await poll(this.waiter, "a job's events to be saved", attempt, { timeout: 65 })) ?? send();
+  }
+
+  async #associate({ action, kind, relation, member }: Association, { item, members }: Subject): Promise<void> {
+    const row = members?.get(`${member.kind}/${member.id}`) as Item;
+    await this.#setMembership(`${kind}/${item.id}/${relation}`, row.id, action === 'attach');
+    if (action === 'detach' && DETACHING_DELETES.has(relation)) this.view.cache.drop();
+    else this.#written.members.put(kind, item.id, relation, row, action === 'attach');
+  }
+
+  /** The server may refuse to attach a member twice, so after a lost reply or a refusal the list itself is asked. */
+  async #setMembership(path: string, id: number, attached: boolean): Promise<void> {
+    const { client } = this.view;
+    const recover = async (): Promise<Reply | undefined> =>
+      (await client.page(path, { id })).count > 0 === attached ? { status: 204, body: null } : undefined;
+    const body = { id, ...(!attached && { disassociate: true }) };
+    await client.request('POST', path, { body, recover }).catch(async (error: unknown) => {
+      if (!(hasStatus(error, 400, 409, 500) && (await recover()))) throw error;
+    });
+  }
+}
