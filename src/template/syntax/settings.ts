@@ -1,9 +1,9 @@
 import { didYouMean } from '../../base/suggest.ts';
 import { type Fields, withoutUndefined } from '../../base/values.ts';
 import { fail } from '../errors.ts';
-import { decodeEscapes } from './lexer.ts';
+import { decodeEscapes } from './escapes.ts';
 
-/** Named as Ansible's template action names them. */
+/** The settings have the same names as the options of Ansible's `template` action. */
 export const DEFAULT_SETTINGS = {
   trim_blocks: true,
   lstrip_blocks: false,
