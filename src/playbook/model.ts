@@ -1,9 +1,7 @@
 import type { Location, Problem } from '../base/errors.ts';
 import type { Fields } from '../base/values.ts';
 import type { Action } from './actions/action.ts';
-
-/** Variables, and whether the user wrote them (so that their templates are expanded) or they are data. */
-export type Layer = readonly [values: Fields, kind: 'source' | 'data'];
+import type { Layer } from './variables.ts';
 
 export interface Role {
   name: string;

@@ -5,9 +5,17 @@ import { TaskError } from '../base/errors.ts';
 import { decodeText, readBytes } from '../base/files.ts';
 import { own } from '../base/values.ts';
 import { isVaultText, type Vault } from '../base/vault.ts';
-import type { Scope } from './model.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where a task was written, which decides where its files are looked for. */
+export interface Origin {
+  /** The roles around the task, outermost first. A built-in role has no path. */
+  roles: readonly { path?: string | undefined }[];
+  /** The files that led to the task, ending with its own. */
+  files: readonly string[];
+  play: { directory: string };
+}
 
 const YAML_ENDINGS = ['.yml', '.yaml', '.json', ''];
 
@@ -39,15 +47,17 @@ export function expandShellNames(text: string, env: Environment): string {
 }
 
 /** The folders in which a task's files are sought, nearest first. */
-export function searchPath({ roles, files, play }: Scope): string[] {
+export function searchPath({ roles, files, play }: Origin): string[] {
   const ofRoles = roles.flatMap(({ path }) => path ?? []).reverse();
   return [...new Set([...ofRoles, dirname(files.at(-1) as string), play.directory])];
 }
 
 /** Where a name may be, given the subfolder (`files`, `templates`, `vars`) that is usual for its kind. */
-export function placesOf(name: string, subfolder: string, scope: Scope, env: Environment): string[] {
+export function placesOf(name: string, subfolder: string, origin: Origin, env: Environment): string[] {
   const path = expandHome(name, env);
-  return [...new Set(searchPath(scope).flatMap((folder) => [resolve(folder, subfolder, path), resolve(folder, path)]))];
+  return [
+    ...new Set(searchPath(origin).flatMap((folder) => [resolve(folder, subfolder, path), resolve(folder, path)])),
+  ];
 }
 
 export function firstOf(places: readonly string[], name: string, fits: (path: string) => unknown = isFile): string {

@@ -1,8 +1,14 @@
-import type { Scope } from './model.ts';
 import type { PlaybookOptions } from './options.ts';
 
+/** What `--tags` and `--skip-tags` need to know about a task. */
+export interface Tagged {
+  tags: readonly string[];
+  /** Tags do not apply to handlers, or to what they include. */
+  inHandler: boolean;
+}
+
 /** Whether `--tags` and `--skip-tags` let a task run. */
-export function isSelected({ tags, inHandler }: Scope, options: PlaybookOptions): boolean {
+export function isSelected({ tags, inHandler }: Tagged, options: PlaybookOptions): boolean {
   if (inHandler) return true;
   const wanted = options.tags?.length ? options.tags : ['all'];
   const unwanted = options.skipTags ?? [];

@@ -1,10 +1,10 @@
-import { dirname } from 'node:path';
 import { InputError, type Location, type Problem } from '../base/errors.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import type { Variables } from '../template/index.ts';
-import type { Layer, Scope } from './model.ts';
 import type { PlaybookOptions } from './options.ts';
-import { searchPath } from './search.ts';
+
+/** Variables, and whether the user wrote them (so that their templates are expanded) or they are data. */
+export type Layer = readonly [values: Fields, kind: 'source' | 'data'];
 
 /** A map that is added to in place, so that a task's cost does not grow with those before it. */
 export function growingMap<T = unknown>(): Record<string, T> {
@@ -47,41 +47,4 @@ export function runVariables({ check, diff, verbosity, tags, skipTags, limit }: 
     // Playbooks compare it with a minimum. This is the version whose language is accepted.
     ansible_version: { full: '2.16.3', string: '2.16.3', major: 2, minor: 16, revision: 3 },
   };
-}
-
-/** What a host adds to a task's variables, in the three places where it does. */
-export interface HostLayers {
-  inventory: readonly Layer[];
-  /** Prompts and `vars_files`. */
-  play: readonly Layer[];
-  facts: readonly Layer[];
-}
-
-/** Ansible's order of precedence, lowest first. */
-export function layersOf(scope: Scope, host: HostLayers, options: PlaybookOptions): Layer[] {
-  const { play } = scope;
-  const roles = [...play.roles, ...scope.roles];
-  const role = scope.roles.at(-1);
-  const names = play.roles.map(({ name }) => name);
-  const place = {
-    playbook_dir: play.directory,
-    ansible_search_path: searchPath(scope),
-    role_name: role?.name,
-    ansible_role_name: role?.name,
-    role_path: role && (role.path ?? dirname(scope.files.at(-1) as string)),
-    role_names: names,
-    ansible_role_names: names,
-    ansible_play_role_names: names,
-  };
-  return [
-    ...sources(roles.flatMap(({ defaults }) => defaults)),
-    ...host.inventory,
-    ...sources(play.vars),
-    ...host.play,
-    ...sources([...roles.flatMap(({ vars }) => vars), ...scope.vars]),
-    ...host.facts,
-    ...scope.params,
-    [options.extraVars ?? {}, 'source'],
-    [place, 'data'],
-  ];
 }

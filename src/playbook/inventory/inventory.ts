@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import type { Fields } from '../../base/values.ts';
 import type { Loader } from '../load/loader.ts';
-import type { Layer } from '../model.ts';
 import { variableFiles } from '../search.ts';
-import { sources } from '../variables.ts';
+import { type Layer, sources } from '../variables.ts';
 
 export interface Group {
   hosts: Set<string>;

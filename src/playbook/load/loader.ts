@@ -15,7 +15,8 @@ import { lookupsFor } from '../lookups/index.ts';
 import type { Scope } from '../model.ts';
 import { findNamed, suggestName } from '../names.ts';
 import type { PlaybookOptions } from '../options.ts';
-import { layersOf, runVariables, sources, stack, variableMaps } from '../variables.ts';
+import { layersOf } from '../precedence.ts';
+import { runVariables, sources, stack, variableMaps } from '../variables.ts';
 
 const MAX_DEPTH = 200;
 const MAX_TASKS = 200_000;

@@ -7,9 +7,10 @@ import { PROMPT } from '../load/keywords.ts';
 import { problemsIn } from '../load/loader.ts';
 import { readVarsFile } from '../load/plays.ts';
 import { lookupsFor } from '../lookups/index.ts';
-import { type Layer, listOf, type Scope } from '../model.ts';
+import { listOf, type Scope } from '../model.ts';
+import { layersOf } from '../precedence.ts';
 import { loginSecrets } from '../secrets.ts';
-import { growingMap, layersOf, runVariables, sources, stack } from '../variables.ts';
+import { growingMap, type Layer, runVariables, sources, stack } from '../variables.ts';
 import type { Host } from './host.ts';
 import type { Run } from './state.ts';
 
