@@ -12,52 +12,28 @@ import {
   type Rules,
   spellingsOf,
 } from '../../params/index.ts';
-import type { Variables } from '../../template/index.ts';
-import type { Loader } from '../load/loader.ts';
-import type { Step, TaskStep } from '../model.ts';
+import type { Inclusion } from '../inclusion.ts';
 import type { Shown } from '../options.ts';
-import type { Host } from '../run/host.ts';
-import type { PlayRun } from '../run/play.ts';
-import type { Run } from '../run/state.ts';
+import type { ActionContext } from './context.ts';
 
-/** One run of an action: for one host, and one item of a loop. */
-export interface ActionContext {
-  run: Run;
-  play: PlayRun;
-  step: TaskStep;
-  host: Host;
-  variables: Variables;
-  /** `item` and its like. */
-  loopVars: Fields;
-  check: boolean;
-  diff: boolean;
-  /** What `environment` adds. */
-  env: Record<string, string>;
-  /** The run was interrupted, or the task's time is up. */
-  signal: AbortSignal | undefined;
-  observer: Observer | undefined;
-  /** Given for a task with `poll: 0`. To be called when the next task may begin; `lasting` work outlives the run. */
-  detach?: ((lasting: boolean) => void) | undefined;
-  /** Work for after the task, done once for all the hosts that ask for the same `key`. It gives those that failed. */
-  follow(key: string, work: (hosts: Host[]) => Promise<Host[]>): void;
-}
+export type { ActionContext };
 
 interface Traits {
   /** The option that takes text without a key. With `only`, any other `k=v` is part of that text. */
   freeForm?: { option: string; only?: readonly string[] };
   /** Options that hold conditions, and so reach the action as they were written. */
   expressions?: readonly string[];
-  /** Other options that reach it as they were written. */
+  /** Further options that reach the action as they were written, with their templates unexpanded. */
   verbatim?: readonly string[];
   /** The keys of its options are names of variables, and may be templates. */
   namesVariables?: boolean;
   /** Reads the value of a `k=v` pair. */
   readWord?: (word: string) => unknown;
-  /** References reach it unresolved. */
+  /** References in its options are passed on as they are, not resolved first. */
   keepsReferences?: boolean;
   /** It works on the files or processes of its host, which must therefore be this machine. */
   local?: boolean;
-  /** The server may have changed by the time it ends. */
+  /** The server may change while it runs, so the cache is dropped afterwards. */
   disturbs?: boolean;
   /** Where its `ansible_facts` go, if not among the host's facts. */
   sets?: 'assigned' | 'included';
@@ -65,12 +41,12 @@ interface Traits {
   shows?: (args: Fields) => Shown;
   /** It stands for many tasks with tags of their own, so it always runs and chooses among them. */
   choosesByTags?: boolean;
-  /** It only steers the run, so it is not counted. */
+  /** It only controls the flow of the run, so the recap does not count it. */
   steers?: boolean;
   /** It runs other tasks, which do not take over its keywords. */
   includes?: boolean;
-  /** It is replaced by other tasks before the run. */
-  imports?: (args: Fields, loader: Loader, step: TaskStep) => Promise<Step[]>;
+  /** Names the file or role whose tasks replace this one before the run. `entry` is the task as written. */
+  imports?: (args: Fields, entry: Fields) => Inclusion;
 }
 
 /** What a task can do: a module of the collection, or one of Ansible's own. */
@@ -83,7 +59,7 @@ export interface Action extends Traits {
 }
 
 interface Declaration<P extends Params> extends Traits {
-  /** Without them, any option is taken as it is. */
+  /** An action that declares no options accepts any, unchecked. */
   params?: P;
   rules?: Rules;
   /** Options of Ansible's that are not supported. */

@@ -6,6 +6,7 @@ import { locate } from '../../base/yaml.ts';
 import { toBoolean, toText } from '../../params/index.ts';
 import type { Action } from '../actions/action.ts';
 import { validateArguments } from '../actions/role-arguments.ts';
+import type { RoleUse } from '../inclusion.ts';
 import { blockOf, listOf, type Role, type Scope, type Step, type TaskStep, tasksOf } from '../model.ts';
 import { variableFiles, yamlFile } from '../search.ts';
 import { keywordProblems, templateProblems } from './check.ts';
@@ -13,23 +14,10 @@ import { ROLE } from './keywords.ts';
 import type { Loader } from './loader.ts';
 import { findRole } from './role-search.ts';
 import { inherit } from './scope.ts';
+// biome-ignore lint/suspicious/noImportCycles: A role has files of tasks, and a task can import a role.
 import { loadTaskFile } from './steps.ts';
 
-/** One use of a role, in the words of `include_role`. */
-export interface RoleUse {
-  name: string;
-  tasks_from?: string | undefined;
-  vars_from?: string | undefined;
-  defaults_from?: string | undefined;
-  handlers_from?: string | undefined;
-  allow_duplicates?: boolean | undefined;
-  public?: boolean | undefined;
-  rolespec_validate?: boolean | undefined;
-  /** What else tells it from another use. */
-  identity?: unknown;
-}
-
-/** A task that nobody wrote. */
+/** Builds a task that the runner adds by itself, such as the one that gathers facts. */
 export function impliedTask(name: string, action: Action, options: Fields, scope: Scope, location: Location): TaskStep {
   const call = { action, layers: [options] };
   return {

@@ -7,6 +7,8 @@ import { expandHome, firstOf } from '../search.ts';
 import { keywordProblems } from './check.ts';
 import { BLOCK } from './keywords.ts';
 import type { Loader } from './loader.ts';
+// biome-ignore lint/suspicious/noImportCycles: A task can import a role, and a role has files of tasks.
+import { loadRole } from './roles.ts';
 import { inherit } from './scope.ts';
 import { loadTask } from './task.ts';
 
@@ -33,7 +35,9 @@ async function loadEntry(loader: Loader, entry: unknown, scope: Scope, location:
     throw new InputError(`an import cannot have "${refused}". Use ${step.actionName.replace('import', 'include')}.`);
   if (step.problems.length) return [];
   const layers = (await loader.expandEarly(step.call?.layers, step.scope)) as Fields[];
-  return imports(Object.assign({}, ...layers), loader, step);
+  const imported = imports(Object.assign({}, ...layers), entry);
+  if ('role' in imported) return loadRole(loader, imported.role, step.scope, location);
+  return [blockOf(await loadTaskFile(loader, findTaskFile(loader, imported.file, step.scope), step.scope))];
 }
 
 /** A list of tasks and blocks, with its imports read in. */

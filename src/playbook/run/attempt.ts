@@ -3,19 +3,18 @@ import { type Fields, filterValues, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { toMap, toText } from '../../params/index.ts';
 import { condition, expand, OMIT, type Variables } from '../../template/index.ts';
-import type { ActionContext } from '../actions/action.ts';
+import type { ActionContext } from '../actions/context.ts';
 import { callOf, NOT_OPTIONS } from '../load/call.ts';
 import { overlay } from '../load/check.ts';
 import { unknownModule } from '../load/task.ts';
 import { type Call, listOf, type TaskStep } from '../model.ts';
+import { include } from './include.ts';
 import { failure, type Outcome, skippedBy } from './outcome.ts';
+import type { Pass } from './pass.ts';
 import { requireLocal, setting, titleOf } from './settings.ts';
 import { sleep, withinTime } from './time.ts';
 
-/** A task for one host and item, before its keywords are read. */
-export type Pass = Pick<ActionContext, 'run' | 'play' | 'step' | 'host' | 'variables' | 'loopVars' | 'follow'>;
-
-/** The first `when` that does not hold, as a skip. */
+/** Gives a skipped result for the first `when` that does not hold, or undefined if all of them do. */
 export async function unmetCondition({ scope }: TaskStep, variables: Variables): Promise<Outcome | undefined> {
   for (const { when, location } of scope.conditions) {
     for (const [index, one] of listOf(when).entries())
@@ -48,7 +47,7 @@ async function argsOf(call: Call, variables: Variables): Promise<Fields> {
     if (!isMap(layer)) {
       const given = await expand(layer, variables);
       const map = given === OMIT ? {} : optionsIn(given ?? {});
-      // A condition that a template gave could have come from the server.
+      // Text from a template may come from the server, so it must never be evaluated as a condition.
       const smuggled = Object.keys(map).find(isKept);
       if (smuggled) throw new InputError(`"${smuggled}" must be written in the task, not given by a variable.`);
       args = overlay(call, args, map);
@@ -65,7 +64,7 @@ async function argsOf(call: Call, variables: Variables): Promise<Fields> {
 }
 
 /** Runs the action once, within `timeout` or `async`. */
-async function perform({ action }: Call, args: Fields, context: ActionContext): Promise<Outcome> {
+async function perform({ action }: Call, args: Fields, context: Pass & ActionContext): Promise<Outcome> {
   const { step, run, variables } = context;
   const once = async (more: Partial<ActionContext>): Promise<Outcome> => {
     try {
@@ -124,13 +123,14 @@ async function judge(result: Fields, { entry }: TaskStep, variables: Variables):
 async function repeat(pass: Pass, call: Call, args: Fields): Promise<Outcome> {
   const { run, play, step, host, variables } = pass;
   const { options, signal } = run;
-  const context: ActionContext = {
+  const context: Pass & ActionContext = {
     ...pass,
     signal,
     observer: (await setting(step, 'no_log', variables)) ? undefined : options.observer,
     env: await play.variables.environment(step.scope, variables),
     check: (await setting(step, 'check_mode', variables)) ?? options.check ?? false,
     diff: (await setting(step, 'diff', variables)) ?? options.diff ?? false,
+    include: (inclusion, apply) => include(inclusion, apply, pass),
   };
   const retries = Math.max((await setting(step, 'retries', variables)) ?? (step.entry.until === undefined ? 0 : 3), 0);
   for (let attempt = 1; ; attempt++) {

@@ -1,17 +1,24 @@
 import { InputError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/suggest.ts';
-import { listOf, type TaskStep } from '../model.ts';
+import { listOf, type Scope, type TaskStep } from '../model.ts';
 import type { Host } from './host.ts';
-import type { PlayRun } from './play.ts';
+import type { PlayVariables } from './play-variables.ts';
 import { titleOf } from './settings.ts';
+
+/** What handlers need from their play. */
+interface HandlerPlay {
+  readonly scope: Scope;
+  readonly variables: PlayVariables;
+  runSteps(steps: readonly TaskStep[], hosts: readonly Host[]): Promise<Host[]>;
+}
 
 /** Which handlers of a play are due, for which hosts. */
 export class Handlers {
   readonly #due = new Map<TaskStep, Set<Host>>();
 
-  constructor(private readonly play: PlayRun) {}
+  constructor(private readonly play: HandlerPlay) {}
 
-  /** The last handler of that name, and all that listen to it. */
+  /** Finds the last handler that is named `topic`, and every handler that listens to it. */
   async find(topic: string, host?: Host): Promise<TaskStep[]> {
     const { scope, variables } = this.play;
     const named = new Map<string, TaskStep>();

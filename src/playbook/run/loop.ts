@@ -6,15 +6,15 @@ import { decodeOptions, toList } from '../../params/index.ts';
 import { expand, UndefinedError, type Variables } from '../../template/index.ts';
 import { LOOP_CONTROL } from '../load/keywords.ts';
 import { listOf, type TaskStep } from '../model.ts';
-import type { Pass } from './attempt.ts';
 import { hasNoLog } from './no-log.ts';
 import type { Outcome } from './outcome.ts';
+import type { Pass } from './pass.ts';
 import { orElse } from './settings.ts';
 
 interface Loop {
   /** The variables of each pass. */
   passes: Fields[];
-  /** As written. */
+  /** The `break_when` condition, as written. */
   breakWhen: unknown;
   pause: number | undefined;
 }

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Pass } from './attempt.ts';
+import type { Pass } from './pass.ts';
 import { orElse, setting } from './settings.ts';
 
-/** Follows a task into the background, where a plain flag would not. */
+/** A plain flag would not do, because a background task goes on while later tasks run. */
 const hiding = new AsyncLocalStorage<true>();
 
 /** Whether the caller works for a task with `no_log`. The URLs of its requests hold its values. */

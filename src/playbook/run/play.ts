@@ -9,6 +9,7 @@ import { type BlockStep, listOf, type Scope, type Step, type TaskStep } from '..
 import { isSelected } from '../tags.ts';
 import { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
+import type { RunningPlay } from './pass.ts';
 import { PlayVariables } from './play-variables.ts';
 import { titleOf } from './settings.ts';
 import type { Run } from './state.ts';
@@ -18,14 +19,13 @@ const without = (hosts: readonly Host[], others: readonly Host[]): Host[] =>
   hosts.filter((host) => !others.includes(host));
 
 /** Takes a play's hosts through its tasks, each task on all of them before the next. */
-export class PlayRun {
+export class PlayRun implements RunningPlay {
   readonly variables: PlayVariables;
-  readonly handlers = new Handlers(this);
+  readonly handlers: Handlers = new Handlers(this);
   batch: Host[] = [];
-  /** The hosts that `meta` has ended the play for. */
   readonly finished = new Set<Host>();
   ended = false;
-  /** The tasks that have not been skipped, by host. */
+  /** How many tasks have run on each host, not counting skipped ones. */
   readonly #worked = new Map<Host, number>();
   readonly #rolesDone = new Set<string>();
   #maxFailures = 100;
@@ -78,7 +78,6 @@ export class PlayRun {
     return true;
   }
 
-  /** Runs steps on hosts, and gives those that failed. */
   async runSteps(steps: readonly Step[], hosts: readonly Host[]): Promise<Host[]> {
     const failed: Host[] = [];
     for (const step of steps) {

@@ -7,12 +7,13 @@ import { isLocalName } from '../inventory/inventory.ts';
 import { ATTEMPTS, SETTINGS } from '../load/keywords.ts';
 import type { TaskStep } from '../model.ts';
 import type { Host } from './host.ts';
-import type { PlayRun } from './play.ts';
+import type { PlayVariables } from './play-variables.ts';
+import type { Run } from './state.ts';
 
 const KEYWORDS = { ...SETTINGS, ...ATTEMPTS };
 type Keywords = Args<typeof KEYWORDS>;
 
-/** For what must have an answer even when its template fails. */
+/** Gives the fallback if reading fails, for values that are needed even when their template is broken. */
 export function orElse<T>(reading: Promise<T>, fallback: T): Promise<T> {
   return reading.catch((error: unknown) => (error instanceof TowerError ? fallback : Promise.reject(error)));
 }
@@ -36,7 +37,12 @@ export async function setting<K extends keyof Keywords>(
 }
 
 /** Refuses a task that would work on this machine, or as this user, when another was meant. */
-export async function requireLocal(step: TaskStep, host: Host, variables: Variables, play: PlayRun): Promise<void> {
+export async function requireLocal(
+  step: TaskStep,
+  host: Host,
+  variables: Variables,
+  play: { run: Run; variables: PlayVariables },
+): Promise<void> {
   const delegate = await setting(step, 'delegate_to', variables);
   const target = delegate ? play.run.host(delegate) : host;
   const ofTarget = delegate ? play.variables.of(step.scope, target) : variables;

@@ -3,12 +3,12 @@ import { type Fields, isMap, toJson } from '../../base/values.ts';
 import { condition, type Variables } from '../../template/index.ts';
 import { listOf, type TaskStep } from '../model.ts';
 import type { ResultEvent } from '../options.ts';
-import { attempt, type Pass, unmetCondition } from './attempt.ts';
+import { attempt, unmetCondition } from './attempt.ts';
 import type { Host } from './host.ts';
 import { labelOf, loopOf, sumOf } from './loop.ts';
 import { hasNoLog, underNoLog } from './no-log.ts';
 import { failure, type Outcome, statusOf } from './outcome.ts';
-import type { PlayRun } from './play.ts';
+import type { Pass, RunningPlay } from './pass.ts';
 import { orElse, setting } from './settings.ts';
 import { sleep } from './time.ts';
 
@@ -27,7 +27,7 @@ export class TaskRun {
     private readonly step: TaskStep,
     private readonly host: Host,
     private readonly targets: readonly Host[],
-    private readonly play: PlayRun,
+    private readonly play: RunningPlay,
     private readonly followUps: FollowUps,
   ) {
     this.#variables = play.variables.of(step.scope, host);

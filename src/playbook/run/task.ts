@@ -1,12 +1,12 @@
 import { dig } from '../../base/paths.ts';
 import type { TaskStep } from '../model.ts';
 import type { Host } from './host.ts';
-import type { PlayRun } from './play.ts';
+import type { RunningPlay } from './pass.ts';
 import { orElse, setting, titleOf } from './settings.ts';
 import { type FollowUps, TaskRun } from './task-run.ts';
 
 /** Runs a task on each host, then what it includes. Gives the hosts that failed. */
-export async function runTask(step: TaskStep, hosts: Host[], play: PlayRun): Promise<Host[]> {
+export async function runTask(step: TaskStep, hosts: Host[], play: RunningPlay): Promise<Host[]> {
   for (const host of hosts) await play.variables.readFiles(host);
   const variables = play.variables.of(step.scope, hosts[0]);
   const included = step.call?.action.includes && dig(step.call.layers, -1, 'name');
