@@ -4,7 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { InputError, messageOf } from '../base/errors.ts';
 import { answer } from './api/router.ts';
-import { Store } from './engine/store.ts';
+import { Database } from './engine/database.ts';
+import { withCommonFields } from './engine/schema.ts';
 import { MODELS } from './models/index.ts';
 import { ADMIN, preload } from './preload.ts';
 
@@ -22,7 +23,7 @@ const KEPT_REQUESTS = 100_000;
 
 /** Serves a fresh sandbox, with the Demo objects, on 127.0.0.1. Without a port it takes a free one. */
 export async function startSandbox({ port = 0 }: { port?: number } = {}): Promise<Sandbox> {
-  const store = new Store(MODELS);
+  const store = new Database(withCommonFields(MODELS));
   preload(store);
   const requests: Sandbox['requests'] = [];
 

@@ -1,7 +1,6 @@
 import type { Fields } from '../base/values.ts';
 import { roleOf } from './engine/relations.ts';
-import type { Call, Row } from './engine/schema.ts';
-import type { Store } from './engine/store.ts';
+import type { Call, Row, Store } from './engine/schema.ts';
 import { create, insert } from './engine/writes.ts';
 import { MANAGED_CREDENTIAL_TYPES } from './models/credential-catalog.ts';
 import { checkout, SAMPLES_URL } from './models/projects.ts';

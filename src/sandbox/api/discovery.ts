@@ -1,5 +1,5 @@
 import type { Fields } from '../../base/values.ts';
-import type { Store } from '../engine/store.ts';
+import type { Store } from '../engine/schema.ts';
 import { API } from '../engine/views.ts';
 import { setting } from '../models/default-settings.ts';
 

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { forbid, Refusal, typed } from '../engine/replies.ts';
-import type { Reply, Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Reply, Row, Store } from '../engine/schema.ts';
 
 export interface Incoming {
   method: string;

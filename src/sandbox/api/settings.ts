@@ -2,8 +2,18 @@ import { type Fields, filterValues, isMap, mapValues, own } from '../../base/val
 import { decode, mustBeList, mustBeMap } from '../engine/decode.ts';
 import { namedUrlFormat } from '../engine/names.ts';
 import { forbid, missing, ok } from '../engine/replies.ts';
-import { type Call, type Field, flag, integer, json, MASK, type Reply, type Route, text } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import {
+  type Call,
+  type Field,
+  flag,
+  integer,
+  json,
+  MASK,
+  type Reply,
+  type Route,
+  type Store,
+  text,
+} from '../engine/schema.ts';
 import { API, titleOf } from '../engine/views.ts';
 import { ALL_SETTINGS, DEFAULT_SETTINGS, setting } from '../models/default-settings.ts';
 

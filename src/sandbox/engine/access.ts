@@ -1,6 +1,5 @@
 import { reachable, roleOf } from './relations.ts';
-import type { Call, Row } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Call, Row, Store } from './schema.ts';
 
 /** The organization role that administers each kind of object. */
 export const ORGANIZATION_ADMINS: Record<string, string> = {

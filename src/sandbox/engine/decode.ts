@@ -1,7 +1,6 @@
 import { type Fields, isEmpty, isMap, own } from '../../base/values.ts';
 import { refuseAny } from './replies.ts';
-import type { Field } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Field, Store } from './schema.ts';
 
 const MAX_INTEGER = 2 ** 31 - 1;
 

@@ -2,8 +2,7 @@ import { own } from '../../base/values.ts';
 import { toBoolean, toInteger } from './decode.ts';
 import { resolvePath } from './paths.ts';
 import { notSimulated, refuse } from './replies.ts';
-import type { Field, Row } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Field, Row, Store } from './schema.ts';
 
 export interface Condition {
   test: (row: Row) => boolean;

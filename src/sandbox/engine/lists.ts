@@ -3,8 +3,7 @@ import { toInteger } from './decode.ts';
 import { compare, conditionOf, conditionsOf } from './filters.ts';
 import { resolvePath } from './paths.ts';
 import { crash, missing, ok } from './replies.ts';
-import type { Call, Relation, Reply, Row } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Call, Relation, Reply, Row, Store } from './schema.ts';
 import { view } from './views.ts';
 
 const PAGE_SIZE = 25;

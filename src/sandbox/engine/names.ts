@@ -1,8 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { own } from '../../base/values.ts';
 import { noSuchPage } from './replies.ts';
-import type { Row } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Row, Store } from './schema.ts';
 
 type Part = { table: string; field: string; row: Row | undefined };
 

@@ -1,8 +1,7 @@
 import { own } from '../../base/values.ts';
 import { roleOf } from './relations.ts';
 import { forbid, refuse } from './replies.ts';
-import { COMMON, type Field, type Row } from './schema.ts';
-import type { Store } from './store.ts';
+import { COMMON, type Field, type Row, type Store } from './schema.ts';
 import { shown } from './views.ts';
 
 /** A path such as `inventory__organization__name`, resolved against a model. */

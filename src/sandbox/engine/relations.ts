@@ -1,6 +1,5 @@
 import { own } from '../../base/values.ts';
-import type { Call, Relation, Row } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Call, Relation, Row, Store } from './schema.ts';
 
 type More = Partial<Relation>;
 type Guard = (call: Call, row: Row, member: Row) => void;

@@ -1,8 +1,11 @@
-import type { Fields } from '../../base/values.ts';
-import type { Store } from './store.ts';
+import { type Fields, mapValues } from '../../base/values.ts';
+import type { Database } from './database.ts';
+import type { Row } from './table.ts';
 
-/** A stored object. `table` is the plural endpoint of its model. */
-export type Row = Fields & { id: number; table: string };
+export type { Row };
+
+/** Everything that one sandbox holds. */
+export type Store = Database<Model>;
 
 export interface Call {
   store: Store;
@@ -149,3 +152,7 @@ export const COMMON: Record<string, Field> = {
   ...each('created modified', fixed({ kind: 'string' })),
   ...each('created_by modified_by', internal(ref('users'))),
 };
+
+export function withCommonFields(models: Models): Models {
+  return mapValues(models, (model) => ({ ...model, fields: { ...COMMON, ...model.fields } }));
+}

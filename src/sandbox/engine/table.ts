@@ -1,5 +1,7 @@
 import type { Fields } from '../../base/values.ts';
-import type { Row } from './schema.ts';
+
+/** A stored object. `table` is the plural endpoint of its model. */
+export type Row = Fields & { id: number; table: string };
 
 type Index = Map<unknown, Set<Row>>;
 

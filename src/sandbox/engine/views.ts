@@ -1,8 +1,7 @@
 import { type Fields, own } from '../../base/values.ts';
 import { may } from './access.ts';
 import { namedUrl } from './names.ts';
-import type { Call, Model, Reply, Row } from './schema.ts';
-import type { Store } from './store.ts';
+import type { Call, Model, Reply, Row, Store } from './schema.ts';
 
 export const API = '/api/v2/';
 

@@ -1,8 +1,7 @@
 import { type Fields, mapValues, withoutUndefined } from '../../base/values.ts';
 import { decode, toInteger } from './decode.ts';
 import { invalid, refuse } from './replies.ts';
-import { type Call, type Model, pick, type Row } from './schema.ts';
-import type { Store } from './store.ts';
+import { type Call, type Model, pick, type Row, type Store } from './schema.ts';
 
 /** The stored row with the same unique key. As in SQL a null matches nothing, except among templates. */
 export function twinOf(store: Store, table: string, values: Fields): Row | undefined {

@@ -22,9 +22,9 @@ import {
   type Reply,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { created } from '../engine/views.ts';
 import { create } from '../engine/writes.ts';
 import { INSTANCE_GROUPS, kindOf, notifiers } from './attachments.ts';

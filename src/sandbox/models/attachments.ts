@@ -1,8 +1,7 @@
 import type { Fields } from '../../base/values.ts';
 import { linked } from '../engine/relations.ts';
 import { refuse } from '../engine/replies.ts';
-import type { Call, Field, Relation, Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Call, Field, Relation, Row, Store } from '../engine/schema.ts';
 import { capped } from '../engine/views.ts';
 import { remove } from '../engine/writes.ts';
 

@@ -3,8 +3,7 @@ import { type Fields, isMap, leavesOf } from '../../base/values.ts';
 import { mustBeMap } from '../engine/decode.ts';
 import { children } from '../engine/relations.ts';
 import { forbid, invalid } from '../engine/replies.ts';
-import { choice, fixed, flag, json, type Models, NAMED, type Row, text } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import { choice, fixed, flag, json, type Models, NAMED, type Row, type Store, text } from '../engine/schema.ts';
 
 const FIELD_KEYS = 'id label type format choices help_text multiline secret ask_at_runtime default'.split(' ');
 

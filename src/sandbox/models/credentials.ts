@@ -15,9 +15,9 @@ import {
   type Relation,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { urlOf } from '../engine/views.ts';
 import { credentialOf, kindOf } from './attachments.ts';
 import { copying } from './copies.ts';

@@ -1,6 +1,5 @@
 import { type Fields, own } from '../../base/values.ts';
-import { each } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import { each, type Store } from '../engine/schema.ts';
 
 function under(prefix: string, settings: Fields): Fields {
   return Object.fromEntries(Object.entries(settings).map(([name, value]) => [`${prefix}_${name}`, value]));

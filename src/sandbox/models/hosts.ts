@@ -17,9 +17,9 @@ import {
   type Relation,
   type Reply,
   type Row,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { VARIABLE_DATA, VARIABLES, variablesOf } from '../engine/variables.ts';
 import { capped } from '../engine/views.ts';
 import { remove } from '../engine/writes.ts';

@@ -20,9 +20,9 @@ import {
   READ_ONLY,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { insert, remove } from '../engine/writes.ts';
 import { credentialOf } from './attachments.ts';
 import { copying } from './copies.ts';

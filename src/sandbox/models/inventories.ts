@@ -18,9 +18,9 @@ import {
   type Relation,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { VARIABLE_DATA, VARIABLES } from '../engine/variables.ts';
 import { view } from '../engine/views.ts';
 import { insert, remove } from '../engine/writes.ts';

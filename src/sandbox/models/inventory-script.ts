@@ -2,8 +2,7 @@ import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
 import { hostFilter } from '../engine/filters.ts';
 import { sorted } from '../engine/lists.ts';
 import { missing, notSimulated } from '../engine/replies.ts';
-import type { Call, Reply, Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Call, Reply, Row, Store } from '../engine/schema.ts';
 import { exactJson, variablesOf } from '../engine/variables.ts';
 
 /** A smart inventory has the hosts of its organization that match its filter, one for each name. */

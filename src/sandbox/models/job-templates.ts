@@ -13,9 +13,9 @@ import {
   type Models,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { VARIABLES } from '../engine/variables.ts';
 import { briefOf } from '../engine/views.ts';
 import { LAUNCH, RELAUNCH } from '../runs/launch.ts';

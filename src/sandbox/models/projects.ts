@@ -16,9 +16,9 @@ import {
   parent,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { UPDATE } from '../runs/launch.ts';
 import { NO_SUCH, simulateSync } from '../runs/simulation.ts';
 import { spawn } from '../runs/spawn.ts';

@@ -14,9 +14,9 @@ import {
   type Relation,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { checkVariables, variablesOf } from '../engine/variables.ts';
 import { checkJobCredential, INSTANCE_GROUPS, LABELS } from './attachments.ts';
 import { answerProblem, maskAnswers, questionsOf } from './surveys.ts';

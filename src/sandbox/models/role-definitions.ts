@@ -16,9 +16,9 @@ import {
   parent,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { briefOf, created, titleOf } from '../engine/views.ts';
 import { insert, remove } from '../engine/writes.ts';
 

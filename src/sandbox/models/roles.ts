@@ -12,9 +12,9 @@ import {
   READ_ONLY,
   type Relation,
   type Row,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { roleDescription, roleName, titleOf } from '../engine/views.ts';
 import { assign, definitionFor, modelName } from './role-definitions.ts';
 

@@ -17,9 +17,9 @@ import {
   type Relation,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { briefOf } from '../engine/views.ts';
 import { cancel, isActive } from '../runs/lifecycle.ts';
 import { stdout } from '../runs/output.ts';

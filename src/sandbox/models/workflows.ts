@@ -15,9 +15,9 @@ import {
   pick,
   type Row,
   ref,
+  type Store,
   text,
 } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
 import { VARIABLES } from '../engine/variables.ts';
 import { briefOf, created } from '../engine/views.ts';
 import { create, remove } from '../engine/writes.ts';

@@ -1,6 +1,5 @@
 import { type Fields, isMap, own, toJson } from '../../base/values.ts';
-import type { Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Row, Store } from '../engine/schema.ts';
 import { variablesOf } from '../engine/variables.ts';
 import { insert, remove } from '../engine/writes.ts';
 import { hostsOf } from '../models/inventory-script.ts';

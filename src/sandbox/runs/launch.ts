@@ -2,8 +2,7 @@ import { type Fields, filterValues, isMap, mapValues, own } from '../../base/val
 import { decode } from '../engine/decode.ts';
 import { members } from '../engine/relations.ts';
 import { invalid, ok, refuse, refuseAny } from '../engine/replies.ts';
-import { type Action, type Call, json, pick, type Reply, type Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import { type Action, type Call, json, pick, type Reply, type Row, type Store } from '../engine/schema.ts';
 import { checkVariables } from '../engine/variables.ts';
 import { created } from '../engine/views.ts';
 import { writableValues } from '../engine/writes.ts';

@@ -1,6 +1,5 @@
 import type { Fields } from '../../base/values.ts';
-import type { Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Row, Store } from '../engine/schema.ts';
 import { insert } from '../engine/writes.ts';
 
 /** How long a job is pending, and how long it then runs. */

@@ -3,8 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Fields } from '../../base/values.ts';
 import { toInteger } from '../engine/decode.ts';
 import { notSimulated, ok, typed } from '../engine/replies.ts';
-import type { Call, Reply, Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Call, Reply, Row, Store } from '../engine/schema.ts';
 import { insert } from '../engine/writes.ts';
 
 /** Adds an event to a job. Its lines are joined as a terminal would, without a final break. */

@@ -1,7 +1,6 @@
 import { type Fields, toJson } from '../../base/values.ts';
 import { sorted } from '../engine/lists.ts';
-import type { Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Row, Store } from '../engine/schema.ts';
 import { variablesOf } from '../engine/variables.ts';
 import { insert } from '../engine/writes.ts';
 import { allHostsOf } from '../models/hosts.ts';

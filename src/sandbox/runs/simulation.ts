@@ -1,6 +1,5 @@
 import type { Fields } from '../../base/values.ts';
-import type { Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import type { Row, Store } from '../engine/schema.ts';
 import { finish, isActive, STEP_MS } from './lifecycle.ts';
 import { emit } from './output.ts';
 

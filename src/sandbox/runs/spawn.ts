@@ -1,7 +1,6 @@
 import { type Fields, isEmpty, toJson } from '../../base/values.ts';
 import { toInteger } from '../engine/decode.ts';
-import { pick, type Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import { pick, type Row, type Store } from '../engine/schema.ts';
 import { variablesOf } from '../engine/variables.ts';
 import { insert, writableValues } from '../engine/writes.ts';
 import { slotOf } from '../models/attachments.ts';

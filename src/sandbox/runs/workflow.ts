@@ -1,6 +1,5 @@
 import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
-import { pick, type Row } from '../engine/schema.ts';
-import type { Store } from '../engine/store.ts';
+import { pick, type Row, type Store } from '../engine/schema.ts';
 import { variablesOf } from '../engine/variables.ts';
 import { checkPrompts, PROMPT_LISTS } from '../models/prompts.ts';
 import { obstacles } from './launch.ts';

@@ -1,22 +1,26 @@
-import { type Fields, mapValues, own } from '../../base/values.ts';
+import { type Fields, own } from '../../base/values.ts';
 import { Clock } from './clock.ts';
-import { COMMON, type Model, type Models, type Row } from './schema.ts';
-import { Table } from './table.ts';
+import { type Row, Table } from './table.ts';
 
 const REMEMBERED_QUERIES = 64;
 
-/** All that one sandbox holds. Many-to-many relations are rows of the table `links`. */
-export class Store {
-  readonly models: Models;
+/** The part of a model that the database needs in order to store rows and follow references. */
+interface Layout {
+  /** A second table that lists the same rows and gives them their ids. */
+  family?: string;
+  /** A field with a `table` holds the id of a row in that table. */
+  fields: Record<string, { table?: string }>;
+}
+
+/** The sandbox's tables, clock and settings. Many-to-many relations are rows of the table `links`. */
+export class Database<Model extends Layout> {
   readonly clock = new Clock();
   readonly settings: Fields = {};
   readonly #tables = new Map<string, Table>();
   readonly #queries = new Map<string, { rows: Row[]; read: Map<Table, number> }>();
   #read: Map<Table, number> | undefined;
 
-  constructor(models: Models) {
-    this.models = mapValues(models, (model) => ({ ...model, fields: { ...COMMON, ...model.fields } }));
-  }
+  constructor(readonly models: Record<string, Model>) {}
 
   #table(name: string): Table {
     const table = this.#tables.get(name) ?? new Table();
@@ -97,7 +101,7 @@ export class Store {
     for (const link of this.where('links', { from, name, to })) this.#table('links').delete(link);
   }
 
-  /** In the order of attachment. */
+  /** The rows that `from` links to, in the order in which they were attached. */
   linked(from: Row, name: string): Row[] {
     return this.where('links', { from, name }).map((link) => link.to as Row);
   }
