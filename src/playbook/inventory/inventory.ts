@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { Fields } from '../../base/values.ts';
-import type { Loader } from '../load/loader.ts';
 import { variableFiles } from '../search.ts';
 import { type Layer, sources } from '../variables.ts';
 
@@ -22,7 +21,7 @@ export class Inventory {
   readonly origins: { source: string; folder: string }[] = [];
   #members: Record<string, string[]> | undefined;
 
-  constructor(private readonly loader: Loader) {
+  constructor(private readonly loader: { readVariables(file: string): Fields[] }) {
     this.group('all');
     this.group('ungrouped');
   }
