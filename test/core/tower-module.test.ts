@@ -1,4 +1,5 @@
 import { tmpdir } from 'node:os';
+import { modules } from '../../modules/index.ts';
 import { ApiError } from '../../src/http/index.ts';
 import { defineResource, TowerModule } from '../../src/index.ts';
 import { p } from '../../src/params/index.ts';
@@ -162,4 +163,82 @@ test('a failure lists what was done before it', async () => {
   const error = await h.run('job_template', args).catch((thrown) => thrown);
   expect(error.status).toBe(400);
   expect(error.result).toMatchObject({ changed: true, changes: [{ action: 'create' }, { action: 'associate' }] });
+});
+
+describe('get_one never gives an object that was not asked for', () => {
+  beforeEach(async () => {
+    await h.run('organization', { name: 'Other' });
+    await h.run('team', { name: 'Ops', organization: 'Default' });
+  });
+
+  test('a parent may be a natural key', async () => {
+    const module = await open();
+    expect(await module.get_one('teams', { name: 'Ops', organization: { name: 'Other' } })).toBeNull();
+    expect(await module.get_one('teams', { name: 'Ops', organization: { name: 'Default' } })).toMatchObject(ops);
+    await expect(module.get_one('teams', { name: 'Ops', organization: { name: 'None' } })).rejects.toThrow('not found');
+    await expect(module.get_one('teams', { name: 'Ops', organization: { id: undefined } })).rejects.toThrow();
+    await expect(module.get_one('teams', { name: 'Ops', created_by: { name: 'x' } })).rejects.toThrow('needs an id');
+  });
+
+  test.each([{ name: undefined }, { id: undefined }, { name: undefined, organization: 1 }, { description: undefined }])(
+    'the filter %p is refused, while get_all takes it for any',
+    async (filter) => {
+      const module = await open();
+      await expect(module.get_one('teams', filter)).rejects.toThrow('is undefined');
+      expect(await module.get_all('teams', filter)).toHaveLength(1);
+    },
+  );
+});
+
+test('update_secrets: false holds for its own call alone', async () => {
+  await h.run('user', { username: 'ann', password: 'first-Passw0rd' });
+  const module = await open();
+  const ann = await module.get_one('users', { username: 'ann' });
+  const changes = async (options) =>
+    (await module.update_if_needed('users', ann, { password: 'x-Passw0rd' }, { ...options, handle_response: false }))
+      .changed;
+  expect([await changes({ update_secrets: false }), await changes({})]).toEqual([false, true]);
+});
+
+test('calls that run at once each report, and run a hook for, their own write alone', async () => {
+  const inventory = await h.run('inventory', { name: 'Lab', organization: 'Default' });
+  const module = await open();
+  const existing = await module.get_one('inventories', { id: inventory.id });
+  const hooked = [];
+  const hook = (_, item) => hooked.push(item.name);
+  const options = { on_create: hook, on_update: hook, handle_response: false } as const;
+  const creating = module.create_if_needed('teams', null, ops, options);
+  // This call is still reading its members when the other has written.
+  const members = module.update_if_needed(
+    'inventories',
+    existing,
+    {},
+    { ...options, associations: { instance_groups: [], input_inventories: [] } },
+  );
+  expect((await Promise.all([creating, members])).map(({ changed }) => changed)).toEqual([true, false]);
+  expect(hooked).toEqual(['Ops']);
+});
+
+test('a declared resource goes through the calls that a subclass overrides', async () => {
+  const calls = [];
+  class Noting extends TowerModule {
+    get_one(endpoint, filter) {
+      calls.push(['get_one', endpoint, filter]);
+      return super.get_one(endpoint, filter);
+    }
+    create_or_update_if_needed(endpoint, existing, fields, options) {
+      calls.push(['write', endpoint]);
+      return super.create_or_update_if_needed(endpoint, existing, { ...fields, description: 'Noted' }, options);
+    }
+    delete_if_needed(endpoint, existing, options) {
+      calls.push(['delete', endpoint]);
+      return super.delete_if_needed(endpoint, existing, options);
+    }
+  }
+  const run = async (state) => modules.team.run(new Noting(await h.runner.open({})), { ...ops, state });
+  await run('present');
+  expect((await h.api('teams/')).results).toMatchObject([{ description: 'Noted' }]);
+  await run('absent');
+  const lookup = ['get_one', 'teams', ops];
+  expect(calls).toEqual([lookup, ['write', 'teams'], lookup, ['delete', 'teams']]);
 });

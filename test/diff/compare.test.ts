@@ -148,3 +148,10 @@ test('a diff groups changes by object, compares long text by line, and cannot dr
     '    + roles: "read"',
   ]);
 });
+
+test('a key that holds a dot has another path than a nested key', () => {
+  const pathsOf = (variables) => compare('hosts', { variables: '' }, { variables }).fields.map(({ path }) => path);
+  expect(pathsOf({ a: { b: 1 } })).toEqual(['variables.a.b']);
+  expect(pathsOf({ 'a.b': 1 })).toEqual(['variables["a.b"]']);
+  expect(pathsOf({ '["a.b"]': 1, '': 2 })).toEqual(['variables["[\\"a.b\\"]"]', 'variables[""]']);
+});
