@@ -1,73 +1,80 @@
 import { InputError } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { own } from '../base/values.ts';
 import { COMMANDS, type Entry, everyCommand } from './commands/index.ts';
 import type { Context } from './context.ts';
 import { EXIT } from './exit.ts';
-import { inputFlags, serverFlags, taskFlags, variableFlags } from './flags.ts';
-import { parse } from './parse.ts';
-import { dashed, flagsOf, kebab, takesValue } from './spellings.ts';
+import { parse } from './invocation.ts';
+import { commandFirst } from './leading-flags.ts';
+import { createParser } from './parser.ts';
 
-const isHelp = (word: string): boolean => word === '--help' || word === '-h';
+const snake = (name: string): string => name.replaceAll('-', '_');
 
-/** The command's name and its arguments. Shared flags may stand before the name. */
-function split(argv: readonly string[]): [name: string | undefined, args: string[]] {
-  const shared = flagsOf({ flags: { ...serverFlags, ...taskFlags, ...inputFlags, ...variableFlags } });
-  const rest = [...argv];
-  const leading: string[] = [];
-  while (rest[0]?.startsWith('-')) {
-    const word = rest.shift() as string;
-    const [typed = ''] = word.split('=');
-    const flag = shared.find(({ spellings }) => spellings.map(dashed).includes(kebab(typed)));
-    if (!flag && !/^(--help|--version|-[hvCD]+|--no-.*)$/.test(word)) {
-      throw new InputError(`${typed}: give the command first, as in: towerkit COMMAND ${typed}`);
-    }
-    // In full, or the `user` module would take the login's --password for its own.
-    leading.push(flag ? dashed(flag.name) + word.slice(typed.length) : word);
-    if (flag && takesValue(flag) && word === typed) leading.push(...rest.splice(0, 1));
-  }
-  const name = rest.shift();
-  return name === 'help' ? [rest[0], ['--help', ...leading, ...rest.slice(1)]] : [name, [...leading, ...rest]];
+/** A request for help wins over every mistake in the line, so it is looked for before the line is parsed. */
+function asksForHelp(args: readonly string[]): boolean {
+  return ['--help', '-h'].includes(args.find((word) => ['--help', '-h', '--'].includes(word)) ?? '');
 }
 
-/** Plugins bring commands, so they are needed before the flags can be parsed. */
+/** Plugins bring commands, so they are loaded before the line can be parsed. */
 function pluginsIn(args: readonly string[]): string[] {
   return args.flatMap(
     (word, index) => /^--plugin=(.+)/s.exec(word)?.[1] ?? (args[index - 1] === '--plugin' ? word : []),
   );
 }
 
-async function findEntry(name: string, context: Context): Promise<[string, Entry]> {
-  const fixed = own(COMMANDS, name);
-  if (fixed) return [name, fixed];
-  const entries = Object.entries(await everyCommand(context));
-  const found = entries.find(([known]) => kebab(known) === kebab(name));
-  if (found) return found;
-  const hint = didYouMean(name.replaceAll('-', '_'), new Map(entries).keys());
-  throw new InputError(`There is no command or module "${name}".${hint || ' See towerkit --help.'}`);
-}
-
-export async function dispatch(argv: readonly string[], context: Context): Promise<number> {
-  const { output } = context;
-  const [given, args] = split(argv);
-  context.flags = { plugin: pluginsIn(args) };
-  if (given === undefined && args.includes('--version')) {
-    output.line((await import('../../package.json', { with: { type: 'json' } })).default.version);
-    return EXIT.ok;
-  }
-  if (given === undefined) {
-    if (args.length && !args.some(isHelp)) throw new InputError('A command is missing. See towerkit --help.');
-    output.line((await import('./help.ts')).overview(await everyCommand(context)));
-    return EXIT.ok;
-  }
-  const [name, { summary, load }] = await findEntry(given, context);
-  const { command } = await load();
-  if (args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).some(isHelp)) {
-    output.line(await (await import('./help.ts')).helpOf(name, summary, command, context.io));
+/** Loads a command, and runs it or prints its help. Its flags can be parsed only now, since it declares them itself. */
+async function runEntry(name: string, entry: Entry, args: readonly string[], context: Context): Promise<number> {
+  const { output, io } = context;
+  const { command } = await entry.load();
+  if (asksForHelp(args)) {
+    output.line(await (await import('./help.ts')).helpOf(name, entry.summary, command, io));
     return EXIT.ok;
   }
   const invocation = parse(command, args);
   context.flags = invocation.flags;
   output.jsonOnly = Boolean(context.flags.json);
   return command.run(context, invocation);
+}
+
+/** Has yargs run the entry that was named, and gives its exit code, or undefined if there is no such entry. */
+async function runNamed(
+  entries: Record<string, Entry>,
+  given: string,
+  args: readonly string[],
+  context: Context,
+): Promise<number | undefined> {
+  const parser = createParser();
+  let code: number | undefined;
+  for (const [name, entry] of Object.entries(entries)) {
+    parser.command(snake(name), false, {}, async () => {
+      code = await runEntry(name, entry, args, context);
+    });
+  }
+  await parser.parseAsync([snake(given)]);
+  return code;
+}
+
+/** Prints the version or the list of commands, which is all that a line without a command can ask for. */
+async function runWithoutCommand(args: readonly string[], context: Context): Promise<number> {
+  const { output } = context;
+  if (args.includes('--version')) {
+    output.line((await import('../../package.json', { with: { type: 'json' } })).default.version);
+  } else if (!args.length || asksForHelp(args)) {
+    output.line((await import('./help.ts')).overview(await everyCommand(context)));
+  } else throw new InputError('A command is missing. See towerkit --help.');
+  return EXIT.ok;
+}
+
+/** Runs the command that the line names, and gives its exit code. */
+export async function dispatch(argv: readonly string[], context: Context): Promise<number> {
+  const [name, args] = commandFirst(argv);
+  context.flags = { plugin: pluginsIn(args) };
+  if (name === undefined) return runWithoutCommand(args, context);
+  // The fixed commands are tried first, so that `get` or `config` does not wait for every module to load.
+  const fixed = await runNamed(COMMANDS, name, args, context);
+  if (fixed !== undefined) return fixed;
+  const entries = await everyCommand(context);
+  const code = await runNamed(entries, name, args, context);
+  if (code !== undefined) return code;
+  const hint = didYouMean(snake(name), Object.keys(entries));
+  throw new InputError(`There is no command or module "${name}".${hint || ' See towerkit --help.'}`);
 }

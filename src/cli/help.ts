@@ -1,17 +1,14 @@
-import yargs, { type Argv } from 'yargs';
+import type { Argv } from 'yargs';
 import type { Command } from './command.ts';
 import { COMMANDS, type Entry } from './commands/index.ts';
 import { settingFlags } from './flags.ts';
 import type { Io } from './io.ts';
+import { createParser } from './parser.ts';
 import { factsOf } from './reference/facts.ts';
 import { dashed, type Flag, flagsOf, takesValue } from './spellings.ts';
 
 function page(usage: string, { stdout }: Io): Argv {
-  return yargs([])
-    .scriptName('towerkit')
-    .detectLocale(false)
-    .help(false)
-    .version(false)
+  return createParser()
     .wrap(Math.max(60, Math.min(stdout.columns || 120, 120)))
     .usage(usage);
 }
@@ -20,7 +17,7 @@ function addFlag(help: Argv, flag: Flag, command: Command): void {
   const { name, param, option, spellings } = flag;
   const connection = !option && Object.hasOwn(settingFlags, name);
   const long = spellings.filter((spelling) => spelling.length > 1);
-  // Of a connection flag's many names, the shortest will do.
+  // A connection flag has many names, so the help shows only the shortest.
   const [shown = name, ...others] = connection ? long.toSorted((a, b) => a.length - b.length).slice(0, 1) : long;
   const facts = takesValue(flag) || option ? factsOf(param) : [];
   const notes = [param.help, ...facts, ...(others.length ? [`Also ${others.map(dashed).join(', ')}.`] : [])];
@@ -35,7 +32,7 @@ export async function helpOf(name: string, summary: string, command: Command, io
     io,
   );
   for (const flag of flagsOf(command)) addFlag(help, flag, command);
-  // Not wrapped, so that they can be pasted.
+  // The examples are added after yargs has wrapped the page, so that each stays one line that can be pasted.
   const examples = command.examples?.map(([args, title]) => `\n  # ${title}\n  towerkit ${name} ${args}`.trimEnd());
   return (await help.getHelp()) + (examples?.length ? `\n\nExamples:${examples.join('\n')}` : '');
 }

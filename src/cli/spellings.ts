@@ -4,9 +4,9 @@ import type { Command } from './command.ts';
 export interface Flag {
   name: string;
   param: Param;
-  /** One of a module's options. */
+  /** Whether it is one of a module's options, rather than a flag of the command itself. */
   option: boolean;
-  /** Its names in kebab-case, less those that an earlier flag has taken. */
+  /** Its name and aliases in kebab-case, without those that an earlier flag has taken. */
   spellings: string[];
 }
 
@@ -18,7 +18,7 @@ export function dashed(name: string): string {
   return `${name.length > 1 ? '--' : '-'}${kebab(name)}`;
 }
 
-/** Everything that may be typed after a command. Parsing, help and completion all read this. */
+/** Every flag that may be typed after a command. Parsing, help and completion all read this list. */
 export function flagsOf({ flags, options = {} }: Pick<Command, 'flags' | 'options'>): Flag[] {
   const taken = new Set<string>();
   const declared = [options, flags].flatMap((params) =>
@@ -31,6 +31,11 @@ export function flagsOf({ flags, options = {} }: Pick<Command, 'flags' | 'option
   return declared.filter(({ spellings }) => spellings.length);
 }
 
+export function findFlag(flags: readonly Flag[], name: string): Flag | undefined {
+  return flags.find(({ spellings }) => spellings.includes(kebab(name)));
+}
+
+/** Whether the flag's value is the number of times that it is given, as in `-vv`. */
 export function isCount({ name, option }: Flag): boolean {
   return name === 'verbose' && !option;
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { modules } from '../../modules/index.ts';
+import { InputError } from '../../src/base/errors.ts';
 import { commandOf } from '../../src/cli/commands/module.ts';
-import { serverFlags, variableFlags } from '../../src/cli/flags.ts';
-import { parse } from '../../src/cli/parse.ts';
+import { serverFlags, taskFlags, variableFlags } from '../../src/cli/flags.ts';
+import { parse } from '../../src/cli/invocation.ts';
 
 const template = commandOf(modules.job_template);
 const typed = (...argv: string[]) => parse(template, argv).typed;
@@ -61,4 +62,38 @@ test('short flags join, count and take a value', () => {
     words: ['010', '--b'],
   });
   expect(() => parse(command, [])).toThrow('PATH is missing.');
+});
+
+const FLAGS = { ...serverFlags, ...taskFlags, ...variableFlags };
+const run = (...argv: string[]) => parse({ words: 'PATH...', flags: FLAGS, run: async () => 0 }, argv);
+
+test.each([
+  ['--check a.yml', { check: true }],
+  ['--check No a.yml', { check: false }],
+  ['--check=on a.yml', { check: true }],
+  ['-DC a.yml', { diff: true, check: true }],
+  ['-vvea=1 a.yml', { verbose: 2, extra_vars: ['a=1'] }],
+  ['--no_verify-ssl a.yml', { validate_certs: false }],
+  ['--password -DC a.yml', { controller_password: '-DC' }],
+  ['--password -- a.yml', { controller_password: '--' }],
+])('%s leaves the word alone', (line, flags) => {
+  expect(run(...line.split(' '))).toEqual({ flags, words: ['a.yml'], typed: {} });
+});
+
+test.each(['-1', '---', '--_', '--$0', '-v2', '-Dcheck', '--get-yargs-completions'])(
+  '%s is an unknown flag, whatever yargs would make of it',
+  (word) => {
+    expect(() => run('a.yml', word, '-DC')).toThrow(`${word}: unknown flag.`);
+  },
+);
+
+test.each([
+  [['--pasword', 'sesame'], '--pasword: unknown flag. Did you mean "--password"?'],
+  [['--pasword', '-sesame'], '--pasword: unknown flag. Did you mean "--password"?'],
+  [['--pasword=sesame'], '--pasword: unknown flag. Did you mean "--password"?'],
+  [['--pasword sesame'], '--pasword: unknown flag. Did you mean "--password"?'],
+  [['-psesame'], '-p: unknown flag.'],
+  [['--token', '--sesame'], '--token: needs a value. If that begins with a dash, write --token=VALUE.'],
+])('the error for %j holds no part of the secret', (argv, message) => {
+  expect(() => run('a.yml', ...argv)).toThrow(new InputError(message));
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { modules } from '../../modules/index.ts';
 import { commandOf } from '../../src/cli/commands/module.ts';
-import { parse } from '../../src/cli/parse.ts';
+import { parse } from '../../src/cli/invocation.ts';
 import { commandLine } from '../../src/cli/reference/examples.ts';
 import { generatedFiles, PAGES } from '../../src/cli/reference/files.ts';
 import { checkTask } from '../../src/core/index.ts';
