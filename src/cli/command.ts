@@ -23,6 +23,12 @@ export interface Command<P extends Params = Params> {
   run(context: Context, invocation: Invocation<P>): Promise<number>;
 }
 
+/** A command as the list of commands knows it, before its code is loaded. */
+export interface Entry {
+  summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
 export function defineCommand<P extends Params>(command: Command<P>): Command<P> {
   return command;
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { COMMANDS, type Entry, everyCommand } from './commands/index.ts';
+import type { Entry } from './command.ts';
+import { COMMANDS, everyCommand } from './commands/index.ts';
 import type { Context } from './context.ts';
 import { EXIT } from './exit.ts';
 import { parse } from './invocation.ts';

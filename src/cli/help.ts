@@ -1,6 +1,6 @@
 import type { Argv } from 'yargs';
-import type { Command } from './command.ts';
-import { COMMANDS, type Entry } from './commands/index.ts';
+import type { Command, Entry } from './command.ts';
+import { COMMANDS } from './commands/index.ts';
 import { settingFlags } from './flags.ts';
 import type { Io } from './io.ts';
 import { createParser } from './parser.ts';

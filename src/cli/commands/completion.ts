@@ -1,12 +1,12 @@
 import { InputError } from '../../base/errors.ts';
 import { own } from '../../base/values.ts';
-import { type Command, defineCommand } from '../command.ts';
+import { type Command, defineCommand, type Entry } from '../command.ts';
+import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { inputFlags } from '../flags.ts';
 import { shellWord } from '../reference/examples.ts';
 import { choicesOf } from '../reference/facts.ts';
 import { dashed, flagsOf } from '../spellings.ts';
-import { everyCommand } from './index.ts';
 
 /** Each shell passes the command, the previous word and the current one, and falls back on file names. */
 const SHELLS: Record<string, string> = {
@@ -49,22 +49,24 @@ function branchesOf(name: string, command: Command, first: readonly string[] | u
   ];
 }
 
-export const command = defineCommand({
-  words: 'SHELL',
-  flags: { plugin: inputFlags.plugin },
-  examples: [['bash >> ~/.bash_completion', 'Complete commands, flags and choices in bash']],
-  async run(context, { words: [shell = ''] }): Promise<number> {
-    const hook = own(SHELLS, shell);
-    if (!hook)
-      throw new InputError(`There is completion for ${Object.keys(SHELLS).join(' and ')}, not for "${shell}".`);
-    const entries = await everyCommand(context);
-    const endpoints = Object.values(await context.modules()).flatMap(({ resource }) => resource?.endpoint ?? []);
-    const firsts = { get: [...endpoints, 'jobs', 'workflow_jobs'], completion: Object.keys(SHELLS) };
-    const branches: string[] = [];
-    for (const [name, { load }] of Object.entries(entries)) {
-      branches.push(...branchesOf(name, (await load()).command, own(firsts, name)));
-    }
-    context.output.line(`_towerkit_offer() {
+/** The list of commands holds this command too, so it is handed in to avoid an import cycle. */
+export function completionOf(everyCommand: (context: Context) => Promise<Record<string, Entry>>): Command {
+  return defineCommand({
+    words: 'SHELL',
+    flags: { plugin: inputFlags.plugin },
+    examples: [['bash >> ~/.bash_completion', 'Complete commands, flags and choices in bash']],
+    async run(context, { words: [shell = ''] }): Promise<number> {
+      const hook = own(SHELLS, shell);
+      if (!hook)
+        throw new InputError(`There is completion for ${Object.keys(SHELLS).join(' and ')}, not for "${shell}".`);
+      const entries = await everyCommand(context);
+      const endpoints = Object.values(await context.modules()).flatMap(({ resource }) => resource?.endpoint ?? []);
+      const firsts = { get: [...endpoints, 'jobs', 'workflow_jobs'], completion: Object.keys(SHELLS) };
+      const branches: string[] = [];
+      for (const [name, { load }] of Object.entries(entries)) {
+        branches.push(...branchesOf(name, (await load()).command, own(firsts, name)));
+      }
+      context.output.line(`_towerkit_offer() {
   [ "$4" = 1 ] && set -- '' '' ''
   case "$1 $2 $3" in
     '  ') ${offer([...Object.keys(entries), '--help', '--version'])}
@@ -72,6 +74,7 @@ export const command = defineCommand({
   esac
 }
 ${hook}`);
-    return EXIT.ok;
-  },
-});
+      return EXIT.ok;
+    },
+  });
+}

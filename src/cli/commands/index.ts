@@ -1,11 +1,6 @@
 import { mapValues } from '../../base/values.ts';
-import type { Command } from '../command.ts';
+import type { Entry } from '../command.ts';
 import type { Context } from '../context.ts';
-
-export interface Entry {
-  summary: string;
-  load(): Promise<{ command: Command }>;
-}
 
 /** The commands that are not modules. Each is loaded only when it is used. */
 export const COMMANDS: Record<string, Entry> = {
@@ -19,7 +14,10 @@ export const COMMANDS: Record<string, Entry> = {
     summary: "Print an inventory in Ansible's inventory script format.",
     load: () => import('./dynamic-inventory.ts'),
   },
-  completion: { summary: 'Print a completion script for bash or zsh.', load: () => import('./completion.ts') },
+  completion: {
+    summary: 'Print a completion script for bash or zsh.',
+    load: async () => ({ command: (await import('./completion.ts')).completionOf(everyCommand) }),
+  },
   sandbox: { summary: 'Serve a simulated AWX on 127.0.0.1.', load: () => import('./sandbox.ts') },
 };
 
