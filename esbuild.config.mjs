@@ -18,8 +18,6 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // Merely naming this global makes Node load its own copy of undici. Only undici's cookie helpers, unused here, do.
-  define: { 'globalThis.Headers': 'undefined' },
   legalComments: 'linked',
   // Bundled CommonJS dependencies still call require() for Node's own modules.
   banner: {

@@ -19,8 +19,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// V8 would spend as long optimising undici's WebAssembly parser as the whole start-up takes, and the exit waits for it.
-// Not set earlier, since a changed flag makes Node compile its own modules anew.
+// V8 optimises undici's WebAssembly parser in the background, and the process cannot exit until that is done. These two
+// flags, which only work together, turn it off and save a third of a short command's time (see docs/speed.md).
+// They are set as late as possible, because after a flag changes Node compiles its own modules anew.
 subscribe('undici:client:beforeConnect', () => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up'));
 
 process.exitCode = await main(process.argv.slice(2), {
