@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -25,6 +25,15 @@ async function node(...args: string[]) {
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   return { code, stdout, stderr };
 }
+
+test('each dependency is either bundled or installed, not both', () => {
+  const licences = readFileSync(join(BIN, '../LICENSES.txt'), 'utf8');
+  const bundled = [...licences.matchAll(/^==== (\S+) /gm)].map(([, name]) => name);
+  const { dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const installed = Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
+  expect(bundled).toEqual(expect.arrayContaining(['undici', 'yargs']));
+  expect(installed.filter((name) => bundled.includes(name))).toEqual([]);
+});
 
 test('provision.mjs builds an organization through to a workflow, and runs its hook once', async () => {
   const first = await node('provision.mjs');
