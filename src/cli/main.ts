@@ -16,7 +16,7 @@ function report(error: unknown, { output, flags }: Context): void {
     output.changes(changes, { fields: Boolean(flags.diff) });
   }
   for (const line of output.secrets.redact(messageOf(error)).split('\n')) output.note(`Error: ${line}`, 'red');
-  // Any other error is a bug, in towerkit or in a plugin.
+  // An error that is not a TowerError is a bug in towerkit or in a plugin, so its stack is worth showing.
   if (flags.verbose && error instanceof Error && !(error instanceof TowerError))
     output.note(String(error.stack), 'dim');
 }
@@ -24,7 +24,7 @@ function report(error: unknown, { output, flags }: Context): void {
 /** Runs one command line and gives its exit code. It never throws. */
 export async function main(argv: readonly string[], io: Io): Promise<number> {
   const context = new Context(io);
-  // Known before parsing, so that a mistake in the flags is reported as JSON too.
+  // This is looked for before the line is parsed, so that a mistake in the flags is reported as JSON too.
   context.output.jsonOnly = argv.some((word) => /^--json(=(true|yes))?$/.test(word));
   try {
     return await dispatch(argv, context);

@@ -24,12 +24,12 @@ complete -o default -F _towerkit towerkit`,
 compdef _towerkit towerkit`,
 };
 
-/** Only plain words, as bash expands what it is offered. */
+/** Offers only the words without special characters, because bash would expand the others. */
 function offer(words: readonly (string | number)[]): string {
   return `offered='${words.filter((word) => /^[\w.:/-]+$/.test(String(word))).join(' ')}' ;;`;
 }
 
-/** The branches for one command, which match `COMMAND PREVIOUS CURRENT`. */
+/** The branches of the shell's `case` for one command, which match `COMMAND PREVIOUS CURRENT`. */
 function branchesOf(name: string, command: Command, first: readonly string[] | undefined): string[] {
   const flags = flagsOf(command);
   const after = (previous: string): string => `${shellWord(`${name} ${previous} `)}*`;
