@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Dispatcher } from 'undici';
 import { InterruptedError, TowerError } from '../base/errors.ts';
+import { parseJson } from '../base/json.ts';
 import { toJson } from '../base/values.ts';
 import { createDispatcher } from './dispatcher.ts';
 import { ApiError, ConnectionError, describeBody } from './errors.ts';
@@ -23,14 +24,6 @@ export interface Call<T> extends RequestOptions<T> {
 
 function wantsText(url: URL): boolean {
   return (url.searchParams.get('format') ?? 'json') !== 'json';
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Carries requests to one origin: queues them, retries them, and turns what comes back into a reply or an error. */
