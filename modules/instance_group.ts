@@ -26,7 +26,7 @@ export const instance_group = defineResource({
   },
   async run({ module, args, fields, associations, converge }) {
     if (args.instances && args.policy_instance_list) {
-      // The server adds to each of the two what is in the other, so only their union can last.
+      // The server merges instances and policy_instance_list, so both are given their union.
       const pinned = await Promise.all(args.policy_instance_list.map((name) => module.resolve('instances', name)));
       const members = new Map([...(associations.instances as Item[]), ...pinned].map((one) => [nameOf(one), one]));
       associations.instances = [...members.values()];

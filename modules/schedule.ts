@@ -39,7 +39,7 @@ export const schedule = defineResource({
   }),
   async narrow(candidates, module, { unified_job_template, unified_job_template_type: type, organization }) {
     if (unified_job_template || !(type || organization)) return candidates;
-    // What is said of the template binds the schedule, even if the template is not named.
+    // Without a template's name, keep the schedules whose template has the given type and organization.
     const home = organization && (await module.resolve_name_to_id('organizations', organization));
     const targets = await Promise.all(
       candidates.map((one) => module.resolve('unified_job_templates', { id: one.unified_job_template })),

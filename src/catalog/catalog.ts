@@ -2,7 +2,16 @@ import { InputError } from '../base/errors.ts';
 import { nameOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { own } from '../base/values.ts';
-import { CONTROLLER, defineKind, endpointsOf, holderOf, identityFields, type Kind, type Relation } from './kind.ts';
+import {
+  CONTROLLER,
+  defineKind,
+  endpointsOf,
+  holderOf,
+  identityFields,
+  type Kind,
+  type Relation,
+  withTraitsOf,
+} from './kind.ts';
 import { type List, type ListDeclaration, variableOf } from './list.ts';
 
 /** What one module adds to the catalogue. */
@@ -21,15 +30,16 @@ export class Catalog {
   readonly #modules = new Map<string, string>();
   readonly #identifying = new Map<string, string[]>();
 
-  /** Several modules may manage one endpoint, as a plugin's can. The first of them says what the kind is. */
+  /** Several modules may manage one endpoint, as a plugin's can. The first says what the kind is; others add traits. */
   constructor(contributions: readonly Contribution[]) {
     for (const { module, kinds } of contributions) {
       for (const kind of kinds) {
         this.#identifying.set(kind.endpoint, [...this.lookupFields(kind.endpoint), ...identityFields(kind)]);
-        if (this.#declared.has(kind.endpoint)) continue;
-        this.#declared.set(kind.endpoint, kind);
-        this.#byType.set(kind.type, kind);
-        this.#modules.set(kind.endpoint, module);
+        const first = this.#declared.get(kind.endpoint);
+        const whole = first ? withTraitsOf(first, kind) : kind;
+        this.#declared.set(whole.endpoint, whole);
+        this.#byType.set(whole.type, whole);
+        if (!first) this.#modules.set(kind.endpoint, module);
       }
     }
     const lists = contributions.flatMap(({ module, kinds, list }): List[] => {

@@ -112,6 +112,34 @@ export function defineKind(declaration: KindDeclaration): Kind {
   return { ...defaults, ...declaration, service, endpoint };
 }
 
+/** True for an object that comes with the server. */
+export function isBuiltIn({ isBuiltIn: test }: Traits, row: Item): boolean {
+  return Boolean(row.managed ?? row.managed_by_tower) || test === true || Boolean(test?.(row));
+}
+
+/** Whether a kind lets prune take an object. A text says why not. */
+export async function mayPrune({ prune }: Traits, row: Item, read: ReadList): Promise<boolean | string> {
+  return typeof prune === 'function' ? prune(row, read) : prune !== false;
+}
+
+/** A kind with the traits of a further declaration of its endpoint. An object that either protects stays protected. */
+export function withTraitsOf(first: Kind, other: Kind): Kind {
+  const formsOf = ({ forms }: Kind): Record<string, Form> | undefined =>
+    typeof forms === 'object' ? forms : undefined;
+  return {
+    ...other,
+    ...first,
+    ...(other.forms && { forms: formsOf(other) ? { ...formsOf(first), ...other.forms } : other.forms }),
+    ...(other.isBuiltIn && { isBuiltIn: (row) => isBuiltIn(first, row) || isBuiltIn(other, row) }),
+    ...(other.prune !== undefined && {
+      async prune(row, read): Promise<boolean | string> {
+        const verdict = await mayPrune(first, row, read);
+        return verdict === true ? mayPrune(other, row, read) : verdict;
+      },
+    }),
+  };
+}
+
 /** The parent that holds an object, such as a host's `inventory` or a team's `organization`. It is the last one. */
 export function holderOf({ parents }: Kind): { field: string; endpoint: string } | undefined {
   const [field, endpoint] = Object.entries(parents).at(-1) ?? [];

@@ -68,7 +68,7 @@ function connectionOptions(args: Fields): Fields {
   return Object.fromEntries(given.map(([key, value]) => [CONNECTION_NAMES.get(key), value]));
 }
 
-/** Each module's options with the connection's. They are kept because their spellings are cached by the map. */
+/** Each module's options with the connection's. They are built once, because their aliases are cached by this object. */
 const taskParams = new WeakMap<Declaration, Params>();
 
 /** Every mistake in a task's options that shows without a server. `LATER` stands for a value that is not known yet. */

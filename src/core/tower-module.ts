@@ -63,7 +63,6 @@ type Options<M, H extends boolean> = WriteOptions<M> & { handle_response?: H };
 export class TowerModule {
   readonly #task: Task;
   #ended = false;
-  #runningHooks = 0;
 
   constructor(task: Task) {
     this.#task = task;
@@ -270,7 +269,7 @@ export class TowerModule {
   finish(keys: Fields = {}): Result {
     const result = this.#task.report(keys);
     // A write inside a hook belongs to the call that ran the hook, and must not end the task under that call.
-    this.#ended = !this.#runningHooks;
+    this.#ended = !this.#task.writer.executor.inHook;
     return result;
   }
 
@@ -308,10 +307,7 @@ export class TowerModule {
       this.offer({ SELF: item });
       this.set_result({ id: item.id, name: view.catalog.nameOf(item, kind), type: kind.type });
     }
-    if (item && changed && hook) {
-      this.#runningHooks++;
-      await writer.executor.afterSending(() => hook(this, item)).finally(() => this.#runningHooks--);
-    }
+    if (item && changed && hook) await writer.executor.runHook(() => hook(this, item));
     return handle_response ? this.finish() : { changed, item, response };
   }
 }

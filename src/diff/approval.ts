@@ -6,6 +6,7 @@ import { type Catalog, sameTarget, type Target } from '../catalog/index.ts';
 import { changeOf } from './change.ts';
 import { type Difference, differencesIn, differencesOf, formatKeys, same } from './differences.ts';
 import type { Create, Delete, Operation, Request, Update } from './operation.ts';
+import { MASK } from './secrets.ts';
 
 /** Why an operation is refused: the plan did not have it, or had it from another value. `part` is the field. */
 interface Objection {
@@ -41,10 +42,9 @@ function objectToValues(catalog: Catalog, plan: readonly Operation[], actual: Cr
   const kind = catalog.kind(actual.kind);
   const writes = plan.filter((one): one is Create | Update => 'after' in one && sameTarget(one, actual));
   if (actual.action === 'create' && !writes.some(({ action }) => action === 'create')) return {};
-  // The plan read no values from an object that did not exist, so there only the new values are compared.
   const isNew = writes.some(({ id }) => isPending(id));
-  const shown = writes.flatMap((write) => differencesOf(kind, write));
-  const byPath = new Map<string, Difference[]>();
+  const shown = writes.flatMap((write) => differencesOf(kind, write).map((one) => ({ ...one, action: write.action })));
+  const byPath = new Map<string, typeof shown>();
   for (const one of shown) byPath.set(formatKeys(one.path), [...(byPath.get(formatKeys(one.path)) ?? []), one]);
   const unknown = shown.filter(({ after }) => after === KNOWN_LATER);
   for (const difference of differencesOf(kind, actual)) {
@@ -52,7 +52,12 @@ function objectToValues(catalog: Catalog, plan: readonly Operation[], actual: Cr
     const part = formatKeys(difference.path);
     const alike = byPath.get(part)?.filter((one) => sideFits('after', one, difference));
     if (!alike?.length) return { part };
-    if (!isNew && !alike.some((one) => sideFits('before', one, difference))) return { part, edited: true };
+    // The plan read no values from an object that did not exist. If someone else has created it since, it gets the
+    // planned values, but keeps its secrets and references: those would hand it to other people or point it elsewhere.
+    const precious = difference.before === MASK || Boolean(difference.link && difference.before);
+    const startsAlike = (one: (typeof shown)[number]): boolean =>
+      one.action === 'create' ? !precious : isNew || sideFits('before', one, difference);
+    if (!alike.some(startsAlike)) return { part, edited: true };
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Item } from '../base/items.ts';
-import { type Catalog, holderOf, type Kind, type Match } from '../catalog/index.ts';
+import { type Catalog, holderOf, isBuiltIn, type Kind, type Match } from '../catalog/index.ts';
 import type { Reader } from '../read/index.ts';
 import { EstateObject } from './object.ts';
 
@@ -63,9 +63,7 @@ export class Estate {
     // There can be very many imported hosts, so the server is the one to leave them out.
     const inventory__organization__in = this.organizations?.map(({ id }) => id).join();
     const query = kind.importable ? { inventory_sources__isnull: true, inventory__organization__in } : undefined;
-    const isBuiltIn = (row: Item): boolean =>
-      Boolean(row.managed ?? row.managed_by_tower) || (typeof kind.isBuiltIn === 'function' && kind.isBuiltIn(row));
-    return (await this.#read(kind, match, query)).filter(({ row }) => !isBuiltIn(row));
+    return (await this.#read(kind, match, query)).filter(({ row }) => !isBuiltIn(kind, row));
   }
 
   async #read({ endpoint, type }: Kind, ...search: [Match, Parameters<Reader['list']>[1]?]): Promise<EstateObject[]> {

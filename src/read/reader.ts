@@ -142,7 +142,7 @@ export class Reader {
     return (await reading)?.filter((member) => !member.pending_deletion) ?? [];
   }
 
-  /** One filtered list answers for all objects of the endpoint. If the server lacks that filter, the answer is yes. */
+  /** Whether a relation may have members. One filtered list tells for all objects; without that filter, any may. */
   async #mayHave(endpoint: string, { id }: Item, relation: string): Promise<boolean> {
     const filter = `${relation}__isnull`;
     const ids = await this.#reads.once(`${endpoint}?${filter}`, () =>

@@ -39,6 +39,8 @@ async function matchOf(view: View, endpoint: string, filter: Filter): Promise<Ma
 export async function search(view: View, endpoint: string, filter: Filter, needs?: readonly string[]): Promise<Item[]> {
   const { catalog, cache, client } = view;
   const match = await matchOf(view, endpoint, filter);
+  // A query cannot spell an empty list of values, and would match anything.
+  if (Object.values(match).some((value) => Array.isArray(value) && !value.length)) return [];
   const cacheable = Object.entries(match).every(
     ([field, value]) => catalog.lookupFields(endpoint).includes(field) && !Array.isArray(value),
   );
@@ -56,7 +58,9 @@ export async function search(view: View, endpoint: string, filter: Filter, needs
  */
 export function checkSingleFilter(catalog: Catalog, endpoint: string, filter: Filter): void {
   const fields = Object.keys(filter);
-  const naming = fields.filter((field) => field === 'id' || field === catalog.kind(endpoint).nameField);
+  const naming = fields.filter((field) =>
+    ['id', catalog.kind(endpoint).nameField].includes(field.replace(/__[a-z]+$/, '')),
+  );
   const picking = naming.length ? naming : fields;
   if (picking.length && picking.every((field) => filter[field] === undefined))
     throw new InputError(`get_one cannot pick one of ${endpoint}, because the filter ${picking[0]} is undefined.`);

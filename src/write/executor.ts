@@ -26,6 +26,7 @@ export interface ExecutorOptions {
 /** Carries out a task's operations. Nothing else in towerkit writes to the server, or knows whether it really does. */
 export class Executor {
   readonly #backend: Sender | Simulator;
+  #runningHooks = 0;
 
   constructor(
     private readonly view: View,
@@ -40,12 +41,23 @@ export class Executor {
     if (!this.options.check) await follow?.();
   }
 
+  /** True while a hook runs. */
+  get inHook(): boolean {
+    return this.#runningHooks > 0;
+  }
+
+  /** Runs the hook of a write. No plan runs a hook, so what it writes counts as approved with the write that it follows. */
+  async runHook(hook: () => unknown): Promise<void> {
+    this.#runningHooks++;
+    await this.afterSending(hook).finally(() => this.#runningHooks--);
+  }
+
   /**
    * Carries out the operations on one object, in order, and gives the object as it is afterwards.
    * All are approved before the first is made, so a refusal never leaves the object half changed.
    */
   async run(operations: readonly Exclude<Operation, Request>[], subject: Subject): Promise<Outcome> {
-    for (const operation of operations) this.options.approve?.(operation);
+    for (const operation of operations) this.#approve(operation);
     const outcome: Outcome = { item: subject.item, response: undefined };
     const perform = async (operation: Exclude<Operation, Request>): Promise<void> => {
       this.options.waiter.signal?.throwIfAborted();
@@ -65,15 +77,19 @@ export class Executor {
 
   /** Carries out any other request. In check mode the reply has a pending id and the fields of `expected`. */
   async request<T>(operation: Request, expected: Fields | undefined = operation.body): Promise<Reply<T>> {
-    this.options.approve?.(operation);
+    this.#approve(operation);
     this.options.waiter.signal?.throwIfAborted();
     const reply = await this.#backend.request(operation, expected);
     this.options.record(operation);
     return reply as Reply<T>;
   }
 
-  /** Says that a real task has taken this object in hand, so that what a check run planned for it no longer holds. */
+  /** Discards what check mode has planned for an object, because a real task is about to converge it. */
   claim(endpoint: string, item: Item): void {
     if (!this.options.check) this.options.planned.forget(endpoint, item);
+  }
+
+  #approve(operation: Operation): void {
+    if (!this.inHook) this.options.approve?.(operation);
   }
 }

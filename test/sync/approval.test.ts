@@ -133,3 +133,22 @@ test.each([1, 2, 3])(
     expect(refusals.some((message) => message.includes('has been edited'))).toBe(true);
   },
 );
+
+test('an account that someone else has created first keeps its password', async () => {
+  const user = (password) => ({ controller_user_accounts: [{ username: 'ann', password }] });
+  const error = await refusalOf(user('mine-Passw0rd'), () => sync.apply(user('their-Passw0rd')));
+  expect(error.message).toMatch(/password of the user "ann".* has been edited/);
+  const ann = syncOn({ ...sync.sandbox, username: 'ann', password: 'their-Passw0rd' });
+  expect(await ann.names('me/')).toEqual(['ann']);
+});
+
+test('a host whose description was edited is not deleted, also among many', async () => {
+  const hosts = (more = {}) => ({
+    controller_hosts: ['a', 'b', 'c'].map((name) => ({ name, inventory: 'Demo Inventory', ...more })),
+  });
+  await sync.apply(hosts());
+  const { id } = await sync.one('hosts', 'b');
+  const edit = () => sync.api(`hosts/${id}/`, 'PATCH', { description: 'keep' });
+  expect((await refusalOf(hosts({ state: 'absent' }), edit)).message).toContain('description of the host "b"');
+  expect(await sync.names('hosts/')).toEqual(['b', 'localhost']);
+});

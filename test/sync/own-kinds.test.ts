@@ -48,6 +48,62 @@ test('a list on an endpoint that a bundled module has too takes its place in a d
   await expect(tower.plan(twice)).rejects.toThrow('the team "A" is declared twice');
 });
 
+test("a plugin's traits protect objects of an endpoint that a bundled module has too", async () => {
+  const crew = defineResource({
+    ...{ endpoint: 'teams', list: 'crews', summary: 'A crew.' },
+    identity: ['name', 'organization'],
+    traits: { isBuiltIn: (row) => row.name === 'Built in', prune: (row) => row.name !== 'Kept' },
+    params: { name, organization, ticket: p.string({ required: true, field: false, help }) },
+  });
+  const tower = await towerWith({ crew });
+  for (const one of ['Built in', 'Kept', 'Stray']) await tower.team({ name: one, organization: 'Default' });
+  const nothing = { controller_organizations: [{ name: 'Default' }], controller_crews: [] };
+  expect(linesOf(await tower.apply(nothing, { prune: true }))).toEqual(['delete team Stray']);
+  expect((await tower.dump()).yaml).not.toContain('Built in');
+});
+
+test("an object that a plugin's list cannot describe is dumped in the bundled list", async () => {
+  const machine = defineResource({
+    ...{ endpoint: 'hosts', list: 'machines', summary: 'A machine.' },
+    identity: ['instance_id', 'inventory'],
+    params: {
+      instance_id: p.name({ required: true, help }),
+      inventory: p.ref('inventories', { required: true, help }),
+      name,
+    },
+  });
+  const tower = await towerWith({ machine });
+  await tower.machine({ instance_id: 'i-1', name: 'one', inventory: 'Demo Inventory' });
+  const dumped = parseData((await tower.dump()).yaml.replaceAll(/!env \w+|!unsafe/g, ''));
+  expect(dumped).toMatchObject({
+    controller_hosts: [{ name: 'localhost' }],
+    controller_machines: [{ instance_id: 'i-1' }],
+  });
+});
+
+test("apply makes the write of a module's hook, which no plan can show", async () => {
+  const crew = defineResource({
+    ...{ endpoint: 'teams', list: 'crews', summary: 'A crew.' },
+    identity: ['name', 'organization'],
+    params: { name, organization },
+    async run({ module, converge }) {
+      await converge({ on_create: (same, item) => same.update_if_needed('teams', item, { description: 'hooked' }) });
+      return module.finish();
+    },
+  });
+  const tower = await towerWith({ crew });
+  await tower.apply({ controller_crews: [{ name: 'A', organization: 'Default' }] });
+  expect((await tower.dump()).yaml).toMatch(/name: A\n/);
+  expect(await (await tower.open()).get_one('teams', { name: 'A' })).toMatchObject({ description: 'hooked' });
+});
+
+test('get_one finds nothing by an empty list, and refuses an undefined name in any form', async () => {
+  const module = await (await towerWith({})).open();
+  expect(await module.get_one('projects', { name: [] })).toBeNull();
+  const vague = module.get_one('projects', { name__iexact: undefined, organization: 1 });
+  await expect(vague).rejects.toThrow('name__iexact is undefined');
+});
+
 test('two modules cannot have the same list', async () => {
   const squad = defineResource({
     endpoint: 'teams',

@@ -1,7 +1,7 @@
-import { type Fields, filterValues } from '../../base/values.ts';
+import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
 import { holderOf, type Kind, type List, variableOf } from '../../catalog/index.ts';
-import { type Runner, reporting, TowerModule } from '../../core/index.ts';
-import type { Ref } from '../../params/index.ts';
+import { type Declaration, type Runner, reporting, TowerModule } from '../../core/index.ts';
+import { type Ref, storedParams } from '../../params/index.ts';
 import { Reader } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
 import { itemOf } from './items.ts';
@@ -43,6 +43,11 @@ async function neededBy(estate: Estate, kind: Kind): Promise<EstateObject[]> {
   return ids.size ? (await everywhere()).filter(({ row }) => ids.has(row.id)) : [];
 }
 
+/** True if an object has a value for each field that a module requires. */
+function describes({ params }: Declaration, { row }: EstateObject): boolean {
+  return storedParams(params).every(({ field, param }) => !param.required || !isEmpty(row[field]));
+}
+
 async function itemsOf(estate: Estate, server: TowerModule, list: List): Promise<Fields[]> {
   const { catalog, organizations } = estate;
   const modules = server.get_modules();
@@ -50,13 +55,17 @@ async function itemsOf(estate: Estate, server: TowerModule, list: List): Promise
   if (list.module === 'settings') return organizations ? [] : settingsOf(estate.reader, server);
   if (list.module === 'role') return rolesOf(estate);
   const endpoint = declaration?.resource?.endpoint;
-  // An object may be declared only once. If several lists take one endpoint, the last has them, which is a plugin's.
-  const last = catalog.lists.findLast(({ module }) => modules[module]?.resource?.endpoint === endpoint);
-  if (!declaration || !endpoint || list !== last) return [];
+  if (!declaration || !endpoint) return [];
   const kind = catalog.kind(endpoint);
   const own = await estate.objects(kind);
   const objects = organizations && !own.length ? await neededBy(estate, kind) : own;
-  return Promise.all((await inOrder(estate, objects)).map((object) => itemOf(estate, declaration, object)));
+  // An object may be declared only once. Of several lists on one endpoint, it goes to the last that can describe it.
+  const rivals = catalog.lists.filter(({ module }) => modules[module]?.resource?.endpoint === endpoint);
+  const listed = objects.filter(
+    (object) =>
+      list === (rivals.findLast(({ module }) => describes(modules[module] as Declaration, object)) ?? rivals[0]),
+  );
+  return Promise.all((await inOrder(estate, listed)).map((object) => itemOf(estate, declaration, object)));
 }
 
 /** Reads the server as the variables that `plan` and `apply` take. */

@@ -1,5 +1,5 @@
 import { isPending } from '../../base/items.ts';
-import type { Fields } from '../../base/values.ts';
+import { type Fields, mapValues } from '../../base/values.ts';
 import { type Catalog, holderOf, type Kind } from '../../catalog/index.ts';
 import { fieldOf, type Module, type Modules, type Task, TowerModule } from '../../core/index.ts';
 import { Estate, type EstateObject, PlannedReader } from '../../estate/index.ts';
@@ -9,17 +9,23 @@ import type { ConfigEntry } from '../entry.ts';
 import { revocations, strayUsers, usersIn } from './access.ts';
 import { StrayFinder } from './objects.ts';
 
-/** The options with which a module picks out exactly this object: its identity, and any others that are required. */
+/** The options with which a module picks out exactly this object. */
 function optionsFor({ params, resource }: Module, { row }: EstateObject): Fields {
-  const needed = Object.keys(params).filter(
-    (option) => resource?.identity.includes(option) || params[option]?.required,
-  );
   return Object.fromEntries(
-    needed.map((option) => {
+    (resource?.identity ?? []).map((option) => {
       const value = row[fieldOf(params, option)];
       return [option, params[option]?.endpoint && value !== null ? { id: value } : value];
     }),
   );
+}
+
+/** A module for deleting. It requires no option beside the identity, since the object may have no value for one. */
+function forDeleting(module: Module): Module {
+  const optional = (name: string): boolean => module.resource?.identity.includes(name) === false;
+  return {
+    ...module,
+    params: mapValues(module.params, (one, name) => (optional(name) ? { ...one, required: false } : one)),
+  };
 }
 
 /** How many holders lie between an object and its organization. For a host that is one, its inventory. */
@@ -59,8 +65,9 @@ export async function prunings(task: Task, modules: Modules, config: Config, cla
   const finder = new StrayFinder(new Estate(reader, organizations.flat()), claims);
 
   const entries: ConfigEntry[] = [];
+  const deleters = mapValues(modules, forDeleting);
   const add = (name: string, args: Fields, label = 'prune'): void => {
-    entries.push({ kind: name, module: modules[name] as Module, args: { ...args, state: 'absent' }, path: [label] });
+    entries.push({ kind: name, module: deleters[name] as Module, args: { ...args, state: 'absent' }, path: [label] });
   };
   const remove = (name: string, strays: readonly EstateObject[]): void => {
     for (const stray of strays) {

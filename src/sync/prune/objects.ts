@@ -1,5 +1,5 @@
 import { dig } from '../../base/paths.ts';
-import { holderOf, type Kind } from '../../catalog/index.ts';
+import { holderOf, type Kind, mayPrune } from '../../catalog/index.ts';
 import { keyOf } from '../../core/index.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
 import { checkOptions, mentionsOf } from '../../params/index.ts';
@@ -28,11 +28,7 @@ export class StrayFinder {
   async among(candidates: readonly EstateObject[]): Promise<EstateObject[]> {
     const { reader } = this.estate;
     const strays = candidates.filter((object) => !this.claims.named.has(idOf(object.row)) && !this.isTaken(object));
-    const verdicts = await Promise.all(
-      strays.map(({ kind: { prune = true }, row }) =>
-        typeof prune === 'function' ? prune(row, (path) => reader.list(path)) : prune,
-      ),
-    );
+    const verdicts = await Promise.all(strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path))));
     for (const verdict of verdicts) if (typeof verdict === 'string') reader.server.warn(verdict);
     return strays.filter((_, index) => verdicts[index] === true);
   }
