@@ -25,6 +25,7 @@ export const application = defineResource({
   traits: {
     type: 'o_auth2_application',
     forms: { redirect_uris: { view: words, encode: (value) => words(value).join(' ') } },
+    generated: { what: 'client ids and secrets', has: () => true },
     exportAs: 'applications',
   },
   params: {

@@ -37,6 +37,7 @@ export const credential = defineResource({
   list: { name: 'credentials', rank: 90, perEnvironment: true },
   traits: {
     roles: ['admin', 'read', 'use'],
+    fates: { credential_type: 'refused' },
     forms: { inputs: { settle: withoutEmpty, view: withoutEmpty, padded: true } },
     exportAs: 'credentials',
   },

@@ -12,6 +12,7 @@ import {
   type TowerModule,
   wordsOf,
 } from '../src/kit.ts';
+import { warnOfParts, warnOfRest } from './shared/export-gaps.ts';
 import { Exporter, exportedKinds } from './shared/exporter.ts';
 
 /** `all`, and one option for each list of an export. */
@@ -49,11 +50,14 @@ export function exportModule(others: Declarations): Module<Options> {
         const given = (args[name] ?? []) as string[];
         const names = args.all || given.join() === 'all' ? [] : given;
         const rows = await select(module, reader, kind, names);
+        await warnOfParts(reader, kind, rows);
         const some = kind.endpoint === 'inventories' && names.length > 0;
         const exporter = new Exporter(reader, module.get_modules(), some ? rows.map(({ id }) => id) : undefined);
         return [name, await Promise.all(rows.map((row) => exporter.asset(kind, row)))];
       });
-      return module.finish({ assets: Object.fromEntries(await Promise.all(assets)) });
+      const exported = Object.fromEntries(await Promise.all(assets));
+      await warnOfRest(reader, named.length === 0, exported);
+      return module.finish({ assets: exported });
     },
     examples: [
       { title: 'Export everything', args: { all: true } },

@@ -1,12 +1,37 @@
-import { defineResource, type Item, p } from '../src/kit.ts';
+import { defineResource, type Item, p, type Rows } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
+
+/** With a group, the server deletes the child groups and the hosts that are then in no group, at any depth. */
+async function orphansOf(deleted: Item, rows: Rows): Promise<{ along: Item[] }> {
+  const membersOf = async (row: Item): Promise<{ row: Item; members: Item[] }> => {
+    const lists = await Promise.all(['children', 'hosts'].map((relation) => rows.members('groups', row, relation)));
+    return { row, members: lists.flat() };
+  };
+  if (!(await membersOf(deleted)).members.length) return { along: [] };
+  const groups = await Promise.all(
+    (await rows.find('groups', { inventory: deleted.inventory as number })).map(membersOf),
+  );
+  const keyOf = ({ type, id }: Item): string => `${type}/${id}`;
+  const parents = new Map<string, number>();
+  for (const member of groups.flatMap(({ members }) => members))
+    parents.set(keyOf(member), (parents.get(keyOf(member)) ?? 0) + 1);
+  const contents = new Map(groups.map(({ row, members }) => [keyOf(row), members]));
+  const doomed = [deleted];
+  // The list grows while it is walked.
+  for (const row of doomed)
+    for (const member of contents.get(keyOf(row)) ?? []) {
+      parents.set(keyOf(member), (parents.get(keyOf(member)) ?? 0) - 1);
+      if (!parents.get(keyOf(member))) doomed.push(member);
+    }
+  return { along: doomed.slice(1) };
+}
 
 export const group = defineResource({
   endpoint: 'groups',
   summary: 'Create, update or delete a group of hosts.',
   identity: ['name', 'inventory'],
   list: { name: 'groups', rank: 190, roleAliases: ['host_groups'], tag: 'inventories', braces: ['variables'] },
-  traits: { copiedWithHolder: true, importable: true, deletedByDetaching: true },
+  traits: { copiedWithHolder: true, importable: true, deletedByDetaching: true, onDelete: orphansOf },
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it is in.' }),

@@ -8,7 +8,14 @@ import {
   withoutUndefined,
   wordsOf,
 } from '../src/kit.ts';
-import { custom_virtualenv, instance_groups, JOB_TYPES, update_secrets, VERBOSITIES } from './shared/options.ts';
+import {
+  custom_virtualenv,
+  instance_groups,
+  JOB_TYPES,
+  update_secrets,
+  VERBOSITIES,
+  WEBHOOK_KEY,
+} from './shared/options.ts';
 import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
 export const job_template = defineResource({
@@ -28,7 +35,9 @@ export const job_template = defineResource({
   traits: {
     launches: 'job',
     organizationFrom: 'project',
+    fates: { organization: 'cleared' },
     roles: ['admin', 'read', 'execute'],
+    generated: WEBHOOK_KEY,
     exportAs: 'job_templates',
     exportsWith: ['schedules'],
   },
@@ -85,10 +94,14 @@ export const job_template = defineResource({
     update_secrets,
     custom_virtualenv,
   },
-  prepare(args) {
+  async prepare(args, module) {
     const older = [args.vault_credential, args.credential].filter((ref) => ref !== undefined && ref !== null);
     const credentials = older.length ? [...(args.credentials ?? []), ...older] : args.credentials;
-    return { ...args, credentials, organization: args.organization ?? undefined };
+    // `organization: null` means the template that is in none. A project settles that, since a template is in its project's.
+    const settled = args.organization === null && !('state' in args && args.state === 'absent');
+    const project = settled && args.project ? await module.find('projects', args.project) : null;
+    const id = project && organizationOf(project);
+    return { ...args, credentials, organization: id ? { id } : args.organization };
   },
   async run({ module, existing, source, around, fields, converge }) {
     const [anchor, stated] = [(fields.project as Item | undefined) ?? source, around.parents?.organization];

@@ -1,15 +1,10 @@
 import { defineResource, dig, type Item, p, type TowerModule, type WaitOptions } from '../src/kit.ts';
 import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
 
-/** The project is usable as soon as its sync ends, while the events may take seconds more. */
-function waitForSync(module: TowerModule, id: number, options: WaitOptions): Promise<Item> {
-  return module.wait_for_job('project_updates', id, { ...options, events: false });
-}
-
 /** Waits for the sync that is under way, if there is one. */
 async function awaitSync(module: TowerModule, project: Item, options: WaitOptions): Promise<boolean> {
   const id = dig(project, 'summary_fields', 'current_update', 'id');
-  if (typeof id === 'number') await waitForSync(module, id, options);
+  if (typeof id === 'number') await module.wait_out_job('project_updates', id, options);
   return typeof id === 'number';
 }
 
@@ -26,6 +21,7 @@ export const project = defineResource({
   },
   traits: {
     launches: 'project_update',
+    fates: { organization: 'cleared' },
     roles: ['admin', 'read', 'use', 'update'],
     serverFields: ({ scm_type }) => (scm_type ? ['local_path'] : []),
     exportAs: 'projects',
@@ -73,11 +69,13 @@ export const project = defineResource({
   }),
   async run({ module, args, converge }) {
     const { update_project, interval } = args;
+    // The project is usable as soon as its sync ends, while the events may take seconds more.
+    const waiting = { interval, events: false };
     const wait = args.wait || module.follows_output();
     let synced = false;
     const hook = async (_: TowerModule, item: Item): Promise<void> => {
       synced = wait
-        ? await awaitSync(module, item, { interval })
+        ? await awaitSync(module, item, waiting)
         : dig(item, 'summary_fields', 'current_update') !== undefined;
     };
     const { changed, item } = await converge({ on_create: hook, on_update: hook });
@@ -87,7 +85,7 @@ export const project = defineResource({
     if (synced || !item.scm_type || !(update_project || unusable)) return module.finish();
     const change = { type: 'project_update', name: String(item.name), fields: [] };
     const { body } = await module.post_endpoint(`projects/${item.id}/update`, {}, { change, repeatable: true });
-    const sync = wait ? await waitForSync(module, body.id, { interval }) : body;
+    const sync = wait ? await module.wait_for_job('project_updates', body.id, waiting) : body;
     const same = args.wait && !unusable && sync.scm_revision === item.scm_revision;
     return module.finish({ changed: changed || !same });
   },

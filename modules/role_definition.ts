@@ -11,7 +11,11 @@ export const role_definition = defineResource({
   summary: 'Create, update or delete a role of your own: a named set of permissions.',
   identity: ['name'],
   fixed: ['content_type'],
-  traits: { forms: { permissions: { ...unordered, settle: asStored }, content_type: { settle: asStored } } },
+  traits: {
+    forms: { permissions: { ...unordered, settle: asStored }, content_type: { settle: asStored } },
+    // The server makes such a definition the first time that an older role without a managed one is granted.
+    isBuiltIn: ({ name }) => String(name).endsWith(' Compat'),
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),
     content_type: p.string({

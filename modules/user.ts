@@ -1,9 +1,18 @@
-import { defineResource, p } from '../src/kit.ts';
+import { defineResource, type Item, isEmpty, p } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { grantedRole } from './shared/roles.ts';
 
 /** The fields which say that an account is managed by a directory or an identity provider. */
-const EXTERNAL = ['ldap_dn', 'external_account'];
+const EXTERNAL = ['ldap_dn', 'external_account', 'auth'];
+
+/** Only an ordinary account that is surely the server's own may be pruned. */
+function mayBePruned(row: Item): boolean | string {
+  if (row.is_superuser || row.is_system_auditor || EXTERNAL.some((field) => !isEmpty(row[field]))) return false;
+  const doubt = 'this server does not say which accounts come from a directory or an identity provider';
+  return (
+    'ldap_dn' in row || `The user "${row.username}" is not pruned: ${doubt}. Use state: absent to delete the account.`
+  );
+}
 
 export const user = defineResource({
   endpoint: 'users',
@@ -21,7 +30,7 @@ export const user = defineResource({
   },
   traits: {
     forms: { password: { writeOnly: true } },
-    prune: (row) => !['is_superuser', 'is_system_auditor', ...EXTERNAL].some((field) => row[field]),
+    prune: mayBePruned,
     guards: EXTERNAL,
     exportAs: 'users',
   },

@@ -1,4 +1,4 @@
-import { defineResource, dig, type Item, p } from '../src/kit.ts';
+import { defineResource, dig, type Item, p, type Rows } from '../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './shared/edges.ts';
 import { convergeApproval, dropIdlePrompts, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
 import { update_secrets } from './shared/options.ts';
@@ -11,6 +11,13 @@ function targetOf(node: Item): Item | undefined {
   return summary && { ...summary, url: dig(node, 'related', 'unified_job_template') };
 }
 
+/** The nodes that a deleted node led to no longer wait for it. One that has no other parent runs at once. */
+async function followersOf(node: Item, rows: Rows): Promise<{ broken: { row: Item; lacks: string }[] }> {
+  const ids = (await Promise.all(EDGES.map((edge) => rows.members(NODES, node, edge)))).flat().map(({ id }) => id);
+  const followers = await Promise.all(ids.map((id) => rows.find(NODES, { id })));
+  return { broken: followers.flat().map((row) => ({ row, lacks: 'parent node' })) };
+}
+
 export const workflow_job_template_node = defineResource({
   endpoint: NODES,
   summary: 'Create, update or delete one node of a workflow.',
@@ -21,7 +28,7 @@ export const workflow_job_template_node = defineResource({
     exclusive: [['unified_job_template', 'approval_node']],
     needs: [{ state: 'present', oneOf: ['unified_job_template', 'approval_node', ...EDGES] }],
   },
-  traits: { copiedWithHolder: true, inline: 'workflow_nodes' },
+  traits: { copiedWithHolder: true, inline: 'workflow_nodes', onDelete: followersOf },
   params: {
     ...nodeFields,
     workflow_job_template: p.ref('workflow_job_templates', {

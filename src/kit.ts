@@ -18,7 +18,16 @@ export {
   toJson,
   withoutUndefined,
 } from './base/values.ts';
-export { type Catalog, type Form, holderOf, type Kind, type ReadList, roleOptionOf, UNIFIED } from './catalog/index.ts';
+export {
+  type Catalog,
+  type Form,
+  holderOf,
+  type Kind,
+  type ReadList,
+  type Rows,
+  roleOptionOf,
+  UNIFIED,
+} from './catalog/index.ts';
 export {
   catalogOf,
   type Declaration,
@@ -39,5 +48,5 @@ export { asMap, asMaps, MASK, parseVariables, same, unordered, withoutEmpty } fr
 export { ApiError } from './http/index.ts';
 export { endpointOfJob, summaryOfJob, unstartedJob } from './jobs/index.ts';
 export { type Args, checkOptions, type Param, p, type Ref, spellingsOf, storedParams } from './params/index.ts';
-export { Reader } from './read/index.ts';
+export { Reader, warnLeftOut, warnOfGenerated, warnOfServer } from './read/index.ts';
 export type { SideEffect } from './write/index.ts';

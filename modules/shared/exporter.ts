@@ -10,8 +10,10 @@ import {
   type Param,
   type Reader,
   storedParams,
+  warnLeftOut,
   withoutUndefined,
 } from '../../src/kit.ts';
+import { EXPORT } from './export-gaps.ts';
 import { EDGES, NODES } from './nodes.ts';
 
 /** The lists of an `awx export` file, each with its kind. They are in the order of the variable lists. */
@@ -35,8 +37,7 @@ export class Exporter {
     const { endpoint } = kind;
     const { params = {} } = this.modules[catalog.moduleOf(kind) ?? ''] ?? {};
     const edges = endpoint === NODES ? EDGES.map((field) => ({ field, param: params[field] as Param })) : [];
-    // The format has no way to name an instance group.
-    const stored = [...storedParams(params), ...edges].filter(({ field }) => field !== 'instance_groups');
+    const stored = [...storedParams(params), ...edges];
     const [values, nested] = await Promise.all([
       Promise.all(stored.map(({ field, param }) => this.reader.value(endpoint, row, field, param))),
       this.#nested(kind, row),
@@ -48,6 +49,9 @@ export class Exporter {
       const link = param.endpoint ? (value as Item | null) : undefined;
       if (link?.type === 'workflow_approval') {
         related.create_approval_template = { name: link.name, description: link.description, timeout: link.timeout };
+      } else if (field === 'instance_groups') {
+        // The format has no way to name an instance group.
+        warnLeftOut(this.reader, EXPORT, `that "${nameOf(row)}" runs on the instance groups`, value as Item[]);
       } else if (param.element?.endpoint) {
         const member = (one: Item): Promise<Fields> =>
           field === 'labels' ? this.asset(catalog.kind('labels'), one) : this.reader.naturalKey(one);
@@ -79,6 +83,8 @@ export class Exporter {
 
   async #roles(holder: Item): Promise<Fields[]> {
     const grants = await this.reader.grants(holder);
+    const lost = grants.flatMap(({ resource }) => (resource?.type === 'instance_group' ? [resource] : []));
+    warnLeftOut(this.reader, EXPORT, `the roles of "${nameOf(holder)}" on the instance groups`, lost);
     const roles = grants.flatMap(({ title, resource }) =>
       resource && resource.type !== 'instance_group' ? [{ title, resource }] : [],
     );

@@ -19,14 +19,24 @@ import { promptFields, promptRelations } from './prompts.ts';
 
 const related = { ...edges, ...promptRelations };
 
+const exportedApproval = p.map({
+  field: false,
+  help: 'Makes it an approval, as in an export: a name, description and timeout.',
+});
+
 const members = {
   ...nodeFields,
-  related: p.object(related, {
-    field: false,
-    lenient: true,
-    help: 'Its edges, credentials, labels and instance groups.',
-  }),
+  related: p.object(
+    { ...related, create_approval_template: exportedApproval },
+    {
+      field: false,
+      lenient: true,
+      help: 'Its edges, credentials, labels and instance groups.',
+    },
+  ),
   state: p.choice(['present', 'absent', 'exists'], { field: false, help: 'absent deletes the node.' }),
+  workflow_job_template: p.raw({ field: false, help: 'Ignored. The nodes of an export have it.' }),
+  natural_key: p.raw({ field: false, help: 'Ignored. The nodes of an export have it.' }),
 };
 
 export const inlineNode = p.object(members, { lenient: true, help: 'A node.' });
@@ -42,8 +52,9 @@ const BLANK = {
 };
 const BLANK_RELATED = mapValues(related, () => []);
 
-function approvalOf({ unified_job_template: target }: Node, replace: boolean): Fields | undefined {
-  if (!isMap(target) || target.type !== 'workflow_approval') return undefined;
+function approvalOf({ unified_job_template: runs, related }: Node, replace: boolean): Fields | undefined {
+  const target = isMap(runs) && runs.type === 'workflow_approval' ? runs : related?.create_approval_template;
+  if (!target || isEmpty(target)) return undefined;
   const timeout = isEmpty(target.timeout) ? undefined : Number(target.timeout);
   return {
     ...(replace && { description: '', timeout: 0 }),
@@ -67,6 +78,9 @@ export async function prepareNodes(
     throw new InputError([
       { path: ['workflow_nodes', twice, 'identifier'], message: `"${identifiers[twice]}" is used twice.` },
     ]);
+  const nodesOf = async (of: Item | null): Promise<Item[]> =>
+    of ? module.get_all(NODES, { workflow_job_template: of }) : [];
+  const stored = await nodesOf(workflow);
   const wanted = await Promise.all(
     given
       .filter(({ state }) => state !== 'absent')
@@ -76,16 +90,16 @@ export async function prepareNodes(
         const relations = { ...(replace && BLANK_RELATED), ...node.related };
         // An approval runs nothing, so it has no prompts.
         const options = { identifier, all_parents_must_converge, ...(!approval && { ...running, ...relations }) };
-        const payload = await payloadOf(module, { ...members, ...related }, options, around);
+        const item = stored.find((one) => one.identifier === identifier.trim());
+        const existing = item && { endpoint: NODES, item };
+        const payload = await payloadOf(module, { ...members, ...related }, options, around, existing);
         return { identifier: identifier.trim(), state: node.state, approval, edges: edgesOf(relations), ...payload };
       }),
   );
   const declared = new Map(wanted.map(({ identifier, edges }) => [identifier, edges]));
   const stays = ({ identifier }: Item): boolean =>
     declared.has(String(identifier)) || !(replace || identifiers.includes(String(identifier)));
-  const nodesOf = async (of: Item | null): Promise<Item[]> =>
-    of ? module.get_all(NODES, { workflow_job_template: of }) : [];
-  const kept = (await nodesOf(workflow)).filter(stays);
+  const kept = stored.filter(stays);
   for (const { identifier, state } of wanted)
     if (state === 'exists' && kept.some((node) => node.identifier === identifier)) declared.set(identifier, {});
   const graph = await plannedGraph(module, kept, declared);

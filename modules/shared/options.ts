@@ -1,4 +1,4 @@
-import { p } from '../../src/kit.ts';
+import { type Item, p } from '../../src/kit.ts';
 
 export const copy_from = p.string({
   field: false,
@@ -35,6 +35,11 @@ export const notification_templates_approvals = p.refs('notification_templates',
 });
 
 export const interval = p.number({ default: 2, field: false, help: 'Longest pause between polls, in seconds.' });
+
+export const WEBHOOK_KEY = {
+  what: 'webhook keys',
+  has: ({ webhook_service }: Item): boolean => Boolean(webhook_service),
+};
 
 export const JOB_TYPES = ['run', 'check'] as const;
 export const VERBOSITIES = [0, 1, 2, 3, 4, 5] as const;

@@ -1,9 +1,11 @@
 export { Catalog, type Contribution } from './catalog.ts';
-export { holderNameOf, type KnownRows, sameTarget, type Target, targetOf } from './keys.ts';
+export { keyProblems } from './key-problems.ts';
+export { type KnownRows, sameTarget, type Target, targetOf } from './keys.ts';
 export {
   defineKind,
   endpointsOf,
   type Form,
+  fateOf,
   holderOf,
   identityFields,
   identityOf,
@@ -13,8 +15,10 @@ export {
   type Match,
   mayPrune,
   type ReadList,
+  type Rows,
   roleOptionOf,
   type Traits,
   UNIFIED,
 } from './kind.ts';
 export { type List, type ListDeclaration, spellings, variableOf, variablesOf } from './list.ts';
+export { holderNameOf, organizationNameOf, titleOfTarget } from './titles.ts';

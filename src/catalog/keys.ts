@@ -2,7 +2,7 @@ import { type Item, isPending } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isMap, mapValues, withoutUndefined } from '../base/values.ts';
 import type { Catalog } from './catalog.ts';
-import { holderOf, type Kind } from './kind.ts';
+import { type Kind, UNIFIED } from './kind.ts';
 
 /**
  * One object on the server, as plain data. The key has its name and its parents, each of them with an id and a key:
@@ -24,7 +24,13 @@ function keyOf(catalog: Catalog, kind: Kind, row: Fields, known: KnownRows): Fie
   const parentKey = (endpoint: string, id: unknown, summary: unknown): Fields | null | undefined => {
     if (typeof id !== 'number') return id === null ? null : undefined;
     const parent = known(endpoint, id) ?? (isMap(summary) ? summary : undefined);
-    return { id, ...(parent && keyOf(catalog, catalog.ofType(parent.type) ?? catalog.kind(endpoint), parent, known)) };
+    // A template and a project may have the same name, so a holder that can be either says which it is.
+    const type = endpoint === UNIFIED && parent?.type;
+    return {
+      id,
+      ...(type ? { type } : {}),
+      ...(parent && keyOf(catalog, catalog.ofType(parent.type) ?? catalog.kind(endpoint), parent, known)),
+    };
   };
   const parents = mapValues(kind.parents, (endpoint, field) =>
     parentKey(endpoint, row[field], dig(row, 'summary_fields', field)),
@@ -39,12 +45,6 @@ function keyOf(catalog: Catalog, kind: Kind, row: Fields, known: KnownRows): Fie
 export function targetOf(catalog: Catalog, endpoint: string, row: Fields, known: KnownRows): Target {
   const key = keyOf(catalog, catalog.kind(endpoint), row, known);
   return { kind: endpoint, key, ...(typeof row.id === 'number' && { id: row.id }) };
-}
-
-/** The name of the object that holds a target, such as a host's inventory, if that is known. */
-export function holderNameOf(catalog: Catalog, { kind, key }: Target): string | undefined {
-  const holder = holderOf(catalog.kind(kind));
-  return holder && (dig(key, holder.field, catalog.kind(holder.endpoint).nameField) as string | undefined);
 }
 
 /** An object that exists is known by its id. One that is only planned is known by those parts that both keys have. */

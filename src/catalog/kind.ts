@@ -28,6 +28,15 @@ export interface Relation {
 /** Reads every object at a path of the API, such as `inventories/3/inventory_sources`. Each path is read once. */
 export type ReadList = (path: string) => Promise<Item[]>;
 
+/** Reads objects and their members, as they are after what a check run has planned so far. */
+export interface Rows {
+  find(endpoint: string, match: Match): Promise<Item[]>;
+  members(endpoint: string, item: Item, relation: string): Promise<Item[]>;
+}
+
+/** What the server does with an object when another that it refers to is deleted. `refused` means that it deletes neither. */
+export type Fate = 'deleted' | 'cleared' | 'refused';
+
 /** What a module says about its kind of object, beyond what its options and identity tell. All of it is optional. */
 export interface Traits {
   /** What the server gives as an object's `type`, if that is not the endpoint in the singular. */
@@ -54,6 +63,10 @@ export interface Traits {
   deletedLater?: boolean;
   /** A DELETE takes other objects along. Detaching the object from its holder deletes it alone. */
   deletedByDetaching?: boolean;
+  /** By field, the exceptions to the rule that an object is deleted with its holder and loses any other reference. */
+  fates?: Readonly<Record<string, Fate>>;
+  /** What a DELETE does beyond that: which objects go `along`, and which are left `broken` because they lack something. */
+  onDelete?(row: Item, rows: Rows): Promise<{ along?: Item[]; broken?: { row: Item; lacks: string }[] }>;
   /** Inventory sources make such objects too. Those belong to their source, and are neither dumped nor pruned. */
   importable?: boolean;
   /** The option of the holder's module that lists these objects, such as `workflow_nodes`. */
@@ -62,6 +75,8 @@ export interface Traits {
   isBuiltIn?: true | ((row: Item) => boolean);
   /** The fields of this object that the server fills in itself, and that a dump therefore leaves out. */
   serverFields?(row: Item): readonly string[];
+  /** What the server makes for some of these objects and cannot be given again, such as `webhook keys`. */
+  generated?: { what: string; has(row: Item): boolean };
   /** The options that a dump cannot take from one field as it is, such as an instance's `peers`. */
   derivedOptions?(row: Item, read: ReadList): Promise<Fields>;
   /**
@@ -144,6 +159,11 @@ export function withTraitsOf(first: Kind, other: Kind): Kind {
 export function holderOf({ parents }: Kind): { field: string; endpoint: string } | undefined {
   const [field, endpoint] = Object.entries(parents).at(-1) ?? [];
   return field && endpoint ? { field, endpoint } : undefined;
+}
+
+/** What becomes of an object of this kind when the object that `field` refers to is deleted. */
+export function fateOf(kind: Kind, field: string): Fate {
+  return kind.fates?.[field] ?? (field === holderOf(kind)?.field ? 'deleted' : 'cleared');
 }
 
 /** The fields that together tell an object from all others of its kind. */

@@ -14,6 +14,13 @@ export interface Entry extends Staged {
   location?: Location | undefined;
 }
 
+/** Something that a task was asked to compare and could not. */
+export interface Unchecked {
+  /** What it is, as words that can be counted: `running job`, `reference`, `list to prune`. */
+  what: string;
+  msg: string;
+}
+
 export interface Outcome<E extends Entry = Entry> {
   entry: E;
   /** A `skipped` entry was not run to its end, because of `blocker` or else because the whole run stopped. */
@@ -21,6 +28,7 @@ export interface Outcome<E extends Entry = Entry> {
   /** The changes of both passes, including those that were made before a failure. */
   changes: Change[];
   warnings: string[];
+  unchecked: Unchecked[];
   id?: number | undefined;
   error?: Error;
   /** The failed entry that it depends on. */
@@ -95,11 +103,14 @@ export async function runEntries<E extends Entry>(
   run: RunEntry<E>,
   { keepGoing, onOutcome, isFatal }: EntryOptions<E> = {},
 ): Promise<Outcome<E>[]> {
-  const outcomes = entries.map((entry): Outcome<E> => ({ entry, status: 'ok', changes: [], warnings: [] }));
+  const outcomes = entries.map(
+    (entry): Outcome<E> => ({ entry, status: 'ok', changes: [], warnings: [], unchecked: [] }),
+  );
   let stopped = false;
 
   const attempt = async (outcome: Outcome<E>, step: Step): Promise<void> => {
-    const note = ({ changes = [], warnings = [], id }: Partial<Result>): void => {
+    const note = ({ changes = [], warnings = [], unchecked = [], id }: Partial<Result>): void => {
+      outcome.unchecked = unchecked as Unchecked[];
       outcome.changes = [...outcome.changes, ...changes];
       outcome.warnings = [...new Set([...outcome.warnings, ...warnings])];
       outcome.id = id ?? outcome.id;

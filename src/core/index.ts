@@ -8,11 +8,11 @@ export {
   withOwnModules,
 } from './declaration.ts';
 export { keyOf } from './dependencies.ts';
-export { type Entry, type Outcome, runEntries } from './entries.ts';
+export { type Entry, type Outcome, runEntries, type Unchecked } from './entries.ts';
 export { isExported, optionsOfExported } from './exported.ts';
 export { defineModule, type Module, type Modules } from './module.ts';
 export { checkOutputs, type Outputs } from './outputs.ts';
-export { type Payload, payloadOf, type Surroundings } from './payload.ts';
+export { type Payload, payloadOf, type Surroundings, scopeFor } from './payload.ts';
 export type { Resolver } from './references.ts';
 export { defineResource } from './resource.ts';
 export { reporting } from './run-module.ts';

@@ -3,10 +3,11 @@ import type { Item } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, own } from '../base/values.ts';
 import type { Kind } from '../catalog/index.ts';
-import type { Params, Ref } from '../params/index.ts';
+import type { Param, Params, Ref } from '../params/index.ts';
 import type { Scope } from '../read/index.ts';
 import type { Associations } from '../write/index.ts';
 import { catalogOf } from './declaration.ts';
+import { resolveFor } from './existing-references.ts';
 import type { TowerModule } from './tower-module.ts';
 
 /** A task's options as fields and associations, with their references resolved. */
@@ -37,31 +38,34 @@ export function scopeFor(kind: Kind, { organization, parents = {} }: Surrounding
  */
 function refuseClash(credentials: readonly Item[]): void {
   const slotOf = (one: Item): string => `${one.credential_type} ${dig(one, 'inputs', 'vault_id') ?? ''}`;
-  for (const credential of credentials) {
+  for (const credential of credentials.filter(({ hidden }) => !hidden)) {
     const rival = credentials.find((other) => other.id !== credential.id && slotOf(other) === slotOf(credential));
     const message = `"${credential.name}" and "${rival?.name}" are of one type, and a job takes only one of each.`;
     if (rival) throw new InputError([{ path: ['credentials'], message }]);
   }
 }
 
-/** Turns each given option into a field or an association, as its declaration says. */
+/** Turns each given option into a field or an association, as its declaration says. They are for `existing`, if given. */
 export async function payloadOf(
   module: TowerModule,
   params: Params,
   args: Fields,
   around: Surroundings,
+  existing?: { endpoint: string; item: Item } | null,
 ): Promise<Payload> {
-  const resolve = (endpoint: string, ref: unknown): Promise<Item> =>
-    module.resolve(endpoint, ref as Ref, scopeFor(catalogOf(module.get_modules()).kind(endpoint), around));
+  const resolve = (option: string, endpoint: string, refs: Ref[]): Promise<Item[]> => {
+    const scope = scopeFor(catalogOf(module.get_modules()).kind(endpoint), around);
+    if (!existing) return Promise.all(refs.map((ref) => module.resolve(endpoint, ref, scope)));
+    return resolveFor(module, { ...existing, option, param: params[option] as Param }, endpoint, refs, scope);
+  };
   const payload: Payload = { fields: {}, associations: {} };
   const given = Object.entries(params).filter(([name, { field }]) => field !== false && own(args, name) !== undefined);
   const values = await Promise.all(
-    given.map(([name, { endpoint, element }]) => {
+    given.map(async ([name, { endpoint, element }]) => {
       const value = args[name];
-      if (endpoint && value !== null) return around.parents?.[name] ?? resolve(endpoint, value);
-      return element?.endpoint
-        ? Promise.all((value as Ref[]).map((ref) => resolve(element.endpoint as string, ref)))
-        : value;
+      if (endpoint && value !== null)
+        return around.parents?.[name] ?? (await resolve(name, endpoint, [value as Ref]))[0];
+      return element?.endpoint ? resolve(name, element.endpoint, value as Ref[]) : value;
     }),
   );
   for (const [index, [name, { field, element }]] of given.entries()) {

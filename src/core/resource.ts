@@ -48,8 +48,8 @@ export interface Resource<P extends Params> extends Description<P> {
   /** Options that cannot be changed once the object exists. The server may ignore the attempt, so it is refused here. */
   fixed?: readonly (keyof P & string)[];
   examples?: readonly Example<NoInfer<Input<WithCommon<P>>>>[];
-  /** Rewrites the options before anything is looked up. */
-  prepare?(args: Args<P>): Args<P>;
+  /** Rewrites the options before the object is looked up. */
+  prepare?(args: Args<P>, module: TowerModule): Args<P> | Promise<Args<P>>;
   /** Picks among objects of the same identity. */
   narrow?(candidates: Item[], module: TowerModule, args: Args<P>, around: Surroundings): Promise<Item[]>;
   /** Gives SOURCE and TARGET when `state` is `exists` and the object is there, because `run` is not called then. */
@@ -84,7 +84,7 @@ async function runResource(
   given: Fields,
 ): Promise<Result> {
   const { endpoint, params, identity } = resource;
-  const args: Fields = resource.prepare?.(given) ?? given;
+  const args: Fields = (await resource.prepare?.(given, module)) ?? given;
   const name = args[identity[0]] as string | number;
   const newName = String(args[`new_${identity[0]}`] ?? '').trim();
   const finder = new ResourceFinder(resource, kind, module, args);
@@ -114,7 +114,13 @@ async function runResource(
 
   const copying = !existing && !isEmpty(args.copy_from);
   const source = copying ? await module.resolve(endpoint, args.copy_from as Ref, scopeFor(kind, around)) : null;
-  const { fields, associations } = await payloadOf(module, params, args, around);
+  const { fields, associations } = await payloadOf(
+    module,
+    params,
+    args,
+    around,
+    existing && { endpoint, item: existing },
+  );
   fields[kind.nameField] = newName || (existing ? undefined : String(name).trim());
   if (!isEmpty(args.copy_from)) module.set_result({ copied: copying });
 

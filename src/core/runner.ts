@@ -3,10 +3,10 @@ import { isPending } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../base/values.ts';
-import type { Catalog } from '../catalog/index.ts';
+import { type Catalog, keyProblems } from '../catalog/index.ts';
 import { connectionParams, loadSettings } from '../config/index.ts';
 import { Client, type ClientOptions } from '../http/index.ts';
-import { type Checked, checkOptions, type Params, spellingsOf } from '../params/index.ts';
+import { type Checked, checkOptions, mentionsOf, type Params, spellingsOf } from '../params/index.ts';
 import { Cache, Overlay, type View } from '../read/index.ts';
 import { DuplicateFinder, HostBatches } from '../write/index.ts';
 import { catalogOf, type Declaration } from './declaration.ts';
@@ -118,7 +118,14 @@ export class Runner {
   /** Runs one task. `args` are its options as written, which may include connection options and references. */
   async run(module: Module, args: Fields, options: RunTaskOptions = {}): Promise<Result> {
     const { outputs } = options;
-    const problems = [...checkTask(module, args).problems, ...(outputs ? checkOutputs(outputs, module) : [])];
+    const checked = checkTask(module, args);
+    const problems = [
+      ...checked.problems,
+      ...mentionsOf(module.params, checked.args).flatMap(({ endpoint, ref, path }) =>
+        keyProblems(this.catalog, endpoint, ref, path),
+      ),
+      ...(outputs ? checkOutputs(outputs, module) : []),
+    ];
     if (problems.length) throw new InputError(problems);
     const task = await this.open(args, options);
     const own = filterValues(args, (_, key) => !CONNECTION_NAMES.has(key));

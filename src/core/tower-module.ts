@@ -1,5 +1,5 @@
 import { TowerError } from '../base/errors.ts';
-import type { Item } from '../base/items.ts';
+import { type Item, wordsOf } from '../base/items.ts';
 import { poll, type WaitOptions } from '../base/polling.ts';
 import type { Fields } from '../base/values.ts';
 import { compareFields, type FieldChange, fieldChangesOf, type Request } from '../diff/index.ts';
@@ -215,6 +215,17 @@ export class TowerModule {
     return this.#plannedJob(endpoint, id) ?? waitForJob(this.#task.jobs, endpoint, id, options, this.#task.result);
   }
 
+  /**
+   * As `wait_for_job`, for a job that someone else has started and that only has to be over before the task goes on.
+   * It may be stuck, so a check run does not wait. It says so, and gives undefined.
+   */
+  async wait_out_job(endpoint: string, id: number, options?: JobWaitOptions): Promise<Item | undefined> {
+    if (!this.#task.view.planned) return this.wait_for_job(endpoint, id, options);
+    const job = `${wordsOf(endpoint.replace(/s$/, ''))} ${id}`;
+    this.warn_unchecked('running job', `The ${job} has not ended, so it is not known whether it succeeds.`);
+    return undefined;
+  }
+
   /** As `wait_until`, but `look` is given a job as it is at each poll. A planned job is given back at once. */
   async watch_job(
     endpoint: string,
@@ -258,6 +269,12 @@ export class TowerModule {
 
   warn(message: string): void {
     this.#task.warnings.push(message);
+  }
+
+  /** Warns of something that the task could not compare. A plan counts it in its closing line, as one `what`. */
+  warn_unchecked(what: string, msg: string): void {
+    this.warn(msg);
+    this.set_result({ unchecked: [...((this.#task.result.unchecked ?? []) as Fields[]), { what, msg }] });
   }
 
   /** Adds keys to the result now, so that the task reports them even if it fails later. */

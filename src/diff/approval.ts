@@ -2,7 +2,7 @@ import { TaskError } from '../base/errors.ts';
 import { isPending, KNOWN_LATER, wordsOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { isMap } from '../base/values.ts';
-import { type Catalog, sameTarget, type Target } from '../catalog/index.ts';
+import { type Catalog, sameTarget, type Target, titleOfTarget } from '../catalog/index.ts';
 import { changeOf } from './change.ts';
 import { type Difference, differencesIn, differencesOf, formatKeys, same } from './differences.ts';
 import type { Create, Delete, Operation, Request, Update } from './operation.ts';
@@ -12,6 +12,8 @@ import { MASK } from './secrets.ts';
 interface Objection {
   edited?: boolean;
   part?: string;
+  /** An object or grant that a deletion would take along or leave broken, although the plan did not say so. */
+  affected?: string;
 }
 
 /** True for what a plan could not know: the id of an object that it creates, or a value read from one. */
@@ -103,8 +105,38 @@ function objectionTo(catalog: Catalog, plan: readonly Operation[], actual: Opera
   return { part: field && `${field.path} "${field.after ?? field.before}"` };
 }
 
-function refusal(catalog: Catalog, actual: Operation, { edited, part }: Objection): TaskError {
+/** Identifies an object across a plan and its apply. One that the plan creates has only its name. */
+function handlesOfTarget(catalog: Catalog, { kind, key, id }: Target): [byId: string, byName: string] {
+  return [`${kind}/${id}`, `${kind} named ${key[catalog.kind(kind).nameField]}`];
+}
+
+/** Everything that a whole plan deletes or leaves broken. Which deletion gets there first is not part of a plan. */
+export function foreseenIn(catalog: Catalog, plan: Iterable<Operation>): ReadonlySet<string> {
+  const foreseen = new Set<string>();
+  for (const operation of plan) {
+    if (operation.action !== 'delete') continue;
+    const { along = [], broken = [], grants = [] } = operation.impact ?? {};
+    for (const target of [operation, ...along, ...broken])
+      foreseen.add(handlesOfTarget(catalog, target)[isPending(target.id) ? 1 : 0]);
+    for (const { id } of grants) foreseen.add(id);
+  }
+  return foreseen;
+}
+
+function objectToImpact(catalog: Catalog, foreseen: ReadonlySet<string>, actual: Operation): Objection | undefined {
+  if (actual.action !== 'delete' || !actual.impact) return undefined;
+  const { along, broken, grants } = actual.impact;
+  const other = [...along, ...broken].find((one) => !handlesOfTarget(catalog, one).some((key) => foreseen.has(key)));
+  const affected = other ? titleOfTarget(catalog, other) : grants.find(({ id }) => !foreseen.has(id))?.title;
+  return affected ? { affected } : undefined;
+}
+
+function refusal(catalog: Catalog, actual: Operation, { edited, part, affected }: Objection): TaskError {
   const { action, type, name } = changeOf(catalog, actual, new Map());
+  if (affected)
+    return new TaskError(
+      `Deleting the ${wordsOf(type)} "${name}" would affect ${affected}, which the plan did not show. It was not deleted; plan again.`,
+    );
   const subject = `${part ? `${part} of ` : ''}the ${wordsOf(type)} "${name}"`;
   const [cause, outcome] = edited
     ? [`: ${subject} has been edited`, action === 'delete' ? 'It was not deleted' : 'The edit was kept']
@@ -115,8 +147,13 @@ function refusal(catalog: Catalog, actual: Operation, { edited, part }: Objectio
 /**
  * Gives a function that throws unless `plan` has an operation: on the same object, from the same values and to the
  * same values. An operation may do less than was planned, since someone else may have done the rest.
+ * A deletion may affect only what is `foreseen`.
  */
-export function approvalOf(catalog: Catalog, plan: readonly Operation[]): (actual: Operation) => void {
+export function approvalOf(
+  catalog: Catalog,
+  plan: readonly Operation[],
+  foreseen = foreseenIn(catalog, plan),
+): (actual: Operation) => void {
   // A group may have thousands of members, so the plan is indexed by each object's id or, for a new one, its name.
   const handlesOf = (operation: Operation): [id: unknown, name: unknown] => {
     if (operation.action === 'request') return [operation.method, null];
@@ -131,7 +168,7 @@ export function approvalOf(catalog: Catalog, plan: readonly Operation[]): (actua
   }
   return (actual) => {
     const candidates = handlesOf(actual).flatMap((handle) => index.get(handle) ?? []);
-    const objection = objectionTo(catalog, candidates, actual);
+    const objection = objectionTo(catalog, candidates, actual) ?? objectToImpact(catalog, foreseen, actual);
     if (objection) throw refusal(catalog, actual, objection);
   };
 }

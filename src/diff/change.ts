@@ -1,9 +1,9 @@
 import { isPending, KNOWN_LATER } from '../base/items.ts';
 import { HIDDEN } from '../base/secrets.ts';
 import { type Fields, isEmpty, leavesOf } from '../base/values.ts';
-import { type Catalog, holderNameOf, type Target } from '../catalog/index.ts';
+import { type Catalog, holderNameOf, organizationNameOf, type Target, titleOfTarget } from '../catalog/index.ts';
 import { type Difference, differencesOf, formatKeys } from './differences.ts';
-import type { Change, FieldChange, Operation, Request, Values } from './operation.ts';
+import type { Change, FieldChange, Impact, Operation, Request, Values } from './operation.ts';
 import { type Concealed, hideSecrets, MASK } from './secrets.ts';
 
 const ACTIONS = {
@@ -14,6 +14,9 @@ const ACTIONS = {
   attach: 'associate',
   detach: 'disassociate',
 } as const;
+
+/** How many of the objects that go with a deletion are named, for each type. */
+const MAX_TITLES = 5;
 
 /** How a target reads in a diff. A role reads as `execute on job_template Deploy`. */
 function labelOf(catalog: Catalog, { kind, key, id }: Target): string | number | undefined {
@@ -37,13 +40,23 @@ function showValue({ path, before, after }: Difference, concealed: Concealed): F
   return change;
 }
 
-function showLink(catalog: Catalog, { path, ...sides }: Difference, updating: boolean): FieldChange {
+/** Says where the objects that a field refers to are, unless they are all in `home`, the owner's organization. */
+function placeNote(catalog: Catalog, home: string | undefined, before?: Target, after?: Target): string | undefined {
+  if (before && after && labelOf(catalog, before) === labelOf(catalog, after))
+    return `from ${titleOfTarget(catalog, before)} to ${titleOfTarget(catalog, after)}`;
+  const named = after ?? before;
+  const place = named && organizationNameOf(catalog, named);
+  return place === undefined || place === home ? undefined : `in ${place}`;
+}
+
+function showLink(catalog: Catalog, { path, ...sides }: Difference, updating: boolean, home?: string): FieldChange {
   const { before, after } = sides as { before?: Target; after?: Target };
+  const notes = [placeNote(catalog, home, before, after), updating && isPending(after?.id) && 'id known after apply'];
   return {
     path: formatKeys(path),
     ...(before && { before: labelOf(catalog, before) }),
     ...(after && { after: labelOf(catalog, after) }),
-    ...(updating && isPending(after?.id) && { note: 'id known after apply' }),
+    ...(notes.some(Boolean) && { note: notes.filter(Boolean).join('; ') }),
   };
 }
 
@@ -54,12 +67,16 @@ export function fieldChangesOf(
   values: Values,
   concealed: Concealed,
 ): FieldChange[] {
+  const home = 'key' in values ? organizationNameOf(catalog, values as Values & Target) : undefined;
   return differencesOf(catalog.kind(endpoint), values).map((difference) =>
-    difference.link ? showLink(catalog, difference, !isEmpty(values.before)) : showValue(difference, concealed),
+    difference.link ? showLink(catalog, difference, !isEmpty(values.before), home) : showValue(difference, concealed),
   );
 }
 
 function fieldsOf(catalog: Catalog, operation: Exclude<Operation, Request>, concealed: Concealed): FieldChange[] {
+  const link = (field: string, before: Target | undefined, after: Target | undefined): FieldChange[] => [
+    showLink(catalog, { path: [field], before, after }, false, organizationNameOf(catalog, operation)),
+  ];
   switch (operation.action) {
     case 'create': {
       const { nameField } = catalog.kind(operation.kind);
@@ -68,14 +85,40 @@ function fieldsOf(catalog: Catalog, operation: Exclude<Operation, Request>, conc
     case 'update':
       return fieldChangesOf(catalog, operation.kind, operation, concealed);
     case 'copy':
-      return [{ path: 'copy_from', after: labelOf(catalog, operation.source) }];
+      return link('copy_from', undefined, operation.source);
     case 'attach':
-      return [{ path: operation.relation, after: labelOf(catalog, operation.member) }];
+      return link(operation.relation, undefined, operation.member);
     case 'detach':
-      return [{ path: operation.relation, before: labelOf(catalog, operation.member) }];
+      return link(operation.relation, operation.member, undefined);
     case 'delete':
       return [];
   }
+}
+
+function showImpact(catalog: Catalog, { along, grants, broken, partial }: Impact): Partial<Change> {
+  const typeOf = ({ kind }: Target): string => catalog.kind(kind).type;
+  const groups = [...new Set(along.map(typeOf))].map((type) => {
+    const targets = along.filter((target) => typeOf(target) === type);
+    return {
+      type,
+      count: targets.length,
+      titles: targets.slice(0, MAX_TITLES).map((one) => titleOfTarget(catalog, one)),
+    };
+  });
+  const titles = grants.slice(0, MAX_TITLES).map(({ title }) => title);
+  if (grants.length) groups.push({ type: 'grant', count: grants.length, titles });
+  return {
+    ...(groups.length && { along: groups }),
+    ...(broken.length && {
+      broken: broken.map((one) => ({
+        type: typeOf(one),
+        id: one.id,
+        title: titleOfTarget(catalog, one),
+        lacks: one.lacks,
+      })),
+    }),
+    ...(partial && { note: 'this login does not see everything, so more may depend on it' }),
+  };
 }
 
 /** An operation as users see it, with names in place of ids and with its secrets hidden. */
@@ -83,6 +126,7 @@ export function changeOf(catalog: Catalog, operation: Operation, concealed: Conc
   if (operation.action === 'request') return operation.shown;
   const { action, kind, id } = operation;
   const parent = holderNameOf(catalog, operation);
+  const organization = organizationNameOf(catalog, operation);
   return {
     action: ACTIONS[action],
     type: catalog.kind(kind).type,
@@ -90,5 +134,8 @@ export function changeOf(catalog: Catalog, operation: Operation, concealed: Conc
     fields: fieldsOf(catalog, operation, concealed),
     ...(id !== undefined && { id }),
     ...(parent !== undefined && { parent }),
+    ...(organization !== undefined && { organization }),
+    title: titleOfTarget(catalog, operation),
+    ...(operation.action === 'delete' && operation.impact && showImpact(catalog, operation.impact)),
   };
 }

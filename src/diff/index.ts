@@ -1,4 +1,4 @@
-export { approvalOf } from './approval.ts';
+export { approvalOf, foreseenIn } from './approval.ts';
 export { changeOf, fieldChangesOf } from './change.ts';
 export { bodyOf, compareFields, type SecretRules } from './compare.ts';
 export { same } from './differences.ts';
@@ -11,6 +11,7 @@ export type {
   Create,
   Delete,
   FieldChange,
+  Impact,
   Operation,
   Request,
   Update,

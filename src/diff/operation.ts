@@ -21,7 +21,17 @@ export interface Change {
   id?: number;
   /** The name of the inventory, workflow or organization that holds the object. */
   parent?: string;
+  /** The name of the organization that the object is in, directly or through its holder. */
+  organization?: string;
+  /** Names the object so that no other could be meant: `host "app1" in Main in Acme`. */
+  title?: string;
   fields: FieldChange[];
+  /** For a planned deletion: what the server deletes with the object, by type. Grants have the type `grant`. */
+  along?: { type: string; count: number /** Those of the first few. */; titles: string[] }[];
+  /** For a planned deletion: the objects that stay, each with the field or list in which it loses something. */
+  broken?: { type: string; id: number | undefined; title: string; lacks: string }[];
+  /** Why `along` and `broken` may be incomplete. */
+  note?: string;
 }
 
 /** The fields that a write sets. The values are the real ones, secrets included. */
@@ -48,10 +58,24 @@ export interface Update extends Target, Values {
   action: 'update';
 }
 
+/** What a deletion does to other objects. */
+export interface Impact {
+  /** The objects that the server deletes too. */
+  along: Target[];
+  /** The grants that end. An `id` is the path of one on the server. */
+  grants: { id: string; title: string }[];
+  /** The objects that stay, each with the field or list in which it loses something. */
+  broken: (Target & { lacks: string })[];
+  /** The login does not see everything, so there may be more. */
+  partial?: boolean;
+}
+
 export interface Delete extends Target {
   action: 'delete';
   /** The object's plain fields, as far as they were read. */
   before: Fields;
+  /** It is read only where it is reviewed: in check mode, and when a plan is applied. */
+  impact?: Impact | undefined;
   /** The list from which the object is detached, where that deletes less than a DELETE would. */
   via?: string | undefined;
 }

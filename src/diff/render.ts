@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { isPending } from '../base/items.ts';
+import { isPending, wordsOf } from '../base/items.ts';
 import { printable } from '../base/terminal.ts';
 import { toJson } from '../base/values.ts';
 import type { Change, FieldChange } from './operation.ts';
@@ -27,9 +27,24 @@ function fieldLines({ path, before, after, note }: FieldChange): [sign: '+' | '-
   ];
 }
 
-/** The heading of a change: `+ team "Ops" in Default`. */
-export function describeChange({ action, type, name, parent }: Change): string {
-  return `${SIGNS[action]} ${type.replace('o_auth2_', '')} ${toJson(name)}${parent === undefined ? '' : ` in ${parent}`}`;
+/** What a change is about: `team "Ops" in Default`. */
+export function titleOfChange({ title, type, name, parent }: Change): string {
+  return title ?? `${type} ${toJson(name)}${parent === undefined ? '' : ` in ${parent}`}`;
+}
+
+/** What a deletion does to other objects. Where there are many of one type, they are only counted. */
+function impactLines({ along = [], broken = [], note }: Change): [sign: '-' | '~', text: string][] {
+  const deleted = along.flatMap(({ type, count, titles }) => {
+    const verb = type === 'grant' ? 'ends' : 'also deletes';
+    const plural = `${count} ${wordsOf(type).replace(/y$/, 'ie')}s`;
+    return (count > titles.length ? [plural] : titles).map((text): ['-', string] => ['-', `- ${verb} ${text}`]);
+  });
+  const left = broken.map(({ title, lacks }): ['~', string] => {
+    const part =
+      lacks === 'unified_job_template' ? 'anything to run' : `${lacks.endsWith('s') ? 'one of ' : ''}its ${lacks}`;
+    return ['~', `! leaves ${title} without ${part}`];
+  });
+  return [...deleted, ...left, ...(note ? [['~', `! ${note}`] as ['~', string]] : [])];
 }
 
 /** Changes as lines for a terminal, with those to one object under one heading. */
@@ -39,13 +54,15 @@ export function renderChanges(changes: readonly Change[], paint: Paint = (_, lin
     const alone = change.id === undefined || change.action === 'run' || change.action === 'delete';
     const key = alone ? change : `${change.type}/${change.id}`;
     const first = objects.get(key) ?? { ...change, fields: [] };
-    first.fields.push(...change.fields);
+    for (const field of change.fields) first.fields.push(field);
     objects.set(key, first);
   }
   const safe = (text: string): string => printable(text).replaceAll('\n', '\\n');
   return [...objects.values()].flatMap((change) => [
-    paint(SIGNS[change.action], safe(describeChange(change))),
+    paint(SIGNS[change.action], safe(`${SIGNS[change.action]} ${titleOfChange(change)}`)),
     ...(change.action === 'create' && isPending(change.id) ? [paint('+', '    + id: (known after apply)')] : []),
-    ...change.fields.flatMap(fieldLines).map(([sign, text]) => paint(sign, `    ${safe(text)}`)),
+    ...[...change.fields.flatMap(fieldLines), ...impactLines(change)].map(([sign, text]) =>
+      paint(sign, `    ${safe(text)}`),
+    ),
   ]);
 }

@@ -1,8 +1,11 @@
 export { Cache } from './cache.ts';
+export { describeAssignment, kindAssigned, seesEverything } from './grants.ts';
+export { impactOf } from './impact.ts';
 export { readScript } from './inventory-script.ts';
+export { warnLeftOut, warnOfGenerated, warnOfServer } from './left-out.ts';
 export { Overlay } from './overlay.ts';
 export { queryOf } from './queries.ts';
 export { type Grant, Reader, type Server } from './reader.ts';
-export { byNameOrId, findRef, label, onlyOne, resolveRef, type Scope } from './resolve.ts';
+export { byNameOrId, candidatesOf, findRef, label, onlyOne, resolveRef, type Scope } from './resolve.ts';
 export { checkSingleFilter, type Filter, onlyMatch, search, searchMany } from './search.ts';
 export { View } from './view.ts';

@@ -65,7 +65,7 @@ export class Reader {
     return this.catalog.ofType(row.type) ?? this.catalog.kind(`${row.type}s`);
   }
 
-  /** The object that a field refers to. One that no list shows is given as the row summarises it. */
+  /** The object that a field refers to. One that no list shows is given as the row summarises it, as `hidden`. */
   async linked(row: Fields, field: string, endpoint: string): Promise<Item | null> {
     const summary = dig(row, 'summary_fields', field) as Fields | undefined;
     const id = field in row ? row[field] : summary?.id;
@@ -73,7 +73,7 @@ export class Reader {
     const jobType = summary?.unified_job_type;
     const kind = endpoint === UNIFIED ? this.catalog.launching(jobType) : this.catalog.kind(endpoint);
     const [found] = kind ? await this.where(kind.endpoint, { id }) : [];
-    return found ?? { ...summary, id, type: kind?.type ?? jobType };
+    return found ?? { ...summary, id, type: kind?.type ?? jobType, hidden: true };
   }
 
   /**
@@ -83,6 +83,7 @@ export class Reader {
   async naturalKey(row: Item, { owners = false } = {}): Promise<Fields> {
     const kind = this.kindOf(row);
     const key: Fields = { [kind.nameField]: this.catalog.nameOf(row, kind) };
+    if (row.hidden) return { ...key, type: row.type };
     for (const [field, endpoint] of Object.entries(kind.parents)) {
       const parent = await this.linked(row, field, endpoint);
       key[field] = parent && (await this.naturalKey(parent, { owners }));
@@ -132,8 +133,11 @@ export class Reader {
   /** The members of a relation, which are listed at `of`. Those of a group have only their name and inventory. */
   async #members(endpoint: string, row: Item, relation: string, of: string): Promise<Item[]> {
     if (endpoint === 'groups') return this.#inGroup(row, relation, of);
-    const listed = membersInRow(row, relation);
-    if (listed) return Promise.all(listed.map(async (one) => (await this.where(of, { id: one.id }))[0] ?? one));
+    const [listed, { type }] = [membersInRow(row, relation), this.catalog.kind(of)];
+    if (listed)
+      return Promise.all(
+        listed.map(async (one) => (await this.where(of, { id: one.id }))[0] ?? { ...one, type, hidden: true }),
+      );
     if (!(await this.list(of)).length || !(await this.#mayHave(endpoint, row, relation))) return [];
     const path = `${endpoint}/${row.id}/${relation}`;
     const reading = this.#reads.once(path, () =>

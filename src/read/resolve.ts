@@ -1,8 +1,9 @@
-import { NotFoundError, TaskError } from '../base/errors.ts';
+import { InputError, NotFoundError, TaskError } from '../base/errors.ts';
 import { type Item, nameOf, organizationOf, wordsOf } from '../base/items.ts';
+import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isEmpty, isMap } from '../base/values.ts';
-import { type Catalog, endpointsOf, holderNameOf, type Match, targetOf } from '../catalog/index.ts';
+import { type Catalog, endpointsOf, holderNameOf, keyProblems, type Match, targetOf } from '../catalog/index.ts';
 import type { Ref } from '../params/index.ts';
 import type { View } from './view.ts';
 
@@ -53,9 +54,20 @@ function keyOfNamedUrl(catalog: Catalog, endpoint: string, parts: string[]): Fie
   ]);
 }
 
+/** True if a check run has changed the organization that an object's row still summarises as it was. */
+function isRenamed({ planned }: View, item: Item): boolean {
+  const id = organizationOf(item) ?? 0;
+  return Boolean(planned?.get('organizations', id) ?? planned?.isDeleted('organizations', id));
+}
+
 async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Scope): Promise<Item[]> {
   const { catalog } = view;
-  const [kind, stated] = [catalog.kind(endpoint), catalog.ofType(key.type)];
+  const kind = catalog.kind(endpoint);
+  // Of all that start jobs, only an inventory source has an `inventory` in its key.
+  const implied = catalog
+    .listedAt(endpoint)
+    .find(({ parents }) => Object.keys(parents).some((field) => !(field in kind.parents) && !isEmpty(key[field])));
+  const stated = catalog.ofType(key.type) ?? implied;
   if (stated && stated !== kind) {
     if (endpointsOf(stated).includes(endpoint)) return byNaturalKey(view, stated.endpoint, key, scope);
     throw new TaskError(
@@ -65,6 +77,7 @@ async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Sc
   if (typeof key.id === 'number') return view.find(endpoint, { ...scope.within, id: key.id }, scope.needs);
   const within: Record<string, Match[string]> = { ...scope.within };
   let organization: number | null | undefined;
+  let unseen: string | undefined;
   for (const [field, parentEndpoint] of Object.entries({ organization: 'organizations', ...kind.parents })) {
     const given = key[field];
     if (given === undefined || given === '') continue;
@@ -74,14 +87,18 @@ async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Sc
     const parent = isEmpty(ref)
       ? null
       : await findRef(view, of, ref as Ref, { organization: organization ?? scope.organization });
-    if (!parent && !isEmpty(ref)) return [];
-    if (of !== 'organizations') within[field] = parent?.id ?? null;
+    // A login may see an object that is shared with it, and not the organization that the object is in.
+    if (!parent && !isEmpty(ref) && field === 'organization') unseen = isMap(ref) ? nameOf(ref) : String(ref);
+    else if (!parent && !isEmpty(ref)) return [];
+    else if (of !== 'organizations') within[field] = parent?.id ?? null;
     else if (parent || !nameless) organization = parent?.id ?? null;
   }
   const found = await candidatesOf(view, endpoint, catalog.nameOf(key, kind).trim(), { within, needs: scope.needs });
   return found.filter(
     (item) =>
       (organization === undefined || organizationOf(item) === organization) &&
+      (unseen === undefined ||
+        (dig(item, 'summary_fields', 'organization', 'name') === unseen && !isRenamed(view, item))) &&
       kind.qualifiers.every((field) => isEmpty(key[field]) || item[field] === key[field]),
   );
 }
@@ -110,7 +127,9 @@ export async function byNameOrId(named: Item[], id: number, find: (id: number) =
 }
 
 /** Every object that a reference may mean. */
-async function candidatesOf(view: View, endpoint: string, ref: Ref, scope: Scope): Promise<Item[]> {
+export async function candidatesOf(view: View, endpoint: string, ref: Ref, scope: Scope): Promise<Item[]> {
+  const problems = keyProblems(view.catalog, endpoint, ref);
+  if (problems.length) throw new InputError(problems);
   if (isMap(ref)) return nearest(await byNaturalKey(view, endpoint, ref, scope), scope);
   const by = (match: Match): Promise<Item[]> => view.find(endpoint, { ...scope.within, ...match }, scope.needs);
   const named = nearest(await by({ [view.catalog.kind(endpoint).nameField]: String(ref) }), scope);
@@ -119,10 +138,24 @@ async function candidatesOf(view: View, endpoint: string, ref: Ref, scope: Scope
   return named.length ? named : byNamedUrl(view, endpoint, ref, scope);
 }
 
+/** A name that the plan renames in the task's organization must not come to mean a namesake in another. */
+async function refuseStandIn(view: View, endpoint: string, ref: Ref, item: Item, scope: Scope): Promise<void> {
+  const { organization, within } = scope;
+  if (!view.planned || !organization || ref !== item.name || organizationOf(item) === organization) return;
+  const stored = await view.cache.snapshot.find(endpoint, { ...within, name: String(ref) }, scope.needs);
+  const own = stored.find((row) => organizationOf(row) === organization);
+  const renamed = own && view.planned.get(endpoint, own.id);
+  if (!renamed || renamed.name === ref) return;
+  throw new TaskError(
+    `The ${label(view.catalog, endpoint, ref)} is renamed to "${renamed.name}", so its old name would mean the ${describe(view.catalog, item)}. Write the new name, or give the other's organization.`,
+  );
+}
+
 /** The object that a name, id, named URL, natural key or earlier result means, or null. */
 export async function findRef(view: View, endpoint: string, ref: Ref, scope: Scope = {}): Promise<Item | null> {
   const { catalog } = view;
   const item = onlyOne(catalog, await candidatesOf(view, endpoint, ref, scope), `The ${label(catalog, endpoint, ref)}`);
+  if (item) await refuseStandIn(view, endpoint, ref, item, scope);
   if (item) view.referenced.add(item);
   return item;
 }

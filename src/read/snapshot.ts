@@ -55,6 +55,11 @@ export class Snapshot {
     });
   }
 
+  /** A list that the run does not write to, such as `me`. */
+  list(path: string): Promise<Item[]> {
+    return this.#reads.once(path, () => this.client.all(path));
+  }
+
   /** Starts to read the lists that the run is expected to need. A failure is reported when the list is needed. */
   prefetch(): void {
     for (const [endpoint, expected] of this.demand?.expected ?? []) {

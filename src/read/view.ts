@@ -1,9 +1,18 @@
 import { type Item, isPending } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
-import type { Fields } from '../base/values.ts';
-import { type Catalog, endpointsOf, type KnownRows, type Match, type Target, targetOf } from '../catalog/index.ts';
+import { type Fields, isMap } from '../base/values.ts';
+import {
+  type Catalog,
+  endpointsOf,
+  holderOf,
+  type KnownRows,
+  type Match,
+  type Target,
+  targetOf,
+  UNIFIED,
+} from '../catalog/index.ts';
 import type { Client, Query, Reply } from '../http/index.ts';
-import type { Cache } from './cache.ts';
+import { Cache } from './cache.ts';
 import type { Overlay } from './overlay.ts';
 
 /** The relations whose members the server gives to a copy. */
@@ -43,6 +52,28 @@ export class View {
 
   target(endpoint: string, row: Fields): Target {
     return targetOf(this.catalog, endpoint, row, this.known);
+  }
+
+  /** A target whose key names all its holders. A row summarises only the nearest, so the others may have to be read. */
+  async complete(target: Target): Promise<Target> {
+    const holder = holderOf(this.catalog.kind(target.kind));
+    const parent = holder && target.key[holder.field];
+    if (!holder || !isMap(parent)) return target;
+    const { endpoint } = this.catalog.ofType(parent.type) ?? holder;
+    const next = holderOf(this.catalog.kind(endpoint));
+    if (!next) return target;
+    const [row] = next.field in parent ? [] : await this.find(endpoint, { id: parent.id as number });
+    const kind = this.catalog.ofType(row?.type)?.endpoint ?? endpoint;
+    const read = row && { ...(endpoint === UNIFIED && { type: row.type }), ...this.target(kind, row).key };
+    const { key } = await this.complete({ kind, key: { ...parent, ...read } });
+    return { ...target, key: { ...target.key, [holder.field]: key } };
+  }
+
+  /** A view that keeps what it reads and reads whole lists where that pays, for a question that takes many lookups. */
+  batched(): View {
+    const { catalog, client, cache, planned } = this;
+    if (cache.options.batch) return this;
+    return new View(catalog, client, new Cache(catalog, client, { batch: true, maxAge: Infinity }), planned);
   }
 
   /** `needs` names the fields that the caller will read, which may allow a cheaper request. */

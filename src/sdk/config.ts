@@ -49,8 +49,10 @@ export function loadConfig(
   const options = { runner, modules, vault: reading.vault, report: (): void => {} };
   const host = lookupsFor({ options, scope, environment: async () => ({}) }, (message) => reading.warn?.(message));
   const { lists } = runner.catalog;
-  const variables = withFiles(new Variables(host).withData({ playbook_dir: cwd }), lists, readFiles(paths, reading));
-  return configOf(wholeInput(top(variables), lists), { modules });
+  const unread: string[] = [];
+  const maps = readFiles(paths, reading, (why) => unread.push(why));
+  const variables = withFiles(new Variables(host).withData({ playbook_dir: cwd }), lists, maps);
+  return configOf(wholeInput(top(variables), lists, unread), { modules });
 }
 
 /** Plans, and applies if `confirm` agrees. An apply that does not finish throws, with its report as the `result`. */

@@ -1,5 +1,5 @@
 import { type Outcome, type Runner, runEntries } from '../core/index.ts';
-import { approvalOf } from '../diff/index.ts';
+import { approvalOf, foreseenIn } from '../diff/index.ts';
 import type { Config } from './config.ts';
 import type { ConfigEntry } from './entry.ts';
 import { expectAll, isFatal, type Plan, type Run, type RunOptions, warningsOf } from './plan.ts';
@@ -18,16 +18,19 @@ export async function applyPlan(
   { task, onProgress }: RunOptions = {},
 ): Promise<Run> {
   const { catalog } = runner;
-  const entries = plan.outcomes.flatMap(({ entry, changes }) => (changes.length ? [entry] : []));
+  const entries = plan.outcomes.flatMap(({ entry, changes }) =>
+    changes.length || plan.awaited.has(entry) ? [entry] : [],
+  );
   // It reads the server afresh, to notice what has changed since the plan, but keeps the secrets that the plan fetched.
   const writer = plan.planner.fork({ batch: true, bulk: true, maxAge: MAX_AGE }, connection);
   expectAll(writer, entries);
+  const foreseen = foreseenIn(catalog, [...plan.operations.values()].flat());
   let done = 0;
   const outcomes = await runEntries(
     catalog,
     entries,
     (entry, args) => {
-      const approve = approvalOf(catalog, plan.operations.get(entry) ?? []);
+      const approve = approvalOf(catalog, plan.operations.get(entry) ?? [], foreseen);
       return writer.run(entry.module, args, { ...task, sparing: true, approve });
     },
     { isFatal, onOutcome: (outcome) => onProgress?.(++done, entries.length, outcome) },
@@ -37,5 +40,6 @@ export async function applyPlan(
   return {
     outcomes: plan.outcomes.map((outcome) => made.get(outcome.entry) ?? outcome),
     warnings: [...new Set([...plan.warnings, ...warningsOf(outcomes)])],
+    unchecked: plan.unchecked,
   };
 }

@@ -1,11 +1,12 @@
 import { formatProblem, type Problem } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
+import { didYouMean } from '../base/suggest.ts';
 import { type Fields, filterValues, isEmpty, isMap, leavesOf } from '../base/values.ts';
 import { locate, Unsafe } from '../base/yaml.ts';
 import { type Catalog, holderOf, type List, spellings } from '../catalog/index.ts';
 import { catalogOf, type Module, type Modules } from '../core/index.ts';
 import { same } from '../diff/index.ts';
-import { checkOptions, toBoolean, toText } from '../params/index.ts';
+import { checkOptions, spellingsOf, toBoolean, toText } from '../params/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
 import type { Input } from './input.ts';
 import { type Conventions, optionsOf } from './items.ts';
@@ -21,6 +22,10 @@ export interface Config {
   warnings: string[];
   /** The names of the modules whose lists are given, even if empty. */
   listed: Set<string>;
+  /** What may have been meant as input and was not read. Any of it stops a prune. */
+  omissions: string[];
+  /** By module, why its list is not known in whole, and so is not pruned. */
+  incomplete: Map<string, Problem>;
   /** Connection options. */
   connection: Fields;
 }
@@ -43,6 +48,13 @@ const CONNECTION: Readonly<Record<string, string[]>> = {
   request_timeout: spellings('request_timeout'),
   controller_config_file: spellings('config_file'),
 };
+
+const BLANK = 'has no value, so its list is not pruned. Only [] says that there should be none.';
+
+/** The module whose objects a list declares. */
+function moduleOf({ module }: List): string {
+  return module === 'bulk_host_create' ? 'host' : module;
+}
 
 /** True for a key of `related` under which an export nests objects that have their own list. The roles skip these too. */
 function isNested(catalog: Catalog, key: string): boolean {
@@ -75,7 +87,9 @@ function addItem(
     const related = filterValues(isMap(options.related) ? options.related : {}, (value) => !isEmpty(value));
     for (const key of Object.keys(related).filter((name) => isNested(catalog, name) && !module.params[name])) {
       const message = 'is not applied. Declare these in their own list.';
-      config.warnings.push(formatProblem(problemAt(entry, { path: ['related', key], message })));
+      const warning = formatProblem(problemAt(entry, { path: ['related', key], message }));
+      config.warnings.push(warning);
+      config.omissions.push(warning);
     }
     return entry;
   };
@@ -88,8 +102,16 @@ function addItem(
     for (const role of [roles].flat()) add(kind, { ...rest, role });
   } else if (kind === 'bulk_host_create') {
     // As hosts they can be compared, ordered and pruned, and they are created in bulk all the same.
-    const { hosts, ...shared } = item;
-    for (const [index, host] of [hosts ?? []].flat().entries()) {
+    const { hosts, loop_delay: _, ...rest } = item;
+    const known = ['hosts', ...spellingsOf((rules.modules.host as Module).params).keys()];
+    const shared = filterValues(rest, (_, key) => known.includes(key));
+    for (const key of Object.keys(rest).filter((one) => !known.includes(one))) {
+      const message = `unknown option.${didYouMean(key, known)}`;
+      config.problems.push({ path: [...path, key], location: locate(origin.written, key) ?? location, message });
+    }
+    if (isEmpty(hosts) && !Array.isArray(hosts))
+      config.incomplete.set('host', { path: [...path, 'hosts'], location, message: BLANK });
+    for (const [index, host] of [isEmpty(hosts) ? [] : hosts].flat().entries()) {
       const written = dig(origin.written, 'hosts', index);
       const place = { path: [...path, 'hosts', index], location: locate(written) ?? location, written };
       add('host', { ...shared, ...(isMap(host) ? host : { name: host }) }, place);
@@ -111,7 +133,10 @@ function addItem(
 }
 
 /** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */
-export async function configOf({ parts, variables, warnings = [] }: Input, options: ConfigOptions): Promise<Config> {
+export async function configOf(
+  { parts, variables, warnings = [], omissions = [] }: Input,
+  options: ConfigOptions,
+): Promise<Config> {
   const reader = new Reader(variables);
   const config: Config = {
     entries: [],
@@ -119,6 +144,8 @@ export async function configOf({ parts, variables, warnings = [] }: Input, optio
     unread: false,
     warnings: [...warnings],
     listed: new Set(),
+    omissions: [...omissions],
+    incomplete: new Map(),
     connection: {},
   };
   const asGiven = (value: unknown): unknown => value;
@@ -144,7 +171,9 @@ export async function configOf({ parts, variables, warnings = [] }: Input, optio
     const values = spelt.map((items) => items.map(({ item }) => item));
     const distinct = spelt.filter((_, index) => !values.slice(0, index).some((other) => same(other, values[index])));
     for (const item of distinct.flat()) addItem(config, list, item, rules);
-    config.listed.add(list.module === 'bulk_host_create' ? 'host' : list.module);
+    config.listed.add(moduleOf(list));
   }
+  for (const { part, path, location } of reader.blanks)
+    config.incomplete.set(moduleOf(part.list), { path, location, message: BLANK });
   return { ...config, problems: [...reader.problems, ...config.problems], unread: reader.problems.length > 0 };
 }

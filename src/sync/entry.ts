@@ -1,7 +1,7 @@
-import { formatPath, type Problem } from '../base/errors.ts';
+import { formatPath, type Location, type Problem } from '../base/errors.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
-import { type Entry, keyOf } from '../core/index.ts';
+import { type Entry, keyOf, type Unchecked } from '../core/index.ts';
 import { type Dialect, optionOf } from './items.ts';
 import type { Origin } from './reader.ts';
 
@@ -14,6 +14,14 @@ export interface ConfigEntry extends Entry, Origin {
   invalid?: boolean;
   /** It runs only if that entry changes something. */
   follows?: ConfigEntry | undefined;
+  /** What it is about, once a plan has found that out: `host "app1" in Main in Acme`. */
+  title?: string | undefined;
+}
+
+/** Something that the input asks for and that was not compared with the server. */
+export interface UncheckedItem extends Unchecked {
+  item: string;
+  location?: Location | undefined;
 }
 
 /** A problem with one of an entry's options, told by the key and line at which the user wrote it. */
@@ -34,8 +42,8 @@ export function problemAt({ module, dialect = {}, path, location, written }: Con
   };
 }
 
-/** What the entry is about, as in `team "Ops"`. */
-export function titleOf({ kind, module, args, path }: ConfigEntry): string {
+/** What the entry is about. Until it has been planned, that is only what it says itself, as in `team "Ops"`. */
+export function titleOf({ title, kind, module, args, path }: ConfigEntry): string {
   const name = keyOf(args[module.resource?.identity[0] ?? 'name']);
-  return name === undefined ? `${kind} ${formatPath(path)}` : `${kind} ${JSON.stringify(name)}`;
+  return title ?? (name === undefined ? `${kind} ${formatPath(path)}` : `${kind} ${JSON.stringify(name)}`);
 }

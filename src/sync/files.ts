@@ -1,11 +1,14 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError, type Problem } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
-import { type ReadOptions, readYaml } from '../base/yaml.ts';
+import { parseYamlOrVault, type ReadOptions } from '../base/yaml.ts';
 
 /** The folders in which Ansible and `filetree_read` also read files that have no extension. */
 const VARIABLE_FOLDER = /^(group|host)_vars$|\.d$/;
+
+const VARIABLE_FILE = /\.(ya?ml|json)$/i;
 
 function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -20,34 +23,67 @@ function filesUnder(folder: string, seen: Set<string>, bare = false): string[] {
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
     if (isFolder(path)) return filesUnder(path, seen, all);
-    return /\.(ya?ml|json)$/i.test(name) || (all && /^[^.~]+$/.test(name)) ? [path] : [];
+    // A broken link may have led to a folder of variables, so it is kept to be reported.
+    if (!existsSync(path)) return [path];
+    return VARIABLE_FILE.test(name) || (all && /^[^.~]+$/.test(name)) ? [path] : [];
   });
 }
 
-/** The variables of each of these files, and of each file in these trees. A file that is named twice is read once. */
-export function readFiles(paths: readonly string[], options: ReadOptions): Fields[] {
+/** True for a playbook that holds no list of its own, and that can therefore be left out without loss. */
+function isPlainPlaybook(value: unknown): boolean {
+  const isPlay = (play: Fields): boolean => ['import_playbook', 'tasks', 'roles'].some((key) => key in play);
+  const holdsList = ({ vars }: Fields): boolean =>
+    isMap(vars) && Object.keys(vars).some((name) => /^(controller|tower|aap)_/.test(name) && Array.isArray(vars[name]));
+  return (
+    Array.isArray(value) &&
+    value.length > 0 &&
+    value.every(
+      (play) => isMap(play) && isPlay(play) && ('hosts' in play || 'import_playbook' in play) && !holdsList(play),
+    )
+  );
+}
+
+/**
+ * The variables of each of these files, and of each file in these trees. A file that is named twice is read once.
+ * `omitted` is told of whatever may have been meant as input and was not read, because prune must not go on then.
+ */
+export function readFiles(paths: readonly string[], options: ReadOptions, omitted?: (why: string) => void): Fields[] {
   const [folders, files] = [new Set<string>(), new Set<string>()];
   const problems: Problem[] = [];
+  const warn = (message: string): void => {
+    options.warn?.(message);
+    omitted?.(message);
+  };
   const read = (file: string, named: boolean): Fields[] => {
     try {
-      const value = readYaml(file, options) ?? {};
-      if (isMap(value)) return files.has(realpathSync(file)) || !files.add(realpathSync(file)) ? [] : [value];
+      if (!named && !existsSync(file) && !VARIABLE_FILE.test(file)) {
+        omitted?.(`${file}: is a link that leads nowhere.`);
+        return [];
+      }
+      const text = readText(file);
+      // A command that failed while writing a file leaves it so.
+      if (!text.trim()) omitted?.(`${file}: is empty. If that is meant, write {} into it.`);
+      const value = parseYamlOrVault(text, file, { ...options, warn }) ?? {};
+      const path = statSync(file).isFile() ? realpathSync(file) : file;
+      if (isMap(value)) return files.has(path) || !files.add(path) ? [] : [value];
       if (named) throw new InputError('must hold a map of variables, such as controller_projects.', { file });
-      options.warn?.(`${file}: is not a map of variables, and is left out.`);
+      (isPlainPlaybook(value) ? options.warn : warn)?.(`${file}: is not a map of variables, and is left out.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(...error.problems);
     }
     return [];
   };
-  const maps = paths.flatMap((path) =>
-    isFolder(path) ? filesUnder(path, folders).flatMap((file) => read(file, false)) : read(path, true),
-  );
+  const maps = paths.flatMap((path) => {
+    if (!isFolder(path)) return read(path, true);
+    if (!filesUnder(path, new Set()).length) omitted?.(`${path}: holds no variable file.`);
+    return filesUnder(path, folders).flatMap((file) => read(file, false));
+  });
   if (problems.length) throw new InputError(problems);
   return maps;
 }
 
-/** The maps that give a variable a value. */
-export function holdersOf(maps: readonly Fields[], name: string): Fields[] {
-  return maps.filter((map) => (own(map, name) ?? null) !== null);
+/** The maps that give a variable a value. With `orNull`, also those that name it without one. */
+export function holdersOf(maps: readonly Fields[], name: string, orNull = false): Fields[] {
+  return maps.filter((map) => own(map, name) !== undefined && (orNull || map[name] !== null));
 }

@@ -1,8 +1,8 @@
 import { formatProblem, InputError } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { type Fields, isMap } from '../base/values.ts';
+import { type Fields, isEmpty, isMap, leavesOf, toJson } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
-import { type List, variablesOf } from '../catalog/index.ts';
+import { type List, variableOf, variablesOf } from '../catalog/index.ts';
 import { isExported } from '../core/index.ts';
 import type { Variables } from '../template/index.ts';
 import { holdersOf } from './files.ts';
@@ -20,6 +20,8 @@ export interface Input {
   parts: Part[];
   variables: Variables;
   warnings?: readonly string[];
+  /** What may have been meant as input and was not read. Any of it stops a prune. */
+  omissions?: readonly string[];
 }
 
 /** The maps behind each layer of joined lists, so that an item still has its file and line. */
@@ -53,45 +55,82 @@ export function withFiles(variables: Variables, lists: readonly List[], maps: re
   return variables.withSource(Object.fromEntries(maps.flatMap(Object.entries))).withSource(joinLists(lists, maps));
 }
 
+function partsOf(variables: Variables, list: List, name: string): Part[] {
+  const { values = {}, isSource = false } = variables.layerOf(name) ?? {};
+  return holdersOf(joined.get(values) ?? [values], name, true).map((holder) => ({ list, name, holder, isSource }));
+}
+
+function barePartsOf(variables: Variables, list: List, anyBare = false): Part[] {
+  return partsOf(variables, list, list.bareName).filter(({ holder, name }) => {
+    const item = firstItem(holder[name]);
+    return item && (anyBare || isExported(item));
+  });
+}
+
 /**
  * The lists among the variables. A bare name such as `users` may well mean something else, so it counts only if
  * `awx export` wrote it, or if `anyBare` says that it is meant.
  */
 export function inputOf(variables: Variables, lists: readonly List[], anyBare = false): Input {
-  const partsOf = (list: List, name: string): Part[] => {
-    const { values = {}, isSource = false } = variables.layerOf(name) ?? {};
-    return holdersOf(joined.get(values) ?? [values], name).map((holder) => ({ list, name, holder, isSource }));
-  };
   const parts = lists.flatMap((list) => {
-    const named = variablesOf(list).flatMap((name) => partsOf(list, name));
-    if (named.length) return named;
-    return partsOf(list, list.bareName).filter(({ holder, name }) => {
-      const item = firstItem(holder[name]);
-      return item && (anyBare || isExported(item));
-    });
+    const named = variablesOf(list).flatMap((name) => partsOf(variables, list, name));
+    return named.some(({ holder, name }) => holder[name] !== null)
+      ? named
+      : [...named, ...barePartsOf(variables, list, anyBare)];
   });
   return { parts, variables };
 }
 
-/** A warning for each variable that looks like a list of the format but is not one that towerkit applies. */
-export function strayLists(variables: Variables, lists: readonly List[]): string[] {
+/** True if a template in any variable mentions this name, so that its value may well end up in a list. */
+function isUsed(variables: Variables, name: string): boolean {
+  const mentions = (leaf: unknown): boolean =>
+    typeof leaf === 'string' && /\{[{%]/.test(leaf) && leaf.split(/\W+/).includes(name);
+  return variables.names().some((other) => leavesOf(variables.layerOf(other)?.values[other]).some(mentions));
+}
+
+/** The variables that look like lists of the format but are not applied, each with a warning. */
+function straysAmong(variables: Variables, lists: readonly List[]): { name: string; warning: string; ours: boolean }[] {
   const { prefixed, all } = namesOf(lists);
   return variables.names().flatMap((name) => {
     const holder = variables.layerOf(name)?.values ?? {};
-    const ours = /^(controller|tower|aap)_/.test(name);
     const hint = didYouMean(name, prefixed);
-    if (all.includes(name) || /_configuration_/.test(name) || !firstItem(holder[name])) return [];
+    const ours = /^(controller|tower|aap)_/.test(name);
+    // A misspelt name is suspect whatever it holds, such as a template or the one map of settings.
+    const filled =
+      firstItem(holder[name]) ?? (hint && !isEmpty(holder[name]) && /^\{|\{[{%]/.test(toJson(holder[name])));
+    if (all.includes(name) || /_configuration_/.test(name) || !filled) return [];
     if (!ours && !hint && !/^(ah|hub|eda|gateway)_/.test(name)) return [];
     const meant = lists.find(({ role }) => name.endsWith(`_${role}`) && ours);
     const message = `is not a list that towerkit applies.${meant ? ` Did you mean "${variablesOf(meant)[0]}"?` : hint}`;
-    return [formatProblem({ location: locate(holder[name]), path: [name], message })];
+    const warning = formatProblem({ location: locate(holder[name]), path: [name], message });
+    return [{ name, warning, ours: !/^(ah|hub|eda)_/.test(name) }];
   });
 }
 
-/** All the lists among the variables, of which there must be one. */
-export function wholeInput(variables: Variables, lists: readonly List[]): Input {
-  const input = { ...inputOf(variables, lists), warnings: strayLists(variables, lists) };
-  if (input.parts.length) return input;
-  const message = 'The input has no list to apply, such as controller_organizations.';
-  throw new InputError([message, ...input.warnings].map((line) => ({ message: line })));
+/** A warning for each variable that looks like a list of the format but is not one that towerkit applies. */
+export function strayLists(variables: Variables, lists: readonly List[]): string[] {
+  return straysAmong(variables, lists).map(({ warning }) => warning);
+}
+
+/** All the lists among the variables, of which there must be one. `unread` is what reading the files left out. */
+export function wholeInput(variables: Variables, lists: readonly List[], unread: readonly string[] = []): Input {
+  const { parts } = inputOf(variables, lists);
+  const strays = straysAmong(variables, lists);
+  const hidden = lists
+    .flatMap((list) => barePartsOf(variables, list))
+    .filter(({ name }) => !parts.some((part) => part.name === name) && !isUsed(variables, name))
+    .map(({ list, name, holder }) =>
+      formatProblem({
+        location: locate(holder, name),
+        path: [name],
+        message: `is not applied, because ${variableOf(list)} is given too.`,
+      }),
+    );
+  const warnings = [...strays.map(({ warning }) => warning), ...hidden];
+  if (!parts.some(({ holder, name }) => holder[name] !== null)) {
+    const message = 'The input has no list to apply, such as controller_organizations.';
+    throw new InputError([message, ...warnings].map((line) => ({ message: line })));
+  }
+  const suspect = strays.filter(({ name, ours }) => ours && !isUsed(variables, name)).map(({ warning }) => warning);
+  return { parts, variables, warnings, omissions: [...unread, ...suspect, ...hidden] };
 }

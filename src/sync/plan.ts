@@ -1,23 +1,35 @@
 import { formatProblem, InputError, InterruptedError, type Problem, TowerError } from '../base/errors.ts';
-import { type Outcome, type Result, type Runner, type RunTaskOptions, runEntries, TowerModule } from '../core/index.ts';
-import type { Operation } from '../diff/index.ts';
+import {
+  type Outcome,
+  type Result,
+  type Runner,
+  type RunTaskOptions,
+  runEntries,
+  TowerModule,
+  type Unchecked,
+} from '../core/index.ts';
+import type { Change, Operation } from '../diff/index.ts';
 import { ApiError, ConnectionError } from '../http/index.ts';
 import { checkOptions } from '../params/index.ts';
-import { Claims } from './claims.ts';
+import { Claims, idOf } from './claims.ts';
 import type { Config } from './config.ts';
-import { type ConfigEntry, problemAt, titleOf } from './entry.ts';
+import { type ConfigEntry, problemAt, titleOf, type UncheckedItem } from './entry.ts';
 import { explain } from './explain.ts';
-import { prunings } from './prune/index.ts';
+import { closeEdges, type Doubt, listsToPrune, prunings } from './prune/index.ts';
+import { titleOfTask } from './titles.ts';
 
 /** What each entry would do, or has done. */
 export interface Run {
   outcomes: Outcome<ConfigEntry>[];
   warnings: string[];
+  unchecked: UncheckedItem[];
 }
 
 export interface Plan extends Run {
   /** What each entry may write when the plan is applied. */
   operations: ReadonlyMap<ConfigEntry, readonly Operation[]>;
+  /** The entries that have nothing to write, but whose running job has to end before others can use their object. */
+  awaited: ReadonlySet<ConfigEntry>;
   /** The run that made the plan. It holds the values that files and resolvers gave. */
   planner: Runner;
 }
@@ -69,6 +81,17 @@ function findRepeats(entries: readonly ConfigEntry[], claims: Claims): void {
   }
 }
 
+const isRunningJob = ({ what }: Unchecked): boolean => what === 'running job';
+
+/** An object that the same plan deletes is not left broken by another deletion. */
+function dropDoomed(changes: readonly Change[]): void {
+  const doomed = new Set(changes.filter(({ action }) => action === 'delete').map(idOf));
+  for (const change of changes.filter(({ broken }) => broken)) {
+    change.broken = change.broken?.filter((one) => !doomed.has(idOf(one)));
+    if (!change.broken?.length) delete change.broken;
+  }
+}
+
 function byPlace({ location: a }: Problem, { location: b }: Problem): number {
   return (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0);
 }
@@ -80,6 +103,7 @@ export async function planConfig(
   { prune, samePlan, task, onProgress }: PlanOptions = {},
 ): Promise<Plan> {
   const { entries } = config;
+  const { catalog } = runner;
   const claims = new Claims(entries);
   findRepeats(entries, claims);
   const refuse = (more: Problem[]): void => {
@@ -96,10 +120,11 @@ export async function planConfig(
   const reading = await planner.open({}, options);
   const operations = new Map<ConfigEntry, Operation[]>();
   const changed = new Set<ConfigEntry>();
+  const usedByWrites = new Set<string>();
   const planAll = async (all: readonly ConfigEntry[]): Promise<Run['outcomes']> => {
     let done = 0;
     const outcomes = await runEntries(
-      runner.catalog,
+      catalog,
       all,
       async (entry, args) => {
         if (entry.follows && !changed.has(entry.follows)) return UNCHANGED;
@@ -107,6 +132,8 @@ export async function planConfig(
           ...options,
           inspect(ended): void {
             claims.add(entry, ended);
+            entry.title = titleOfTask(entry, ended);
+            if (ended.operations.length) for (const item of ended.view.referenced) usedByWrites.add(idOf(item));
             operations.set(entry, [...(operations.get(entry) ?? []), ...ended.operations]);
           },
         });
@@ -123,8 +150,35 @@ export async function planConfig(
     return outcomes.filter(({ entry, status }) => status === 'changed' || !entry.follows);
   };
 
+  const doubts: UncheckedItem[] = [];
+  const doubt: Doubt = (one) => doubts.push(one);
+  const listed = prune ? listsToPrune(catalog, config, doubt) : new Set<string>();
+  if (listed.size)
+    await closeEdges(
+      catalog,
+      new TowerModule(reading),
+      entries.filter(({ kind }) => listed.has(kind)),
+    );
   const declared = await planAll(entries);
-  const pruned = prune ? await planAll(await prunings(reading, runner.options.modules, config, claims)) : [];
-  const outcomes = [...declared, ...pruned];
-  return { outcomes, operations, planner, warnings: [...config.warnings, ...warningsOf(outcomes)] };
+  const resolve = (value: unknown): Promise<unknown> => planner.resolve(value, {}, options);
+  const pruning = { task: reading, modules: runner.options.modules, listed, claims, resolve, doubt };
+  const outcomes = [...declared, ...(listed.size ? await planAll(await prunings(pruning)) : [])];
+  dropDoomed(outcomes.flatMap(({ changes }) => changes));
+
+  const unchecked = outcomes.flatMap(({ entry, unchecked }) =>
+    unchecked.map((one) => ({ ...one, item: titleOf(entry), location: entry.location })),
+  );
+  const waiting = new Set(outcomes.flatMap(({ entry, unchecked }) => (unchecked.some(isRunningJob) ? [entry] : [])));
+  const awaited = new Set(
+    [...usedByWrites].flatMap((key) => claims.declared.get(key) ?? []).filter((one) => waiting.has(one)),
+  );
+  const warnings = [...config.warnings, ...reading.warnings, ...doubts.map(({ msg }) => msg), ...warningsOf(outcomes)];
+  return {
+    outcomes,
+    operations,
+    awaited,
+    planner,
+    warnings: [...new Set(warnings)],
+    unchecked: [...unchecked, ...doubts],
+  };
 }

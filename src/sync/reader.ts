@@ -21,6 +21,8 @@ export interface ListItem extends Origin {
 /** Expands variables, and collects the mistakes instead of stopping at the first. */
 export class Reader {
   readonly problems: Problem[] = [];
+  /** The places where a list or an item was expected and there was no value, such as `omit`, none or `""`. */
+  readonly blanks: (Origin & { part: Part })[] = [];
 
   constructor(private readonly variables: Variables) {}
 
@@ -36,7 +38,8 @@ export class Reader {
     return undefined;
   }
 
-  async itemsOf({ name, holder, isSource }: Part): Promise<ListItem[]> {
+  async itemsOf(part: Part): Promise<ListItem[]> {
+    const { name, holder, isSource } = part;
     const value = holder[name];
     const expanded = (written: unknown, origin: Origin): unknown =>
       isSource ? this.#attempt(origin, () => expand(written, this.variables)) : written;
@@ -44,12 +47,14 @@ export class Reader {
     const list = Array.isArray(value) ? value : await expanded(value, whole);
     if (isMap(list) && name.endsWith('_settings')) return [{ ...whole, item: list, written: value }];
     if (!Array.isArray(list) && !isEmpty(list)) this.problems.push({ ...whole, message: 'must be a list.' });
+    else if (!Array.isArray(list)) this.blanks.push({ ...whole, part });
     const items: ListItem[] = [];
     for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
       const location = locate(list, index) ?? locate(written) ?? whole.location;
       const origin = { path: [name, index], location, written };
       // A template may give several items, or none.
       const given = list === value ? await expanded(written, origin) : written;
+      if (given === undefined || given === null) this.blanks.push({ ...origin, part });
       for (const item of [given ?? []].flat()) items.push({ ...origin, item });
     }
     return items;

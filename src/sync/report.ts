@@ -1,16 +1,26 @@
-import { formatLocation, InterruptedError, type Location, TaskError, type TowerError } from '../base/errors.ts';
+import {
+  formatLocation,
+  InputError,
+  InterruptedError,
+  type Location,
+  TaskError,
+  type TowerError,
+} from '../base/errors.ts';
+import { isMap } from '../base/values.ts';
 import type { Change } from '../diff/index.ts';
-import { ConnectionError } from '../http/index.ts';
+import { ApiError, ConnectionError } from '../http/index.ts';
 import { idOf } from './claims.ts';
-import { titleOf } from './entry.ts';
+import { titleOf, type UncheckedItem } from './entry.ts';
 import type { Run } from './plan.ts';
 
 /** An item that failed or was skipped, and why. */
 export interface Unfinished {
-  /** Such as `team "Ops"`. */
+  /** Such as `team "Ops" in Acme`. */
   item: string;
   location?: Location | undefined;
   msg: string;
+  /** What to do about it, if running the same files again would not finish it. */
+  advice?: string;
 }
 
 /** What a plan would do, or what an apply has done. */
@@ -23,6 +33,8 @@ export interface Report {
   changes: Change[];
   failures: Unfinished[];
   skips: Unfinished[];
+  /** What the input asks for and was not compared with the server, each with the reason. */
+  unchecked: UncheckedItem[];
   warnings: string[];
 }
 
@@ -38,11 +50,31 @@ function objectsOf(changes: readonly Change[]): Report['objects'] {
   return objects;
 }
 
-export function reportOf({ outcomes, warnings }: Run): Report {
+type Outcome = Run['outcomes'][number];
+
+/** True if an item, or a node inside it, has `state: exists`. */
+function onlyExists(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(onlyExists);
+  return isMap(value) && (value.state === 'exists' || Object.values(value).filter(Array.isArray).some(onlyExists));
+}
+
+/** A second run goes by what it finds on the server, and that does not show everything that the first left undone. */
+function adviceFor({ entry, changes, error }: Outcome, outcomes: readonly Outcome[]): string | undefined {
+  const source = entry.follows && outcomes.find((other) => other.entry === entry.follows);
+  if (source && (source.status === 'changed' || source.changes.length))
+    return 'A second run would find the source unchanged and not sync it. Sync it with the inventory_source_update module.';
+  const wroteNothing = !error || error instanceof InputError || (error instanceof ApiError && error.status < 500);
+  if (!onlyExists(entry.args) || (wroteNothing && !changes.length)) return undefined;
+  return 'It may be half made, and state: exists would leave it so. Apply it once with state: present, or delete it.';
+}
+
+export function reportOf({ outcomes, warnings, unchecked }: Run): Report {
   const having = (status: string): Run['outcomes'] => outcomes.filter((outcome) => outcome.status === status);
-  const unfinished = ({ entry, error, blocker, status }: Run['outcomes'][number]): Unfinished => {
+  const unfinished = (outcome: Outcome): Unfinished => {
+    const { entry, error, blocker, status } = outcome;
     const skip = blocker ? `It depends on ${titleOf(blocker)}, which failed.` : 'The run was stopped first.';
-    return { item: titleOf(entry), location: entry.location, msg: status === 'failed' ? (error?.message ?? '') : skip };
+    const [msg, advice] = [status === 'failed' ? (error?.message ?? '') : skip, adviceFor(outcome, outcomes)];
+    return { item: titleOf(entry), location: entry.location, msg, ...(advice && { advice }) };
   };
   const changes = outcomes.flatMap((outcome) => outcome.changes);
   const [failures, skips] = [having('failed').map(unfinished), having('skipped').map(unfinished)];
@@ -54,12 +86,13 @@ export function reportOf({ outcomes, warnings }: Run): Report {
     changes,
     failures,
     skips,
+    unchecked,
     warnings,
   };
 }
 
-export function describeUnfinished({ item, location, msg }: Unfinished): string {
-  return `${location ? `${formatLocation(location)}: ` : ''}${item}: ${msg}`;
+export function describeUnfinished({ item, location, msg, advice }: Unfinished): string {
+  return `${location ? `${formatLocation(location)}: ` : ''}${item}: ${msg}${advice ? ` ${advice}` : ''}`;
 }
 
 /** What an apply that did not finish amounts to, with its report as the `result`. */
@@ -67,7 +100,7 @@ export function failureOf(run: Run): TowerError | undefined {
   const report = reportOf(run);
   const errors = run.outcomes.map(({ error }) => error);
   if (!report.failures.length && !report.skips.length) return undefined;
-  const lines = report.failures.map(describeUnfinished).join('\n');
+  const lines = [...report.failures, ...report.skips.filter(({ advice }) => advice)].map(describeUnfinished).join('\n');
   const unreachable = errors.some((error) => error instanceof ConnectionError);
   const error: TowerError = errors.some((one) => one instanceof InterruptedError)
     ? new InterruptedError()

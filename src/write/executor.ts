@@ -4,7 +4,7 @@ import { settleAll } from '../base/promises.ts';
 import type { Fields } from '../base/values.ts';
 import type { Operation, Request } from '../diff/index.ts';
 import type { Reply } from '../http/index.ts';
-import type { Overlay, View } from '../read/index.ts';
+import { impactOf, type Overlay, type View } from '../read/index.ts';
 import { Sender } from './send.ts';
 import { awaitContents } from './send-copy.ts';
 import { Simulator } from './simulate.ts';
@@ -56,7 +56,8 @@ export class Executor {
    * Carries out the operations on one object, in order, and gives the object as it is afterwards.
    * All are approved before the first is made, so a refusal never leaves the object half changed.
    */
-  async run(operations: readonly Exclude<Operation, Request>[], subject: Subject): Promise<Outcome> {
+  async run(given: readonly Exclude<Operation, Request>[], subject: Subject): Promise<Outcome> {
+    const operations = await Promise.all(given.map((operation) => this.#described(operation, subject.item)));
     for (const operation of operations) this.#approve(operation);
     const outcome: Outcome = { item: subject.item, response: undefined };
     const perform = async (operation: Exclude<Operation, Request>): Promise<void> => {
@@ -87,6 +88,16 @@ export class Executor {
   /** Discards what check mode has planned for an object, because a real task is about to converge it. */
   claim(endpoint: string, item: Item): void {
     if (!this.options.check) this.options.planned.forget(endpoint, item);
+  }
+
+  /** An operation with the whole key of its object and, for a deletion that is reviewed, with what that does to others. */
+  async #described<O extends Exclude<Operation, Request>>(operation: O, item: Item): Promise<O> {
+    const { view, options } = this;
+    const { key } = await view.complete(operation);
+    const reviewed =
+      operation.action === 'delete' && (options.check || options.approve) && view.catalog.has(operation.kind);
+    if (!reviewed) return { ...operation, key };
+    return { ...operation, key, impact: await impactOf(view.batched(), operation.kind, item, Boolean(operation.via)) };
   }
 
   #approve(operation: Operation): void {

@@ -31,6 +31,7 @@ export class Simulator {
         break;
       case 'delete':
         planned.delete(endpoint, item.id);
+        for (const { kind, id } of operation.impact?.along ?? []) planned.delete(kind, id as number);
         return { item, response: undefined };
       default: {
         const member = subject.members?.get(`${operation.member.kind}/${operation.member.id}`) as Item;

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.ts';
 import { p } from '../../params/index.ts';
-import { applyPlan, describeUnfinished, failureOf, type Report, reportOf, titleOf } from '../../sync/index.ts';
+import { applyPlan, describeUnfinished, failureOf, type Report, reportOf, titleOf, verbOf } from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
@@ -13,7 +13,7 @@ async function confirm(context: Context): Promise<void> {
   if (!/^y(es)?$/i.test(answer.trim())) throw new InputError('Nothing was changed: the answer was not yes.');
 }
 
-function printUnfinished({ output }: Context, { changes, failures, skips }: Report): void {
+function printUnfinished({ output }: Context, { changes, failures, skips }: Report, relaunches: boolean): void {
   output.line(changes.length ? '\nDone:' : '\nNothing was done.', 'bold');
   output.changes(changes, { fields: false });
   for (const [heading, items, colour] of [
@@ -23,7 +23,10 @@ function printUnfinished({ output }: Context, { changes, failures, skips }: Repo
     if (items.length) output.line(heading, 'bold');
     for (const item of items) output.line(`  ${describeUnfinished(item)}`, colour);
   }
-  output.line('Running it again does what is left.');
+  if ([...failures, ...skips].some(({ advice }) => advice))
+    output.line('Running it again is not enough: follow the advice above too.');
+  else output.line('Running it again does what is left.');
+  if (relaunches) output.line('That also repeats the launches that were made.');
 }
 
 export const command = defineCommand({
@@ -50,8 +53,8 @@ export const command = defineCommand({
     if (!flags.yes) await confirm(context);
     const done = await applyPlan(runner, config, plan, {
       task: { observer: { ...context.observer, progress: () => {} } },
-      onProgress(count, total, { entry, status }): void {
-        const line = `[${count}/${total}] ${status}: ${titleOf(entry)}`;
+      onProgress(count, total, { entry, status, changes }): void {
+        const line = `[${count}/${total}] ${status === 'changed' ? verbOf(entry, changes) : status}: ${titleOf(entry)}`;
         if (io.stderr.isTTY && !('CI' in io.env)) output.progress(line);
         else if (status !== 'skipped') output.note(line, 'dim');
       },
@@ -59,7 +62,10 @@ export const command = defineCommand({
     output.progress(undefined);
     const [report, failure] = [reportOf(done), failureOf(done)];
     report.warnings.forEach(output.warn);
-    if (failure) printUnfinished(context, report);
+    const launched = done.outcomes.some(
+      ({ entry, changes }) => entry.stage === 'last' && !entry.follows && changes.length,
+    );
+    if (failure) printUnfinished(context, report, launched);
     conclude(context, report, failure && { failed: true, msg: failure.message });
     return failure ? exitCodeOf(failure) : EXIT.ok;
   },

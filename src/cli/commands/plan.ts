@@ -43,15 +43,30 @@ export async function readPlan(
   return { runner, config, plan, report };
 }
 
-export function printPlan({ output }: Context, { changed, changes, objects }: Report): void {
-  const runs = objects.run ? `, ${objects.run} to run` : '';
+/** Such as ` Not checked: 1 running job, 2 lists to prune.` It is made to follow a sentence. */
+function uncheckedIn({ unchecked }: Report): string {
+  const counts = [...new Set(unchecked.map(({ what }) => what))].map((what) => {
+    const { length } = unchecked.filter((one) => one.what === what);
+    return `${length} ${length > 1 ? what.replace(/(?= to |$)/, 's') : what}`;
+  });
+  return counts.length ? ` Not checked: ${counts.join(', ')}.` : '';
+}
+
+export function printPlan({ output }: Context, report: Report): void {
+  const { changed, changes, objects, unchecked } = report;
   output.changes(changes);
-  if (!changed) output.line('No changes: the server is as declared.', 'green');
-  else
-    output.line(
-      `\nPlan: ${objects.create} to create, ${objects.update} to update, ${objects.delete} to delete${runs}.`,
-      'bold',
-    );
+  if (!changed) {
+    if (unchecked.length) output.line(`No changes in what was checked.${uncheckedIn(report)}`, 'yellow');
+    else output.line('No changes: the server is as declared.', 'green');
+    return;
+  }
+  const runs = objects.run ? `, ${objects.run} to run` : '';
+  const counts = `${objects.create} to create, ${objects.update} to update, ${objects.delete} to delete${runs}`;
+  const taken = changes.flatMap(({ along = [] }) => along).reduce((sum, { count }) => sum + count, 0);
+  output.line(
+    `\nPlan: ${counts}.${taken ? ` The deletions take ${taken} more along.` : ''}${uncheckedIn(report)}`,
+    'bold',
+  );
 }
 
 /** Ends a command with its report, for programs or as a recap. */

@@ -5,6 +5,7 @@ import { type Ref, storedParams } from '../../params/index.ts';
 import { Reader } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
 import { itemOf } from './items.ts';
+import { warnOfOmissions } from './left-out.ts';
 import { inOrder } from './names.ts';
 import { rolesOf } from './roles.ts';
 import { withVariables } from './secrets.ts';
@@ -78,6 +79,12 @@ export async function dump(runner: Runner, { organization, out }: DumpOptions = 
     const estate = new Estate(new Reader(server, catalog), only);
     const lists = await Promise.all(
       catalog.lists.map(async (list) => [variableOf(list), await itemsOf(estate, server, list)] as const),
+    );
+    const modules = server.get_modules();
+    const endpoints = new Set(catalog.lists.flatMap(({ module }) => modules[module]?.resource?.endpoint ?? []));
+    await warnOfOmissions(
+      estate,
+      [...endpoints].map((endpoint) => catalog.kind(endpoint)),
     );
     return withVariables(filterValues(Object.fromEntries(lists), (items) => items.length > 0));
   });

@@ -1,5 +1,5 @@
 import { wordsOf } from '../../base/items.ts';
-import { type Fields, isMap } from '../../base/values.ts';
+import { type Fields, isEmpty, isMap } from '../../base/values.ts';
 import { type Catalog, UNIFIED } from '../../catalog/index.ts';
 import type { Ref } from '../../params/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
@@ -29,9 +29,15 @@ export async function inOrder({ catalog }: Estate, objects: readonly EstateObjec
   return keyed.sort((a, b) => compareText(a.text, b.text)).map(({ object }) => object);
 }
 
+/** The parts of a key that can tell an object from its namesakes, outermost first. */
+function partsOf(endpoint: string, { kind }: EstateObject): string[] {
+  return [...(endpoint === UNIFIED ? ['type'] : []), ...kind.qualifiers, ...Object.keys(kind.parents).reverse()];
+}
+
 /**
- * The shortest reference that means `object` and no other at `endpoint`. That is its name if the name is unique, or
- * unique in the organization `near`, where references are sought first. Otherwise it is a part of its natural key.
+ * A reference to `object` at `endpoint` that stays right whatever other organizations name their objects. In the
+ * organization `near`, where references are sought first, it is the name, with as much of the key as that organization's
+ * namesakes call for. Anywhere else it is the whole key.
  */
 export async function refTo(
   estate: Estate,
@@ -40,20 +46,22 @@ export async function refTo(
   near?: number | null,
 ): Promise<Ref> {
   const { name, row, kind } = object;
+  const local = Boolean(near) && object.organization === near;
   const namesakes = await estate.anywhere(endpoint, { [kind.nameField]: name });
-  let others = namesakes.filter((other) => other.row.id !== row.id);
-  const isNear = (one: EstateObject): boolean => Boolean(near) && one.organization === near;
-  if (!others.length || (isNear(object) && !others.some(isNear))) return name;
+  // An object that the login cannot see is known only by name and id. Its name keeps meaning it, except beside a near one.
+  const isRival = (other: EstateObject): boolean => (local || row.hidden ? other.organization === near : true);
+  let others = namesakes.filter((other) => other.row.id !== row.id && isRival(other));
+  const whole = !local && (endpoint === UNIFIED || !isEmpty(kind.parents));
 
   const key: Fields = { name };
-  for (const field of ['type', ...kind.qualifiers, ...Object.keys(kind.parents).reverse()]) {
-    if (others.every((other) => other.row[field] === row[field])) continue;
+  for (const field of row.hidden ? [] : partsOf(endpoint, object)) {
+    if (!whole && others.every((other) => other.row[field] === row[field])) continue;
     others = others.filter((other) => other.row[field] === row[field]);
     const of = kind.parents[field];
     const parent = of && (await object.linked(field, of));
     key[field] = of && parent ? await refTo(estate, of, parent) : row[field];
   }
-  if (!others.length) return key;
+  if (!others.length) return Object.keys(key).length > 1 ? key : name;
   estate.reader.server.warn(
     `Only its id tells the ${wordsOf(row.type)} "${name}" from another, so references to it fit this server alone. Rename one of them.`,
   );

@@ -1,8 +1,11 @@
+import { TaskError } from '../../base/errors.ts';
 import { type Item, nameOf } from '../../base/items.ts';
 import type { Fields } from '../../base/values.ts';
 import { roleOptionOf } from '../../catalog/index.ts';
 import { keyOf } from '../../core/index.ts';
-import type { EstateObject } from '../../estate/index.ts';
+import type { Estate, EstateObject } from '../../estate/index.ts';
+import { hasStatus } from '../../http/index.ts';
+import { kindAssigned, seesEverything } from '../../read/index.ts';
 import { type Claims, grantOf, idOf } from '../claims.ts';
 import type { StrayFinder } from './objects.ts';
 
@@ -19,11 +22,41 @@ export async function usersIn({ estate, claims }: StrayFinder): Promise<EstateOb
   return (await Promise.all([...ids].map((id) => estate.anywhere('users', { id })))).flat();
 }
 
-/** The users whom the files do not name, and who hold no role outside the declared organizations. */
+/** Why it cannot be known whether users hold roles elsewhere, if it cannot. */
+async function blindSpot({ reader }: Estate): Promise<string | undefined> {
+  const [me] = await reader.list('me');
+  if (!me || !seesEverything(me)) return 'this login cannot see their roles in other organizations';
+  // Without a gateway there is no such service, which is a TaskError and costs no request.
+  const gateway = await reader.server
+    .get_endpoint('gateway:me')
+    .catch((error: unknown) => !(error instanceof TaskError));
+  return gateway ? 'their roles in other services, and how they log in, are known only to the gateway' : undefined;
+}
+
+/** True if all of a user's roles, custom ones too, are on objects of the estate. */
+async function holdsRolesOnlyIn(estate: Estate, user: EstateObject): Promise<boolean> {
+  // A server that has no custom roles lacks this list.
+  const assignments = await estate.reader
+    .list('role_user_assignments', { user: user.row.id })
+    .catch((error: unknown) => (hasStatus(error, 404) ? [] : Promise.reject(error)));
+  const assigned = assignments.map(async (row) => {
+    const kind = kindAssigned(estate.catalog, row);
+    return (kind && (await estate.anywhere(kind.endpoint, { id: Number(row.object_id) }))[0]) ?? null;
+  });
+  const resources = [...(await user.grants()).map(({ resource }) => resource), ...(await Promise.all(assigned))];
+  return resources.every((resource) => estate.covers(resource));
+}
+
+/** The users whom the files do not name, and who surely hold no role outside the declared organizations. */
 export async function strayUsers(finder: StrayFinder, users: readonly EstateObject[]): Promise<EstateObject[]> {
-  const strays = await finder.among(users);
-  const grants = await Promise.all(strays.map((user) => user.grants()));
-  return strays.filter((_, index) => grants[index]?.every(({ resource }) => finder.estate.covers(resource)));
+  const candidates = await finder.among(users);
+  const inside = await Promise.all(candidates.map((user) => holdsRolesOnlyIn(finder.estate, user)));
+  const strays = candidates.filter((_, index) => inside[index]);
+  const doubt = strays.length ? await blindSpot(finder.estate) : undefined;
+  if (!doubt) return strays;
+  for (const user of strays)
+    finder.spare(user, `The user "${user.name}" is not pruned: ${doubt}. Use state: absent to delete the account.`);
+  return [];
 }
 
 /** True for the roles that come with a user's `organization` and with a credential's `user` or `team`. */
@@ -41,7 +74,7 @@ function isImplied(claims: Claims, grantee: Item, role: string, resource: Item):
 export async function revocations(
   { estate, claims, isTaken }: StrayFinder,
   users: readonly EstateObject[],
-): Promise<{ label: string; args: Fields }[]> {
+): Promise<Fields[]> {
   const grantees = [...users, ...(await estate.objects(estate.catalog.kind('teams')))].filter((one) => !isTaken(one));
   const lists = grantees.map(async (grantee) =>
     (await grantee.grants()).flatMap(({ role, resource }) => {
@@ -49,8 +82,7 @@ export async function revocations(
       if (!resource || !role || !option || !estate.covers(resource) || isTaken(resource)) return [];
       const grant = [grantee.row, role, resource.row] as const;
       if (claims.grants.has(grantOf(...grant)) || isImplied(claims, ...grant)) return [];
-      const args = { role, [grantee.kind.endpoint]: [{ id: grantee.row.id }], [option]: [{ id: resource.row.id }] };
-      return [{ label: `${role} of ${grantee.name} on ${resource.name}`, args }];
+      return [{ role, [grantee.kind.endpoint]: [{ id: grantee.row.id }], [option]: [{ id: resource.row.id }] }];
     }),
   );
   return (await Promise.all(lists)).flat();

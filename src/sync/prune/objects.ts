@@ -2,7 +2,7 @@ import { dig } from '../../base/paths.ts';
 import { holderOf, type Kind, mayPrune } from '../../catalog/index.ts';
 import { keyOf } from '../../core/index.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
-import { checkOptions, mentionsOf } from '../../params/index.ts';
+import { checkOptions, mentionsOf, spellingsOf } from '../../params/index.ts';
 import { type Claims, idOf } from '../claims.ts';
 
 /** Finds the objects of an estate that the files neither declare nor refer to. */
@@ -12,6 +12,10 @@ export class StrayFinder {
   constructor(
     readonly estate: Estate,
     readonly claims: Claims,
+    /** The objects that the files need, by type and id. */
+    private readonly needed: ReadonlySet<string>,
+    /** Is told of an object that the files do not declare and that stays all the same, and why. */
+    readonly spare: (object: EstateObject, why: string) => void,
   ) {}
 
   /** True for an object that is already to be pruned. What it holds goes with it, and so do its roles. */
@@ -27,9 +31,10 @@ export class StrayFinder {
   /** Those of these objects that the files do not name, and whose kind lets them go. */
   async among(candidates: readonly EstateObject[]): Promise<EstateObject[]> {
     const { reader } = this.estate;
-    const strays = candidates.filter((object) => !this.claims.named.has(idOf(object.row)) && !this.isTaken(object));
+    const strays = candidates.filter((object) => !this.needed.has(idOf(object.row)) && !this.isTaken(object));
     const verdicts = await Promise.all(strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path))));
-    for (const verdict of verdicts) if (typeof verdict === 'string') reader.server.warn(verdict);
+    for (const [index, verdict] of verdicts.entries())
+      if (typeof verdict === 'string') this.spare(strays[index] as EstateObject, verdict);
     return strays.filter((_, index) => verdicts[index] === true);
   }
 
@@ -46,6 +51,11 @@ export class StrayFinder {
       const args = entry ? checkOptions(entry.module.params, entry.args).args : {};
       const listed = args[kind.inline ?? ''];
       if (!entry || !Array.isArray(listed) || args.state === 'exists') return [];
+      // An empty text decodes to an empty list, but only [] says that there should be none.
+      const written = Object.entries(entry.args).find(
+        ([key]) => spellingsOf(entry.module.params).get(key) === kind.inline,
+      );
+      if (!listed.length && !Array.isArray(written?.[1])) return [];
       const mentioned = mentionsOf(entry.module.params, args).filter(({ endpoint }) => endpoint === kind.endpoint);
       const names = [...listed.map((one) => dig(one, kind.nameField)), ...mentioned.map(({ ref }) => ref)].map(keyOf);
       // A name that comes from a reference could be any.
