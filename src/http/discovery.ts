@@ -21,7 +21,7 @@ function rootAt(index: unknown, version: string, ...path: string[]): string | un
 /** Asks the server what it is, in one request that needs no login. */
 export async function discover(transport: Transport, host: string, prefix: string | undefined): Promise<Roots> {
   const url = serverUrl(host, '/api/');
-  const index = await transport.send('GET', url).then(
+  const index = await transport.send('GET', url, { optional: true }).then(
     ({ body }) => body,
     (error: unknown) => {
       // Some proxies guard or hide the index and pass the API itself.

@@ -42,6 +42,11 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
+/** True if the server says that an object does not exist. A page of HTML or text says nothing about the object. */
+export function isGone(error: unknown): boolean {
+  return hasStatus(error, 404) && (isMap(error.body) || error.body === '');
+}
+
 function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }

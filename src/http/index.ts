@@ -1,4 +1,15 @@
 export { Client } from './client.ts';
+export { deleteAt, hasMembership, hasValues, sendUnlessDone } from './confirm.ts';
 export { createDispatcher } from './dispatcher.ts';
 export { ApiError, ConnectionError, hasStatus } from './errors.ts';
-export type { ClientOptions, DispatcherOptions, Item, Method, Page, Query, Reply, RequestOptions } from './types.ts';
+export type {
+  ClientOptions,
+  DispatcherOptions,
+  Item,
+  Method,
+  Page,
+  Query,
+  Reply,
+  RequestOptions,
+  Send,
+} from './types.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
-import { type ApiError, hasStatus } from './errors.ts';
+import { type ApiError, hasStatus, isGone } from './errors.ts';
 import type { Call, Transport } from './transport.ts';
 import type { ClientOptions, Method, Page, Reply } from './types.ts';
 
@@ -11,6 +11,8 @@ export class Session {
   readonly #transport: Transport;
   readonly #tokens: URL;
   readonly #basic: string | undefined;
+  /** The descriptions of token requests that got no clear reply and were not seen to arrive. */
+  readonly #strays = new Set<string>();
   #basicLeft: number;
   #login: Promise<string | undefined> | undefined;
   #made: { id: unknown; authorization: string } | undefined;
@@ -43,6 +45,11 @@ export class Session {
   }
 
   async logOut(): Promise<void> {
+    for (const description of this.#strays) {
+      await this.#revokeLost(description).catch((error: unknown) => {
+        this.#options.warn?.(`A login token ("${description}") may be left; check, and delete it. ${messageOf(error)}`);
+      });
+    }
     if (!this.#made) return;
     const { id, authorization } = this.#made;
     await this.#revoke(id, authorization).catch((error: unknown) => {
@@ -69,6 +76,7 @@ export class Session {
       .send('POST', this.#tokens, {
         authorization: this.#basic,
         body: { description, application: null, scope: 'write' },
+        optional: true,
         recover: () => this.#revokeLost(description),
       })
       .catch((error: unknown) => {
@@ -86,13 +94,14 @@ export class Session {
   async #revokeLost(description: string): Promise<undefined> {
     const url = new URL(`?${new URLSearchParams({ description })}`, this.#tokens);
     const found = await this.#transport
-      .send<Page>('GET', url, { authorization: this.#basic, cleanUp: true })
+      .send<Page>('GET', url, { authorization: this.#basic, cleanUp: true, optional: true })
       .catch((error: unknown) => {
         if (!hasStatus(error, 403, 404)) throw error;
       });
-    for (const token of found?.body.results ?? []) {
-      if (token.description === description) await this.#revoke(token.id, this.#basic);
-    }
+    const lost = (found?.body.results ?? []).filter((token) => token.description === description);
+    // The request may still arrive, so the end of the run looks again.
+    if (!lost.length) this.#strays.add(description);
+    for (const { id } of lost) if (id !== this.#made?.id) await this.#revoke(id, this.#basic);
   }
 
   async #revoke(id: unknown, authorization: string | undefined): Promise<void> {
@@ -100,7 +109,7 @@ export class Session {
       await this.#transport.send('DELETE', new URL(`${id}/`, this.#tokens), { authorization, cleanUp: true });
     } catch (error) {
       // Either means that it is gone already.
-      if (!hasStatus(error, 401, 404)) throw error;
+      if (!hasStatus(error, 401) && !isGone(error)) throw error;
     }
   }
 

@@ -9,18 +9,24 @@ import { createDispatcher } from './dispatcher.ts';
 import { ApiError, ConnectionError, describeBody } from './errors.ts';
 import { type Answer, type Breakdown, exchange, type Outgoing } from './exchange.ts';
 import { BRIEF, diagnose, type Fault, faultOfStatus, PERSISTENT } from './faults.ts';
+import { ForeignReplies } from './foreign.ts';
 import { proxyFor } from './proxy.ts';
 import { type Pacing, withRetries } from './retry.ts';
 import type { ClientOptions, Method, Reply, RequestOptions } from './types.ts';
 
 const MAX_REDIRECTS = 5;
 const CLEAN_UP_TRIES = 5;
+const CHECK_PROXY = 'Check the host setting, and any proxy or login page in front of the server';
 
 export interface Call<T> extends RequestOptions<T> {
   authorization?: string | undefined;
   /** Tidying up, which goes ahead after an interrupt. */
   cleanUp?: boolean | undefined;
+  /** A proxy may hide this endpoint on purpose, so its 404 is as good as the server's. */
+  optional?: boolean | undefined;
 }
+
+type Attempt = Outgoing & Pick<Call<unknown>, 'optional'>;
 
 function wantsText(url: URL): boolean {
   return (url.searchParams.get('format') ?? 'json') !== 'json';
@@ -31,6 +37,7 @@ export class Transport {
   readonly #options: ClientOptions;
   readonly #limit: LimitFunction;
   readonly #stop = new AbortController();
+  readonly #foreign = new ForeignReplies();
   readonly #interrupt = (): void => this.stop(new InterruptedError());
   #dispatcher: Promise<Dispatcher> | undefined;
   #reached = false;
@@ -67,11 +74,12 @@ export class Transport {
       ...(call.authorization && { authorization: call.authorization }),
     };
     const pacing: Pacing = call.cleanUp ? { delay: this.pacing.delay, tries: CLEAN_UP_TRIES } : this.pacing;
-    const attempt = (): Promise<Reply<T> | Fault> => this.#attempt({ method, url, headers, body }, pacing.signal);
+    const request: Attempt = { method, url, headers, body, optional: call.optional };
+    const attempt = (): Promise<Reply<T> | Fault> => this.#attempt(request, pacing.signal);
     return withRetries(method, call, pacing, () => this.#limit(attempt));
   }
 
-  async #attempt<T>(request: Outgoing, signal: AbortSignal | undefined, redirects = 0): Promise<Reply<T> | Fault> {
+  async #attempt<T>(request: Attempt, signal: AbortSignal | undefined, redirects = 0): Promise<Reply<T> | Fault> {
     const answer = await this.#exchange(request, signal);
     if ('error' in answer) return this.#breakdown(request, answer);
     this.#reached = true;
@@ -126,26 +134,30 @@ export class Transport {
     };
   }
 
-  #read<T>(request: Outgoing, answer: Answer): Reply<T> | Fault {
-    const { method, url } = request;
+  #read<T>(request: Attempt, answer: Answer): Reply<T> | Fault {
+    const { method, url, optional } = request;
     const { status, headers, text } = answer;
     const { secrets } = this.#options;
-    if (status >= 400) {
-      return faultOfStatus(new ApiError(method, url.href, { status, body: parseJson(text) ?? text }, secrets), answer);
+    const json = parseJson(text);
+    // Nothing says whether whatever gave such a reply has passed the request on.
+    const doubt = (cause: string, tries: number): Fault => ({
+      error: this.#error(request, cause),
+      tries,
+      uncertain: true,
+    });
+    if (this.#foreign.isForeign(request, answer, json) && !(optional && status === 404)) {
+      const what = text ? `the reply (HTTP ${status})` : `the empty reply (HTTP ${status})`;
+      return doubt(`${what} is not the server's own. ${CHECK_PROXY}`, PERSISTENT);
     }
+    if (status >= 400)
+      return faultOfStatus(new ApiError(method, url.href, { status, body: json ?? text }, secrets), answer);
     if (wantsText(url)) return { status, body: text as T };
-    const body = text === '' && method !== 'GET' ? null : parseJson(text);
+    const body = text === '' && method !== 'GET' ? null : json;
     if (body !== undefined) return { status, body: body as T };
     const type = headers['content-type'] ?? 'no type';
-    if (/^\s*</.test(text) || !type.includes('json')) {
-      const what = /^\s*</.test(text) ? describeBody(secrets.redact(text)) : `the reply is not JSON (${type})`;
-      throw this.#error(request, `${what}. Check the host setting, and any proxy or login page in front of the server`);
-    }
-    return {
-      error: this.#error(request, 'the reply is truncated or not valid JSON'),
-      tries: PERSISTENT,
-      uncertain: true,
-    };
+    if (/^\s*</.test(text)) return doubt(`${describeBody(secrets.redact(text))}. ${CHECK_PROXY}`, 1);
+    if (!type.includes('json')) return doubt(`the reply is not JSON (${type}). ${CHECK_PROXY}`, 1);
+    return doubt('the reply is truncated or not valid JSON', PERSISTENT);
   }
 
   #error({ method, url }: Outgoing, cause: string, route = ''): ConnectionError {

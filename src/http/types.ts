@@ -9,6 +9,10 @@ export type Query = Record<string, string | number | boolean | null | undefined 
 
 export type Method = 'GET' | 'HEAD' | 'OPTIONS' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
+export function isRead(method: Method): boolean {
+  return method === 'GET' || method === 'HEAD' || method === 'OPTIONS';
+}
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface Reply<T = unknown> {
@@ -27,8 +31,12 @@ export interface RequestOptions<T = unknown> {
   body?: unknown;
   /** Sending this POST twice does no harm. */
   repeatable?: boolean | undefined;
-  /** Looks up whether a POST whose reply was lost took effect. Undefined means that it did not, so it is sent again. */
+  /** Looks up whether a write that got no clear reply took effect. If it gives undefined, the write is sent again. */
   recover?: (() => Promise<Reply<T> | undefined>) | undefined;
+  /** The write would do harm if it arrived twice. It is not sent again, and `recover` is asked for a while instead. */
+  once?: boolean | undefined;
+  /** Is called at the end if an attempt got no clear reply and was not seen to arrive, so that it may yet. */
+  onStray?: (() => void) | undefined;
 }
 
 /** Sends one request to a server path or a path under the API root. */

@@ -2,7 +2,7 @@ import { TaskError } from '../base/errors.ts';
 import { type Item, wordsOf } from '../base/items.ts';
 import { poll, type Waiter } from '../base/polling.ts';
 import { identityFields, type Kind } from '../catalog/index.ts';
-import { type Client, hasStatus } from '../http/index.ts';
+import { type Client, deleteAt, hasStatus } from '../http/index.ts';
 
 /** As many as fit into one URL. */
 const MAX_NAMES = 20;
@@ -49,9 +49,9 @@ export class DuplicateFinder {
 export async function deleteDuplicate(client: Client, waiter: Waiter, endpoint: string, made: Item): Promise<void> {
   const what = `${wordsOf(made.type)} "${made.name}"`;
   const attempt = (): Promise<unknown> =>
-    client
-      .request('DELETE', `${endpoint}/${made.id}`)
-      .catch((error: unknown) => (hasStatus(error, 403, 409) ? undefined : Promise.reject(error)));
+    deleteAt(client.request.bind(client), `${endpoint}/${made.id}`).catch((error: unknown) =>
+      hasStatus(error, 403, 409) ? undefined : Promise.reject(error),
+    );
   if (!(await poll(waiter, `a second ${what} to be deleted`, attempt, { timeout: 120 })))
     throw new TaskError(`Another run created the ${what} at the same moment. Delete the second one, id ${made.id}.`);
 }

@@ -37,17 +37,24 @@ async function inHalves<T, U>(batch: T[], send: (half: T[]) => Promise<U[]>): Pr
   return [...(await send(batch.slice(0, middle))), ...(await send(batch.slice(middle)))];
 }
 
+interface NewHost {
+  fields: Fields;
+  onStray(): void;
+}
+
 /** Creates and deletes hosts with the server's bulk requests, each of which succeeds or fails as a whole. */
 export class HostBatches {
-  readonly #creates = new Batcher<Fields, Item[]>(MAX_CREATES);
+  readonly #creates = new Batcher<NewHost, Item[]>(MAX_CREATES);
   readonly #deletes = new Batcher<number, unknown>(MAX_DELETES);
 
   constructor(private readonly client: Client) {}
 
   /** Gives undefined if the host has to be created alone. That is also how a bad host gets an error of its own. */
-  async create({ inventory, ...host }: Fields): Promise<Item | undefined> {
-    const all = await this.#creates.add(inventory, host, (hosts) => this.#create(inventory as number, hosts));
-    const made = all.find(({ name }) => name === host.name);
+  async create({ inventory, ...fields }: Fields, onStray: () => void): Promise<Item | undefined> {
+    const all = await this.#creates.add(inventory, { fields, onStray }, (hosts) =>
+      this.#create(inventory as number, hosts),
+    );
+    const made = all.find(({ name }) => name === fields.name);
     return made && { ...made, type: 'host', inventory };
   }
 
@@ -55,8 +62,12 @@ export class HostBatches {
     await this.#deletes.add('all', id, (ids) => this.#delete(ids));
   }
 
-  async #create(inventory: number, hosts: Fields[]): Promise<Item[]> {
-    if (hosts.length < 2) return [];
+  async #create(inventory: number, batch: NewHost[]): Promise<Item[]> {
+    if (batch.length < 2) return [];
+    const hosts = batch.map(({ fields }) => fields);
+    const onStray = (): void => {
+      for (const host of batch) host.onStray();
+    };
     const recover = async (): Promise<Reply<{ hosts: Item[] }> | undefined> => {
       const script = await readScript(this.client, { id: inventory });
       const found = hosts.flatMap((host) =>
@@ -65,22 +76,32 @@ export class HostBatches {
       return found.length === hosts.length ? { status: 201, body: { hosts: found as Item[] } } : undefined;
     };
     try {
-      const { body } = await this.client.request('POST', 'bulk/host_create', { body: { inventory, hosts }, recover });
+      const { body } = await this.client.request('POST', 'bulk/host_create', {
+        body: { inventory, hosts },
+        recover,
+        onStray,
+      });
       return body.hosts;
     } catch (error) {
       if (!(error instanceof ApiError) || error.status >= 500) throw error;
-      return error.status === 400 ? inHalves(hosts, (half) => this.#create(inventory, half)) : [];
+      return error.status === 400 ? inHalves(batch, (half) => this.#create(inventory, half)) : [];
     }
   }
 
   async #delete(ids: number[]): Promise<never[]> {
+    const remaining = async (): Promise<number[]> =>
+      (await this.client.all('hosts', { id__in: ids.join() })).map(({ id }) => id);
     const recover = async (): Promise<Reply | undefined> =>
-      (await this.client.page('hosts', { id: ids[0] })).count ? undefined : { status: 201, body: {} };
+      (await remaining()).length ? undefined : { status: 201, body: {} };
     try {
       await this.client.request('POST', 'bulk/host_delete', { body: { hosts: ids }, recover });
       return [];
     } catch (error) {
-      if (!hasStatus(error, 400) || ids.length < 2) throw error;
+      if (!hasStatus(error, 400)) throw error;
+      // The server refuses the whole batch if someone else has deleted one of its hosts.
+      const left = await remaining();
+      if (left.length < ids.length) return left.length ? this.#delete(left) : [];
+      if (ids.length < 2) throw error;
       return inHalves(ids, (half) => this.#delete(half));
     }
   }

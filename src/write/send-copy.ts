@@ -19,6 +19,8 @@ export async function sendCopy(view: View, { kind: endpoint, key: { name } }: Co
   const response = await view.client.request<Item>('POST', `${endpoint}/${source.id}/copy`, {
     body: { name },
     recover,
+    // The server does not check a copy's name, so it would make a second one.
+    once: true,
   });
   // The server also copies what the object holds.
   view.cache.drop();

@@ -1,13 +1,23 @@
 import type { Item } from '../base/items.ts';
 import { poll, type Waiter } from '../base/polling.ts';
-import { isEmpty } from '../base/values.ts';
+import { type Fields, isEmpty } from '../base/values.ts';
 import { type Association, bodyOf, type Delete, type Operation, type Request, type Update } from '../diff/index.ts';
-import { hasStatus, type Reply } from '../http/index.ts';
+import {
+  deleteAt,
+  hasMembership,
+  hasStatus,
+  hasValues,
+  type Reply,
+  type RequestOptions,
+  type Send,
+  sendUnlessDone,
+} from '../http/index.ts';
 import type { Overlay, View } from '../read/index.ts';
 import { withSurvey } from './expected-row.ts';
 import { sendCopy } from './send-copy.ts';
 import { sendCreate } from './send-create.ts';
-import type { Batches, Outcome, Subject } from './subject.ts';
+import { guardAgainstStrays } from './strays.ts';
+import type { Batches, Outcome, Sending, Subject } from './subject.ts';
 
 /** When a member is detached from one of these relations, the server may delete it or move it elsewhere. */
 const DETACHING_DELETES = new Set(['labels', 'children', 'groups']);
@@ -26,8 +36,11 @@ export class Sender {
     return this.view.cache.snapshot.written;
   }
 
-  async perform(operation: Exclude<Operation, Request>, subject: Subject): Promise<Outcome> {
+  readonly #send: Send = (method, path, options) => this.view.client.request(method, path, options);
+
+  async perform(operation: Exclude<Operation, Request>, given: Subject): Promise<Outcome> {
     const { view, batches, waiter } = this;
+    const subject = { ...given, onStray: guardAgainstStrays(view.client, view.catalog, operation, given.item) };
     const { kind: endpoint } = operation;
     switch (operation.action) {
       case 'create': {
@@ -41,7 +54,7 @@ export class Sender {
       case 'copy':
         return sendCopy(view, operation, subject.item);
       case 'update':
-        return this.#update(operation, subject.item);
+        return this.#update(operation, subject);
       case 'delete':
         // The server also deletes what the object held, and clears the references to it.
         return {
@@ -59,30 +72,42 @@ export class Sender {
     return this.view.client.request(method, path, { body, repeatable }).finally(() => this.view.cache.drop());
   }
 
-  async #update(operation: Update, before: Item): Promise<Outcome> {
-    const { catalog, client, cache } = this.view;
+  async #update(operation: Update, { item: before, onStray }: Sending): Promise<Outcome> {
+    const { catalog, cache } = this.view;
     const kind = catalog.kind(operation.kind);
     const path = kind.singleton ?? `${kind.endpoint}/${operation.id}`;
     const body = bodyOf(kind, operation);
     if ('survey_spec' in body) {
       const survey = body.survey_spec;
-      if (isEmpty(survey)) await client.request('DELETE', `${path}/survey_spec`);
-      else await client.request('POST', `${path}/survey_spec`, { body: survey, repeatable: true });
+      await this.#setSurvey(`${path}/survey_spec`, survey as Fields, onStray);
       const item = withSurvey(before, survey);
       this.#written.put(kind.endpoint, item, before);
       return { item, response: undefined };
     }
-    const response = await client.request<Item>('PATCH', path, { body });
+    const response = await this.#send<Item>('PATCH', path, {
+      body,
+      recover: hasValues(this.#send, path, body),
+      onStray,
+    });
     // A setting may change what the server says about anything else.
     if (kind.singleton) cache.drop();
     else this.#written.put(kind.endpoint, response.body);
     return { item: response.body, response };
   }
 
+  async #setSurvey(path: string, survey: Fields, onStray: () => void): Promise<void> {
+    const [method, body] = isEmpty(survey) ? (['DELETE', undefined] as const) : (['POST', survey] as const);
+    await this.#send(method, path, {
+      body,
+      recover: hasValues(this.#send, path, body ?? { spec: undefined }),
+      onStray,
+    });
+  }
+
   async #delete({ kind, via }: Delete, { item, batch }: Subject): Promise<Reply<Item> | undefined> {
     if (via) return this.#setMembership(via, item.id, false).then(() => undefined);
     if (batch && kind === 'hosts') return this.batches.hosts.delete(item.id).then(() => undefined);
-    const send = (): Promise<Reply<Item>> => this.view.client.request<Item>('DELETE', `${kind}/${item.id}`);
+    const send = (): Promise<Reply<Item>> => deleteAt(this.#send, `${kind}/${item.id}`) as Promise<Reply<Item>>;
     // For up to a minute after a job has ended, the server refuses to delete what the job used.
     const attempt = (): Promise<Reply<Item> | undefined> =>
       send().catch((error: unknown) =>
@@ -91,21 +116,22 @@ export class Sender {
     return (await poll(this.waiter, "a job's events to be saved", attempt, { timeout: 65 })) ?? send();
   }
 
-  async #associate({ action, kind, relation, member }: Association, { item, members }: Subject): Promise<void> {
+  async #associate(
+    { action, kind, relation, member }: Association,
+    { item, members, onStray }: Sending,
+  ): Promise<void> {
+    const { catalog } = this.view;
     const row = members?.get(`${member.kind}/${member.id}`) as Item;
-    await this.#setMembership(`${kind}/${item.id}/${relation}`, row.id, action === 'attach');
+    // A list is put in order by detaching members and attaching them again, and a late detach would undo the attach.
+    const once = action === 'detach' && catalog.relation(catalog.kind(kind), relation).ordered;
+    await this.#setMembership(`${kind}/${item.id}/${relation}`, row.id, action === 'attach', { once, onStray });
     if (action === 'detach' && DETACHING_DELETES.has(relation)) this.view.cache.drop();
     else this.#written.members.put(kind, item.id, relation, row, action === 'attach');
   }
 
-  /** The server may refuse to attach a member twice, so after a lost reply or a refusal the list itself is asked. */
-  async #setMembership(path: string, id: number, attached: boolean): Promise<void> {
-    const { client } = this.view;
-    const recover = async (): Promise<Reply | undefined> =>
-      (await client.page(path, { id })).count > 0 === attached ? { status: 204, body: null } : undefined;
+  async #setMembership(path: string, id: number, attached: boolean, options?: RequestOptions): Promise<void> {
     const body = { id, ...(!attached && { disassociate: true }) };
-    await client.request('POST', path, { body, recover }).catch(async (error: unknown) => {
-      if (!(hasStatus(error, 400, 409, 500) && (await recover()))) throw error;
-    });
+    const recover = hasMembership(this.#send, path, id, attached);
+    await sendUnlessDone(this.#send, 'POST', path, { ...options, body, recover });
   }
 }

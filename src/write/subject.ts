@@ -27,6 +27,12 @@ export interface Subject {
   batch?: boolean | undefined;
 }
 
+/** A subject on its way to the server. */
+export interface Sending extends Subject {
+  /** Notes that a request for this write got no clear reply and may still arrive. */
+  onStray(): void;
+}
+
 export interface Outcome {
   /** The object after the write, as the server gave it or as it would be. */
   item: Item;

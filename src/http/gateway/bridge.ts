@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NotFoundError, TaskError } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
+import { isGone } from '../errors.ts';
 import { readPage } from '../paging.ts';
 import type { Pacing } from '../retry.ts';
 import type { Item, Query, Send } from '../types.ts';
@@ -29,6 +30,13 @@ export class Bridge {
 
   async find(side: Side, endpoint: string, query: Query): Promise<Item | undefined> {
     return (await readPage(this.send, this.path(side, endpoint), query)).results[0];
+  }
+
+  /** Deletes an object at the gateway. It is no error if someone else has just done so. */
+  async delete(endpoint: string, id: unknown): Promise<void> {
+    await this.send('DELETE', this.path('gateway', endpoint, id)).catch((error: unknown) => {
+      if (!isGone(error)) throw error;
+    });
   }
 
   /** The object on `side` that is `item` on the other. */

@@ -16,7 +16,7 @@ const TEAMS = /^organizations\/(\d+)\/teams$/;
 
 async function createMember(bridge: Bridge, path: string, options: RequestOptions): Promise<Reply> {
   const reply = await writeShared(bridge, 'POST', 'users', undefined, options);
-  await enrol(bridge, path, { id: reply.body.id });
+  await enrol(bridge, path, { body: { id: reply.body.id } });
   return reply;
 }
 
@@ -30,7 +30,7 @@ function write(bridge: Bridge, method: Method, path: string, options: RequestOpt
   if (method !== 'POST') return undefined;
   const attaches = dig(options.body, 'id') !== undefined;
   if (GRANTS.test(path)) return grant(bridge, path, options);
-  if (MEMBERS.test(path)) return attaches ? enrol(bridge, path, options.body) : createMember(bridge, path, options);
+  if (MEMBERS.test(path)) return attaches ? enrol(bridge, path, options) : createMember(bridge, path, options);
   const organization = TEAMS.exec(path)?.[1];
   if (!organization || attaches) return undefined;
   const body = { ...(options.body as Fields), organization };

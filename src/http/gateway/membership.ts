@@ -19,7 +19,11 @@ function removes(body: unknown): boolean {
   return dig(body, 'disassociate') !== undefined;
 }
 
-async function assign(bridge: Bridge, { endpoint, id, user, role, remove }: Membership): Promise<Reply> {
+async function assign(
+  bridge: Bridge,
+  { endpoint, id, user, role, remove }: Membership,
+  { onStray }: RequestOptions,
+): Promise<Reply> {
   const name = `${endpoint === 'teams' ? 'Team' : 'Organization'} ${role}`;
   const definition = await bridge.find('gateway', 'role_definitions', { name });
   if (!definition) throw new NotFoundError(`The gateway has no role "${name}".`);
@@ -31,9 +35,10 @@ async function assign(bridge: Bridge, { endpoint, id, user, role, remove }: Memb
   const assignments = 'role_user_assignments';
   if (remove) {
     const existing = await bridge.find('gateway', assignments, body);
-    if (existing) await bridge.send('DELETE', bridge.path('gateway', assignments, existing.id));
+    if (existing) await bridge.delete(assignments, existing.id);
   } else {
-    await bridge.send('POST', bridge.path('gateway', assignments), { body, repeatable: true });
+    const recover = async (): Promise<Reply | undefined> => (await bridge.find('gateway', assignments, body)) && DONE;
+    await bridge.send('POST', bridge.path('gateway', assignments), { body, recover, onStray });
   }
   return DONE;
 }
@@ -49,23 +54,30 @@ export async function grant(bridge: Bridge, path: string, options: RequestOption
   const member = dig(options.body, 'id');
   const [user, roleId] = endpoint === 'users' ? [parent, member] : [member, parent];
   const role = await bridge.read('controller', 'roles', roleId);
-  return assign(bridge, {
-    endpoint: `${dig(role, 'summary_fields', 'resource_type')}s`,
-    id: dig(role, 'summary_fields', 'resource_id'),
-    user,
-    role: role.name,
-    remove: removes(options.body),
-  });
+  return assign(
+    bridge,
+    {
+      endpoint: `${dig(role, 'summary_fields', 'resource_type')}s`,
+      id: dig(role, 'summary_fields', 'resource_id'),
+      user,
+      role: role.name,
+      remove: removes(options.body),
+    },
+    options,
+  );
 }
 
 /** Adds a user to, or removes one from, `organizations/N/users`, `organizations/N/admins` or `teams/N/users`. */
-export async function enrol(bridge: Bridge, path: string, body: unknown): Promise<Reply> {
+export async function enrol(bridge: Bridge, path: string, options: RequestOptions): Promise<Reply> {
+  const { body } = options;
   const [endpoint = '', id, list] = path.split('/');
   const role = list === 'admins' ? 'Admin' : 'Member';
-  await assign(bridge, { endpoint, id, user: dig(body, 'id'), role, remove: removes(body) });
+  await assign(bridge, { endpoint, id, user: dig(body, 'id'), role, remove: removes(body) }, options);
   // Otherwise the controller may learn of it only when that user next logs in.
-  return bridge.send('POST', bridge.path('controller', path), { body, repeatable: true }).catch((error: unknown) => {
-    if (!hasStatus(error, 403)) throw error;
-    return DONE;
-  });
+  return bridge
+    .send('POST', bridge.path('controller', path), { ...options, repeatable: true })
+    .catch((error: unknown) => {
+      if (!hasStatus(error, 403)) throw error;
+      return DONE;
+    });
 }

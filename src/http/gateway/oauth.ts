@@ -44,8 +44,9 @@ export async function sendOauth(
   };
   const target = `${bridge.path('gateway', path)}?${query}`;
   const reply = await bridge.send(method, target, {
+    ...options,
+    query: undefined,
     body,
-    repeatable: options.repeatable,
     recover: options.recover && recover,
   });
   if (recovered || !isMap(reply.body) || method === 'OPTIONS') return reply;
