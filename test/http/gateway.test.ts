@@ -12,7 +12,7 @@ async function platform(options = {}) {
   const gateway = { organizations: [], teams: [], users: [], applications: [], tokens: [], role_user_assignments: [] };
   gateway.role_definitions = ['Organization Member', 'Team Member'].map((name, index) => ({ id: 50 + index, name }));
   const controller = { organizations: [], teams: [], users: [] };
-  const state = { gateway, controller, lag: 2, lose: false, writes: [] };
+  const state = { gateway, controller, lag: 2, lose: false, writes: [], before: undefined };
   let [lastId, due] = [100, 0];
 
   function copy() {
@@ -57,9 +57,10 @@ async function platform(options = {}) {
     if (due-- <= 0) copy();
     const side = url.pathname.startsWith(ROOTS.gateway) ? 'gateway' : 'controller';
     const path = url.pathname.slice(ROOTS[side].length, -1);
+    state.before?.(method, path);
     if (method !== 'GET') state.writes.push([side, method, path, body]);
     const [status, reply] = answer(side, method, path.split('/'), url.searchParams, body);
-    json(response, state.lose && method === 'POST' ? 504 : status, reply);
+    json(response, state.lose && method !== 'GET' ? 504 : status, reply);
   };
   const client = clientOf((await serve(handle, { index })).url, options);
   const post = async (path, body, more) => (await client.request('POST', path, { body, ...more })).body;
@@ -161,4 +162,23 @@ test("applications live at the gateway and show the controller's organization", 
   expect(await all(client.list('applications', { organization: 1 }))).toMatchObject([{ id, organization: 1 }]);
   await client.request('DELETE', `${ROOTS.gateway}applications/${id}/`);
   expect(state.gateway.applications).toEqual([]);
+});
+
+test('an update whose reply was lost is read back at the gateway', async () => {
+  const { client, state } = await populated();
+  state.lose = true;
+  const options = { body: { description: 'new', max_hosts: 3 }, recover: async () => undefined };
+  expect((await client.request('PATCH', 'organizations/1', options)).body).toMatchObject(options.body);
+  expect(state.writes).toHaveLength(2);
+});
+
+test('deleting what someone has just deleted at the gateway is success', async () => {
+  const { client, state } = await populated();
+  state.before = (method) => method === 'DELETE' && state.gateway.users.splice(0);
+  expect((await client.request('DELETE', 'users/3')).status).toBe(204);
+  state.before = undefined;
+  state.lag = 4;
+  await client.request('DELETE', `${ROOTS.gateway}teams/102`);
+  expect((await client.request('DELETE', 'teams/2')).status).toBe(204);
+  expect([state.controller.users, state.controller.teams]).toEqual([[], []]);
 });
