@@ -5,6 +5,15 @@ export type Fields = Record<string, unknown>;
 export class Numeral {
   constructor(readonly text: string) {}
 
+  get isFloat(): boolean {
+    return !/^-?\d+$/.test(this.text);
+  }
+
+  /** Without this, js-yaml would make `[object Object]` of a numeral that is a map's key. */
+  get [Symbol.toStringTag](): string {
+    return 'Numeral';
+  }
+
   valueOf(): number {
     return Number(this.text);
   }
@@ -18,9 +27,24 @@ export class Numeral {
   }
 }
 
+export function integerOf(value: bigint): number | Numeral {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : new Numeral(String(value));
+}
+
+/** A float, as a `Numeral` in Python's spelling where JavaScript would write it as an integer. */
+export function floatOf(value: number): number | Numeral {
+  if (!/^-?\d+$/.test(String(value))) return value;
+  return new Numeral(Math.abs(value) < 1e16 ? `${Object.is(value, -0) ? '-0' : value}.0` : value.toExponential());
+}
+
 /** An unquoted YAML date or time. It is not text to a template, and reaches the server as it was written. */
 export class Timestamp {
   constructor(readonly text: string) {}
+
+  /** Without this, js-yaml would make `[object Object]` of a date that is a map's key. */
+  get [Symbol.toStringTag](): string {
+    return 'Timestamp';
+  }
 
   toString(): string {
     return this.text;
@@ -79,7 +103,7 @@ export function isEmpty(value: unknown): boolean {
 
 /** JSON spaced as Python writes it, with numerals spelt as the user did. */
 export function toJson(value: unknown): string {
-  if (value instanceof Numeral) return value.text;
+  if (value instanceof Numeral || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
   if (Array.isArray(value)) return `[${value.map(toJson).join(', ')}]`;
   if (!isMap(value)) return JSON.stringify(value) ?? 'null';
   const members = Object.entries(withoutUndefined(value)).map(([key, member]) => `${toJson(key)}: ${toJson(member)}`);

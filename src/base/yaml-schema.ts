@@ -1,5 +1,6 @@
 import yaml from 'js-yaml';
-import { Numeral, Timestamp } from './values.ts';
+import { readJson } from './json.ts';
+import { floatOf, integerOf, Numeral, Timestamp } from './values.ts';
 
 /** An `!unsafe` value: nothing inside it is a template. */
 export class Unsafe {
@@ -21,14 +22,12 @@ function readInteger(text: string): number | Numeral {
   const parts = unsigned(text)
     .replace(/^0(?=\d)/, '0o')
     .split(':');
-  const value = parts.reduce((sum, part) => sum * 60n + BigInt(part), 0n) * (text.startsWith('-') ? -1n : 1n);
-  return Number.isSafeInteger(Number(value)) ? Number(value) : new Numeral(String(value));
+  return integerOf(parts.reduce((sum, part) => sum * 60n + BigInt(part), 0n) * (text.startsWith('-') ? -1n : 1n));
 }
 
 function readFloat(text: string): number | Numeral {
   const parts = unsigned(text).replace(/\.inf/i, 'Infinity').split(':');
-  const value = parts.reduce((sum, part) => sum * 60 + Number(part), 0) * (text.startsWith('-') ? -1 : 1);
-  return Number.isSafeInteger(value) ? new Numeral(`${value}.0`) : value;
+  return floatOf(parts.reduce((sum, part) => sum * 60 + Number(part), 0) * (text.startsWith('-') ? -1 : 1));
 }
 
 function scalar(name: string, test: (text: string) => boolean, options: yaml.TypeConstructorOptions): yaml.Type {
@@ -76,3 +75,11 @@ export const ANSIBLE_SCHEMA: yaml.Schema = yaml.CORE_SCHEMA.extend({
   ],
   explicit: tagged('!unsafe', (data) => new Unsafe(data)),
 });
+
+const JSON_FLOAT = scalar('float', (text) => /^-?[\d.]+([eE][-+]?\d+)?$/.test(text), { construct: readFloat });
+
+/** The schema to read this text with. Like Ansible, it takes `5e-05` for a number in JSON, and for text in YAML. */
+export function schemaFor(text: string, schema: yaml.Schema): yaml.Schema {
+  const differs = /[:,[]\s*-?[\d.]+[eE][-+]?\d+[\s,\]}]/.test(text) && readJson(text) !== undefined;
+  return differs ? schema.extend({ implicit: [JSON_FLOAT] }) : schema;
+}

@@ -1,7 +1,7 @@
 import { InputError, type Problem } from '../base/errors.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { type Fields, own } from '../base/values.ts';
+import { type Fields, own, toJson } from '../base/values.ts';
 import type { Args, Param, Params, Place, Rules } from './param.ts';
 
 /** Stands for a value that is not known until the task runs, so that the rest can be checked earlier. */
@@ -54,11 +54,7 @@ export function decodeMembers(params: Params, given: Fields, place: Place, unkno
     const { obsolete } = params[name] as Param;
     if (obsolete && decoded !== '') place.warnings.push({ path: here.path, message: obsolete });
     const earlier = args[name];
-    if (
-      earlier !== undefined &&
-      ![earlier, decoded].includes(LATER) &&
-      JSON.stringify(earlier) !== JSON.stringify(decoded)
-    ) {
+    if (earlier !== undefined && ![earlier, decoded].includes(LATER) && toJson(earlier) !== toJson(decoded)) {
       place.problems.push({ path: here.path, message: `is the same option as ${spelt.get(name)}; give only one.` });
     }
     spelt.set(name, key);

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { InputError, messageOf } from '../base/errors.ts';
+import { writeJson } from '../base/json.ts';
 import { answer } from './api/router.ts';
 import { Database } from './engine/database.ts';
 import { withCommonFields } from './engine/schema.ts';
@@ -38,7 +39,7 @@ export async function startSandbox({ port = 0 }: { port?: number } = {}): Promis
       ...(json && { 'content-type': 'application/json' }),
       ...headers,
     });
-    response.end(json ? JSON.stringify(body) : body);
+    response.end(json ? writeJson(body) : body);
   }
 
   // Idle connections stay open, so that a busy client never writes to one that is being closed.

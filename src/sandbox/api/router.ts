@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { messageOf } from '../../base/errors.ts';
+import { readJson } from '../../base/json.ts';
 import { type Fields, isMap, own } from '../../base/values.ts';
 import { list } from '../engine/lists.ts';
 import { noSuchPage, notSimulated, ok, Refusal, refuse } from '../engine/replies.ts';
@@ -22,13 +23,8 @@ const ROUTES: Record<string, Route> = {
 function bodyOf({ text, headers }: Incoming): Fields {
   if (!text) return {};
   if (!headers['content-type']?.includes('json')) refuse({ detail: 'The body must be sent as application/json.' }, 415);
-  try {
-    const body: unknown = JSON.parse(text);
-    if (isMap(body)) return body;
-  } catch {
-    // The parser's message would quote the body, which may hold a secret.
-  }
-  return refuse({ detail: 'The body must be a JSON object.' });
+  const body = readJson(text);
+  return isMap(body) ? body : refuse({ detail: 'The body must be a JSON object.' });
 }
 
 function routeOf(call: Call, segments: readonly string[]): Route {

@@ -1,4 +1,4 @@
-import { type Fields, isEmpty, isMap, own } from '../../base/values.ts';
+import { type Fields, isEmpty, isMap, Numeral, own } from '../../base/values.ts';
 import { refuseAny } from './replies.ts';
 import type { Field, Store } from './schema.ts';
 
@@ -8,7 +8,8 @@ class Mistake {
   constructor(readonly message: string) {}
 }
 
-const isScalar = (value: unknown): boolean => typeof value === 'string' || typeof value === 'number';
+const isScalar = (value: unknown): boolean =>
+  typeof value === 'string' || typeof value === 'number' || value instanceof Numeral;
 
 export function toBoolean(value: unknown): boolean | undefined {
   if (typeof value === 'object') return undefined;
@@ -17,7 +18,7 @@ export function toBoolean(value: unknown): boolean | undefined {
 }
 
 export function toInteger(value: unknown): number | undefined {
-  return isScalar(value) && /^\s*[-+]?\d+\s*$/.test(String(value)) ? Number(value) : undefined;
+  return isScalar(value) && /^\s*[-+]?\d+(\.0*)?\s*$/.test(String(value)) ? Number(value) : undefined;
 }
 
 const CONVERTERS: Record<Field['kind'], (value: unknown, field: Field, store: Store) => unknown> = {

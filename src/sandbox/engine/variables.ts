@@ -1,20 +1,11 @@
 import { messageOf } from '../../base/errors.ts';
 import { type Fields, isMap, toJson } from '../../base/values.ts';
-import { parseData } from '../../base/yaml.ts';
-import { typed } from './replies.ts';
-import { type Action, type Field, type Reply, text } from './schema.ts';
+import { readVariables } from '../../base/variables.ts';
+import { ok } from './replies.ts';
+import { type Action, type Field, text } from './schema.ts';
 import { update } from './writes.ts';
 
-/** JSON is tried first, since YAML 1.1 reads `1e3` as text, unless it would misspell `1.0` or a long integer. */
-function parseText(source: string): unknown {
-  try {
-    return /\.0+\b|\d{16}/.test(source) ? parseData(source) : JSON.parse(source);
-  } catch {
-    return parseData(source);
-  }
-}
-
-const parse = (value: unknown): unknown => (typeof value === 'string' ? parseText(value) : value) ?? {};
+const parse = (value: unknown): unknown => (typeof value === 'string' ? readVariables(value) : value) ?? {};
 
 /** Variables that passed `checkVariables`, whether given as a map or as YAML or JSON text. */
 export function variablesOf(value: unknown): Fields {
@@ -33,16 +24,13 @@ export function checkVariables(value: unknown): string | undefined {
 
 export const VARIABLES: Field = text({ check: checkVariables });
 
-/** Keeps `1.0` and very large integers as they were written. */
-export const exactJson = (value: unknown): Reply => typed(200, 'application/json', toJson(value));
-
 const replace: Action['PUT'] = (call, row) => {
   update({ ...call, body: { variables: toJson(call.body) } }, row);
-  return exactJson(call.body);
+  return ok(call.body);
 };
 
 export const VARIABLE_DATA: Action = {
-  GET: (_, row) => exactJson(variablesOf(row.variables)),
+  GET: (_, row) => ok(variablesOf(row.variables)),
   PUT: replace,
   PATCH: replace,
 };

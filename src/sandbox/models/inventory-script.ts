@@ -1,9 +1,9 @@
 import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
 import { hostFilter } from '../engine/filters.ts';
 import { sorted } from '../engine/lists.ts';
-import { missing, notSimulated } from '../engine/replies.ts';
+import { missing, notSimulated, ok } from '../engine/replies.ts';
 import type { Call, Reply, Row, Store } from '../engine/schema.ts';
-import { exactJson, variablesOf } from '../engine/variables.ts';
+import { variablesOf } from '../engine/variables.ts';
 
 /** A smart inventory has the hosts of its organization that match its filter, one for each name. */
 export function hostsOf(store: Store, inventory: Row): Row[] {
@@ -28,7 +28,7 @@ export function script({ store, query }: Call, inventory: Row): Reply {
   if (query.get('subset')) notSimulated('inventory slices');
   const hosts = sorted(store, 'hosts', hostsOf(store, inventory)).filter((host) => host.enabled || query.get('all'));
   if (query.get('host')) {
-    return exactJson(variablesOf((hosts.find(({ name }) => name === query.get('host')) ?? missing('host')).variables));
+    return ok(variablesOf((hosts.find(({ name }) => name === query.get('host')) ?? missing('host')).variables));
   }
   const shown = new Set(hosts);
   const ungrouped = new Set(hosts);
@@ -49,5 +49,5 @@ export function script({ store, query }: Call, inventory: Row): Reply {
     { ...variablesOf(host.variables), ...(query.get('towervars') && towerVariables(host)) },
   ];
   const _meta = query.get('hostvars') ? { hostvars: Object.fromEntries(hosts.map(hostvars)) } : undefined;
-  return exactJson({ all, ...withoutEmpty(Object.fromEntries(entries)), _meta });
+  return ok({ all, ...withoutEmpty(Object.fromEntries(entries)), _meta });
 }

@@ -1,8 +1,9 @@
-import { type Fields, isMap, mapValues, own } from '../../base/values.ts';
+import { type Fields, isMap, mapValues, Numeral, own } from '../../base/values.ts';
 import { ok, refuse } from '../engine/replies.ts';
 import { type Action, MASK, type Row } from '../engine/schema.ts';
 
 const isText = (value: unknown): value is string => typeof value === 'string';
+const isInteger = (value: unknown): boolean => (value instanceof Numeral ? !value.isFloat : Number.isInteger(value));
 
 const ANSWERS: Record<string, (value: unknown) => boolean> = {
   text: isText,
@@ -10,8 +11,8 @@ const ANSWERS: Record<string, (value: unknown) => boolean> = {
   password: isText,
   multiplechoice: isText,
   multiselect: (value) => isText(value) || Array.isArray(value),
-  integer: Number.isInteger,
-  float: (value) => typeof value === 'number',
+  integer: isInteger,
+  float: (value) => typeof value === 'number' || value instanceof Numeral,
 };
 
 const linesOf = (value: unknown): unknown[] =>
@@ -38,8 +39,7 @@ function readQuestion(sent: unknown, index: number, template: Row): Fields {
   const fits = own(ANSWERS, String(type)) ?? wrong(`must have one of the types ${Object.keys(ANSWERS).join(', ')}`);
   if ('default' in question && question.default !== '' && !fits(question.default))
     wrong(`has a default unfit for ${type}`);
-  for (const name of ['min', 'max'])
-    if (!Number.isInteger(question[name] ?? 0)) wrong(`needs a whole number as ${name}`);
+  for (const name of ['min', 'max']) if (!isInteger(question[name] ?? 0)) wrong(`needs a whole number as ${name}`);
   if (String(type).startsWith('multi')) {
     if (!('choices' in question)) wrong('needs choices');
     for (const name of ['choices', 'default'])
@@ -84,9 +84,8 @@ export function surveySummary({ survey_spec }: Row): Fields {
   return isMap(survey_spec) ? { survey: { title: survey_spec.name, description: survey_spec.description } } : {};
 }
 
-export function answerProblem({ variable, type, min, max, choices }: Fields, answer: unknown): string | undefined {
-  if (type === 'password' && answer === MASK) return undefined;
-  const value = typeof answer === 'object' && !isMap(answer) ? answer?.valueOf() : answer;
+export function answerProblem({ variable, type, min, max, choices }: Fields, value: unknown): string | undefined {
+  if (type === 'password' && value === MASK) return undefined;
   if (!ANSWERS[String(type)]?.(value)) return `${variable} must be a valid ${type} answer.`;
   if (String(type).startsWith('multi')) {
     const allowed = linesOf(choices);

@@ -1,4 +1,4 @@
-import { Numeral } from '../../base/values.ts';
+import { floatOf, Numeral } from '../../base/values.ts';
 import { fail } from '../errors.ts';
 import { MAX_DIGITS, overLimit, repeat, spend } from '../limits.ts';
 import { typeName, wrongType } from './values.ts';
@@ -28,9 +28,8 @@ export function checkDigits(count: number): void {
 
 /** A computed number as a template holds it. */
 export function fromNumeric(number: Numeric): number | Numeral {
-  const safe = Number.isSafeInteger(Number(number));
-  if (typeof number === 'number') return safe ? new Numeral(floatText(number)) : number;
-  if (safe) return Number(number);
+  if (typeof number === 'number') return floatOf(number);
+  if (Number.isSafeInteger(Number(number))) return Number(number);
   const text = String(number);
   checkDigits(text.length);
   spend(text.length);

@@ -77,7 +77,7 @@ export function typeName(value: unknown): string {
   if (typeof value === 'number') return Number.isSafeInteger(value) ? 'int' : 'float';
   if (value === null) return 'NoneType';
   if (Array.isArray(value)) return value instanceof Tuple ? 'tuple' : 'list';
-  if (value instanceof Numeral) return /^-?\d+$/.test(value.text) ? 'int' : 'float';
+  if (value instanceof Numeral) return value.isFloat ? 'float' : 'int';
   if (value instanceof Timestamp) return value.text.includes(':') ? 'datetime' : 'date';
   if (value instanceof Duration) return 'timedelta';
   if (value instanceof Helper) return value.type;
