@@ -7,7 +7,7 @@ export const promptFields = {
   inventory: p.ref('inventories', { help: 'Inventory to launch with.' }),
   execution_environment: p.ref('execution_environments', { help: 'Execution environment to launch with.' }),
   scm_branch: p.string({ nullable: true, help: 'Project branch to launch with.' }),
-  job_type: p.choice(JOB_TYPES, { nullable: true, help: 'Whether to run the playbook or only check it.' }),
+  job_type: p.choice([...JOB_TYPES, ''], { nullable: true, help: 'Whether to run the playbook or only check it.' }),
   job_tags: p.string({ nullable: true, help: 'Tags to run, separated by commas.' }),
   skip_tags: p.string({ nullable: true, help: 'Tags to skip, separated by commas.' }),
   limit: p.string({ nullable: true, help: 'Host pattern to limit the job to.' }),

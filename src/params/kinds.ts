@@ -11,7 +11,10 @@ type Presence<O> = (O extends { required: true } ? { required: true } : unknown)
 type Declared<In, Out, O> = Param<In, O extends { nullable: true } ? Out | null : Out> & Presence<O>;
 type RefInput = string | number | object;
 
-/** `blank` is what `null` and `""` mean for this kind: undefined where there is nothing to clear. */
+/**
+ * `blank` is what `null` and `""` mean for this kind: undefined where there is nothing to clear.
+ * A nullable option keeps `null`, and keeps `""` too if that is one of its values.
+ */
 function declare<In, Out, O extends ParamOptions>(
   kind: Kind,
   options: O,
@@ -20,11 +23,12 @@ function declare<In, Out, O extends ParamOptions>(
   more: Partial<Param> = {},
 ): Declared<In, Out, O> {
   const cleared = options.nullable ? null : blank;
+  const emptied = blank === '' ? blank : cleared;
   const param: Param = {
     ...options,
     ...more,
     kind,
-    decode: (value, place) => (value === null || value === '' ? cleared : decode(value, place)),
+    decode: (value, place) => (value === null ? cleared : value === '' ? emptied : decode(value, place)),
   };
   return param as Declared<In, Out, O>;
 }

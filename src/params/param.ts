@@ -16,7 +16,7 @@ export interface ParamOptions {
   field?: string | false;
   /** What the server stores when the field is not given, if that is not empty, false or 0. `dump` leaves it out. */
   initial?: unknown;
-  /** The server keeps "not set" apart from false and 0, so `null` or `""` clears the field. */
+  /** The server keeps "not set" apart from false, 0 and an empty text. `null` clears the field. */
   nullable?: boolean;
   /** For a list of references: the server keeps the members in the order in which they were attached. */
   ordered?: boolean;

@@ -1,7 +1,9 @@
+import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } from '../base/values.ts';
+import { Unsafe } from '../base/yaml.ts';
 import type { ListDeclaration } from '../catalog/index.ts';
 import { type Module, optionsOfExported } from '../core/index.ts';
-import { type Param, spellingsOf, toList } from '../params/index.ts';
+import { type Param, type Params, spellingsOf, toList } from '../params/index.ts';
 
 /** How the items of a list differ from the options of its module. */
 export type Dialect = Pick<ListDeclaration, 'renames' | 'defaults' | 'braces' | 'clears' | 'unenforced'>;
@@ -15,6 +17,8 @@ export interface Conventions {
   password?: unknown;
   /** The item's own `!unsafe` texts, in which `{  {` is just that. */
   literal?: readonly unknown[];
+  /** The item before its templates were expanded, which still has its `!unsafe` tags. */
+  written?: unknown;
 }
 
 /** The roles take a list where the server keeps one text. */
@@ -34,11 +38,36 @@ function withBraces(value: unknown, literal: readonly unknown[] = []): unknown {
   );
 }
 
+/** True if the key's value was written with the tag `!unsafe`. Such a value is meant even if it is empty. */
+function isTagged(written: unknown, key: string): boolean {
+  return written instanceof Unsafe || dig(written, key) instanceof Unsafe;
+}
+
+/** The map of a list, as it was written, that gave this node. Templates may have added or dropped others before it. */
+function writtenNode(list: unknown, node: unknown, index: number): unknown {
+  if (!Array.isArray(list)) return list;
+  return list.find((one) => dig(one, 'identifier') === dig(node, 'identifier')) ?? list[index];
+}
+
+/** A node's prompt that is `""` would override its template's value. Unless that is meant, it leaves it to the template. */
+function withoutBlankPrompts(nodes: unknown, members: Params, written: unknown): unknown {
+  return toList(nodes).map((node, index) => {
+    if (!isMap(node) || isMap(node.natural_key)) return node;
+    const source = writtenNode(written, node, index);
+    return mapValues(node, (value, key) =>
+      value === '' && own(members, key)?.nullable && !isTagged(source, key) ? null : value,
+    );
+  });
+}
+
 /** Turns an item of `simplified_workflow_nodes` into one of `workflow_nodes`. */
-function nodeOf(item: unknown): unknown {
+function nodeOf(item: unknown, source: unknown): unknown {
   if (!isMap(item)) return item;
   const { workflow_job_template: _, workflow: __, organization: ___, related, ...written } = item;
-  const given = filterValues(written, (value, key) => !isEmpty(value) || (EDGES.includes(key) && value !== null));
+  const given = filterValues(
+    written,
+    (value, key) => !isEmpty(value) || isTagged(source, key) || (EDGES.includes(key) && value !== null),
+  );
   const { lookup_organization: organization, unified_job_template_type: type, approval_node, ...node } = given;
   const relations = { ...(isMap(related) && related), ...filterValues(node, (_, key) => RELATED.includes(key)) };
   const target = node.unified_job_template;
@@ -82,19 +111,28 @@ export function optionOf(key: string, { params }: Module, { renames = {} }: Dial
 export function optionsOf(item: Fields, module: Module, dialect: Dialect, conventions: Conventions): Fields {
   const { braces = [], clears = [], renames = {}, defaults } = dialect;
   const { loop_delay: _, ...written } = optionsOfExported(module, item);
+  const exported = isMap(item.natural_key);
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
     const name = optionOf(key, module, dialect);
     // `organization: null` picks, among objects of one name, the one that is in no organization.
     const homeless = value === null && name === 'organization' && module.resource?.identity.includes(name);
-    if (isEmpty(value) && !clears.includes(name) && !homeless) return [];
-    const text = module.params[name]?.kind === 'string' ? joinText(value, name) : value;
+    const param = own(module.params, name);
+    const meant = clears.includes(name) || isTagged(conventions.written, key) || (exported && param?.nullable);
+    if (isEmpty(value) && !meant && !homeless) return [];
+    if (param?.element?.members && !exported && !isEmpty(value))
+      return [[key, withoutBlankPrompts(value, param.element.members, dig(conventions.written, key))]];
+    const text = param?.kind === 'string' ? joinText(value, name) : value;
     // A key that is given in two spellings stays so, and is reported.
     const renamed = own(renames, key) && isEmpty(written[name]) ? name : key;
     return [[renamed, braces.includes(name) ? withBraces(value, conventions.literal) : text]];
   });
   const options = Object.fromEntries(entries);
   if (module.params.workflow_nodes && options.simplified_workflow_nodes) {
-    const nodes = [options.simplified_workflow_nodes].flat().map(nodeOf);
+    const nodes = [options.simplified_workflow_nodes]
+      .flat()
+      .map((node, index) =>
+        nodeOf(node, writtenNode(dig(conventions.written, 'simplified_workflow_nodes'), node, index)),
+      );
     options.workflow_nodes = [...nodes, ...toList(options.workflow_nodes ?? [])];
     delete options.simplified_workflow_nodes;
   }

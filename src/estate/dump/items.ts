@@ -1,5 +1,6 @@
 import { wordsOf } from '../../base/items.ts';
 import { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined } from '../../base/values.ts';
+import { Unsafe } from '../../base/yaml.ts';
 import { holderOf, type Kind, UNIFIED } from '../../catalog/index.ts';
 import type { Declaration } from '../../core/index.ts';
 import { same } from '../../diff/index.ts';
@@ -29,7 +30,12 @@ function isDefault(value: unknown, param: Param): boolean {
   const initial = param.default ?? param.initial;
   if (value === undefined || value === null || same(value, {})) return true;
   if (initial !== undefined) return same(value, initial);
-  return isEmpty(value) || (!param.nullable && (value === false || value === 0));
+  return !param.nullable && (isEmpty(value) || value === false || value === 0);
+}
+
+/** In a variable file an empty text counts as omitted, unless it is tagged. */
+function meant(value: unknown, { nullable }: Param): unknown {
+  return nullable && value === '' ? new Unsafe(value) : value;
 }
 
 /** True if the members are sought only within the object's own holder, as a group's hosts are in its inventory. */
@@ -61,7 +67,7 @@ async function optionsOf(subject: Subject, params: Params, always: readonly stri
   const values = await Promise.all(wanted.map(({ field, param }) => optionOf(subject, field, param)));
   return Object.fromEntries(
     wanted.flatMap(({ name, param }, index) =>
-      always.includes(name) || !isDefault(values[index], param) ? [[name, values[index]]] : [],
+      always.includes(name) || !isDefault(values[index], param) ? [[name, meant(values[index], param)]] : [],
     ),
   );
 }
