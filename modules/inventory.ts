@@ -3,6 +3,15 @@ import { sourceOfConstructed } from './shared/constructed.ts';
 import { unlessImporting } from './shared/imports.ts';
 import { copy_from, instance_groups, labels, update_secrets } from './shared/options.ts';
 
+/** The server decodes escapes such as `%20` in a filter each time that it saves the inventory, and trims it first. */
+function decodedFilter(filter: unknown): unknown {
+  if (typeof filter !== 'string') return filter;
+  const decoded = filter
+    .trim()
+    .replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+  return decoded === filter ? filter : decodedFilter(decoded);
+}
+
 export const inventory = defineResource({
   endpoint: 'inventories',
   summary: 'Create, update or delete an inventory.',
@@ -11,6 +20,7 @@ export const inventory = defineResource({
   traits: {
     roles: ['admin', 'read', 'use', 'adhoc', 'update'],
     deletedLater: true,
+    forms: { host_filter: { view: decodedFilter } },
     // The hosts of a smart or constructed inventory belong to other inventories.
     prune: async (row, read) =>
       unlessImporting(row, row.kind ? [] : await read(`inventories/${row.id}/inventory_sources`), read),

@@ -13,6 +13,15 @@ export interface Difference {
   link?: boolean;
 }
 
+const isNumber = (value: unknown): value is number | Numeral => typeof value === 'number' || value instanceof Numeral;
+
+/** `1.0` is not `1`. From 1e16 on only the size counts, since the server's database makes integers of such floats. */
+function sameNumber(a: number | Numeral, b: number | Numeral): boolean {
+  const exact = [a, b].every((one) => one instanceof Numeral && !one.isFloat) || Math.abs(Number(a)) < 1e16;
+  const spelling = (value: unknown): string => String(value).replace(/^-0\.0$/, '0.0');
+  return exact ? spelling(a) === spelling(b) : Object.is(Number(a), Number(b));
+}
+
 /** Deep equality, in which the order of a map's keys does not count. */
 export function same(a: unknown, b: unknown): boolean {
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((member, i) => same(member, b[i]));
@@ -20,9 +29,8 @@ export function same(a: unknown, b: unknown): boolean {
     const keys = Object.keys(a);
     return isMap(b) && keys.length === Object.keys(b).length && keys.every((key) => same(a[key], own(b, key)));
   }
-  if (a instanceof Numeral && b instanceof Numeral) return a.text === b.text;
-  const simple = (value: unknown): unknown =>
-    value instanceof Numeral || value instanceof Timestamp ? value.toJSON() : value;
+  if (isNumber(a)) return isNumber(b) && sameNumber(a, b);
+  const simple = (value: unknown): unknown => (value instanceof Timestamp ? value.text : value);
   return simple(a) === simple(b);
 }
 

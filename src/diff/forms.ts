@@ -1,5 +1,5 @@
 import { type Fields, filterValues, isEmpty, isMap, mapValues, own, toJson } from '../base/values.ts';
-import { parseData } from '../base/yaml.ts';
+import { readVariables } from '../base/variables.ts';
 import type { Form, Kind } from '../catalog/index.ts';
 import { textOf } from '../params/index.ts';
 
@@ -14,19 +14,17 @@ export function withoutEmpty(value: unknown): unknown {
 /** Stored variables as a map. Text that only Ansible can read, because it holds `!vault` for example, stays text. */
 export function parseVariables(value: unknown): unknown {
   if (typeof value !== 'string') return value ?? {};
-  // JSON.parse would round a long integer, and so hide a change to it. It would also make 1.0 an integer.
-  const readers = /\d{16}|[:,[]\s*-?\d+\.0\s*[,\]}]/.test(value) ? [parseData] : [JSON.parse, parseData];
-  for (const read of readers) {
-    try {
-      return read(value) ?? {};
-    } catch {}
+  try {
+    return readVariables(value);
+  } catch {
+    return value;
   }
-  return value;
 }
 
 /** The server stores variables as YAML or JSON text. They are compared by what the text means. */
 const variables: Form = {
-  view: parseVariables,
+  // A map that was given as text is sent as that text, and the server trims it before it reads it.
+  view: (value) => parseVariables((isMap(value) ? textOf(value)?.trimEnd() : undefined) ?? value),
   encode: (value) => (isMap(value) ? (textOf(value) ?? toJson(value)) : (value ?? '')),
   unmasked: true,
 };
@@ -35,32 +33,42 @@ function lines(value: unknown): unknown {
   return typeof value === 'string' ? value.split(/\r\n|[\r\n]/).filter((line) => line.trim()) : value;
 }
 
+/** An empty default is kept, since it defines the question's variable. Any other empty key has no effect. */
 function viewQuestion({ variable: _, ...question }: Fields): unknown {
   const choosing = String(question.type).startsWith('multi');
-  return withoutEmpty(
-    choosing ? { ...question, choices: lines(question.choices), default: lines(question.default) } : question,
+  const viewed = mapValues(question, (value, key) =>
+    choosing && /^(choices|default)$/.test(key) ? lines(value) : value,
   );
+  return filterValues(viewed, (value, key) => value !== undefined && (key === 'default' || !isEmpty(value)));
 }
 
-/** A survey's questions are matched by their variable, and each keeps the keys that the user leaves out. */
+/** The keys that the server needs in every question. */
+export const QUESTION_KEYS = ['variable', 'question_name', 'type', 'required'];
+
+/** A whole question replaces the stored one. One that lacks a needed key can only be an edit of the stored one. */
+function settleQuestion(question: Fields, stored: unknown): Fields {
+  const { variable, type } = question;
+  const old = asMaps(asMap(stored).spec).find(
+    (other) => other.variable === variable && (type ?? other.type) === other.type,
+  );
+  const whole = QUESTION_KEYS.every((key) => question[key] !== undefined) ? question : { ...old, ...question };
+  // The server takes no null for a default.
+  return filterValues(whole, (value, key) => key !== 'default' || value !== null);
+}
+
+/** A survey's questions are matched by their variable. */
 const survey: Form = {
   settle(wanted, stored): unknown {
     if (isEmpty(wanted)) return {};
     const merged = { ...asMap(stored), ...asMap(wanted) };
-    const spec = asMaps(merged.spec).map((question) => {
-      const { variable, type } = question;
-      const old = asMaps(asMap(stored).spec).find(
-        (other) => other.variable === variable && (type ?? other.type) === other.type,
-      );
-      // The server takes no null for a default.
-      return { ...old, ...question, ...(question.default === null && { default: '' }) };
-    });
+    const spec = asMaps(merged.spec).map((question) => settleQuestion(question, stored));
     return spec.length ? { ...merged, name: merged.name ?? '', description: merged.description ?? '', spec } : {};
   },
   view(value): unknown {
     const questions = asMaps(asMap(value).spec);
     const spec = Object.fromEntries(questions.map((question) => [question.variable, viewQuestion(question)]));
-    return withoutEmpty({ ...asMap(value), spec, order: questions.map(({ variable }) => variable) });
+    const order = questions.map(({ variable }) => variable);
+    return filterValues({ ...asMap(value), spec, order }, (member) => !isEmpty(member));
   },
 };
 
@@ -68,7 +76,14 @@ const survey: Form = {
 export const unordered: Form = { view: (value) => (Array.isArray(value) ? [...new Set(value)].sort() : value) };
 
 /** These fields mean the same wherever the API has them, in a launch too. A kind declares its other forms itself. */
-const COMMON: Record<string, Form> = { variables, extra_vars: variables, source_vars: variables, survey_spec: survey };
+const COMMON: Record<string, Form> = {
+  variables,
+  extra_vars: variables,
+  source_vars: variables,
+  // The server keeps a text that it is given here, and reads it as variables at launch.
+  extra_data: { view: parseVariables },
+  survey_spec: survey,
+};
 
 export function formOf({ forms = {} }: Kind, field: string): Form {
   return typeof forms === 'function' ? forms(field) : (own(forms, field) ?? own(COMMON, field) ?? {});

@@ -2,7 +2,17 @@ export { approvalOf, foreseenIn } from './approval.ts';
 export { changeOf, fieldChangesOf } from './change.ts';
 export { bodyOf, compareFields, type SecretRules } from './compare.ts';
 export { same } from './differences.ts';
-export { asMap, asMaps, formOf, mayLink, parseVariables, unordered, viewOf, withoutEmpty } from './forms.ts';
+export {
+  asMap,
+  asMaps,
+  formOf,
+  mayLink,
+  parseVariables,
+  QUESTION_KEYS,
+  unordered,
+  viewOf,
+  withoutEmpty,
+} from './forms.ts';
 export { type AssociationMode, memberSteps } from './members.ts';
 export type {
   Association,

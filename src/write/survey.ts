@@ -3,7 +3,7 @@ import type { Item } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isEmpty, isMap } from '../base/values.ts';
 import { UNIFIED } from '../catalog/index.ts';
-import { compareFields, formOf, type SecretRules, type Values } from '../diff/index.ts';
+import { compareFields, formOf, MASK, QUESTION_KEYS, type SecretRules, type Values } from '../diff/index.ts';
 import type { View } from '../read/index.ts';
 
 /** What comparing a survey needs of the task. */
@@ -13,10 +13,16 @@ interface Context {
   conceal(value: unknown): void;
 }
 
-const QUESTION_KEYS = ['variable', 'question_name', 'type', 'required'];
-
 const questionsOf = (survey: unknown): Fields[] => (dig(survey, 'spec') ?? []) as Fields[];
 const passwordsOf = (survey: unknown): Fields[] => questionsOf(survey).filter(({ type }) => type === 'password');
+
+/** Gives each password question that has no default a mask, which stands for the stored default if there is one. */
+function keepingPasswords(survey: unknown): unknown {
+  const spec = questionsOf(survey).map((one) =>
+    one.type === 'password' && one.default === undefined ? { ...one, default: MASK } : one,
+  );
+  return { ...(survey as Fields), spec };
+}
 
 /** The write that gives a template this survey, or undefined if none is needed. `item` is null for a new template. */
 export async function compareSurvey(
@@ -35,7 +41,8 @@ export async function compareSurvey(
   const stored = item ? await view.survey(endpoint, item) : {};
   const whole = formOf(view.catalog.kind(endpoint), 'survey_spec').settle?.(wanted, stored);
   if (given.length) context.conceal(passwordsOf(whole).map((question) => question.default));
-  const values = compareFields(view, endpoint, { survey_spec: stored }, { survey_spec: wanted }, rules);
+  const survey_spec = given.length && !rules.updateSecrets ? keepingPasswords(wanted) : wanted;
+  const values = compareFields(view, endpoint, { survey_spec: stored }, { survey_spec }, rules);
   if (isEmpty(values.after)) return undefined;
   // The server would refuse an incomplete question only after the template itself has been written.
   const problems = (given.length ? questionsOf(whole) : []).flatMap((question, index) => {
