@@ -1,5 +1,5 @@
 import { defineResource, InputError, p } from '../src/kit.ts';
-import { CONSTRUCTED_SOURCE } from './shared/constructed.ts';
+import { CONSTRUCTED_SOURCE, isConstructedName } from './shared/constructed.ts';
 import { unlessImporting } from './shared/imports.ts';
 import { custom_virtualenv, notifications, update_secrets } from './shared/options.ts';
 
@@ -57,7 +57,7 @@ export const inventory_source = defineResource({
     const source =
       (await module.get_one(`inventories/${inventory.id}/inventory_sources`, {})) ??
       (await module.get_one('inventory_sources', { inventory }));
-    if (source && source.name === args.name) return [source];
+    if (source && (source.name === args.name || isConstructedName(args.name))) return [source];
     const message = `must be "${source?.name}", not "${args.name}": a constructed inventory has only that source.`;
     throw new InputError([{ path: ['name'], message }]);
   },

@@ -8,10 +8,20 @@ export const CONSTRUCTED_SOURCE = {
   update_on_launch: true,
 };
 
+const NAME_PREFIX = 'Auto-created source for: ';
+
+/**
+ * True for a name that the server gives to a constructed inventory's source. The source keeps its name when the
+ * inventory is renamed, and nobody can change it, so the same source may have another name on a rebuilt server.
+ */
+export function isConstructedName(name: unknown): boolean {
+  return String(name).startsWith(NAME_PREFIX);
+}
+
 /** The one source that the server gives to a new constructed inventory. */
 export function sourceOfConstructed({ id, name }: Item): SideEffect[] {
   const fields = {
-    name: `Auto-created source for: ${name}`,
+    name: NAME_PREFIX + name,
     inventory: id,
     summary_fields: { inventory: { id, name } },
     ...CONSTRUCTED_SOURCE,
