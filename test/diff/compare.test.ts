@@ -19,7 +19,7 @@ const question = { variable: 'stage', question_name: 'Stage', type: 'multiplecho
 test.each([
   ['trimmed text', 'teams', { description: 'a' }, { description: ' a\n' }],
   ['an omitted field', 'teams', { description: 'a' }, { description: undefined }],
-  ['null and empty', 'schedules', { limit: null }, { limit: '' }],
+  ['null and empty', 'inventories', { host_filter: null }, { host_filter: '' }],
   ['YAML and a map', 'hosts', { variables: '# note\nb: yes\na: 1' }, { variables: { a: 1, b: true } }],
   ['a whole float', 'hosts', { variables: '{"a": 1.0}' }, { variables: { a: new Numeral('1.0') } }],
   ['no variables', 'hosts', { variables: '---' }, { variables: {} }],
@@ -44,9 +44,9 @@ test.each([
     { rrule: 'DTSTART;TZID=Europe/Oslo:20400101T030000 RRULE:FREQ=DAILY;UNTIL=20400601T030000' },
   ],
   [
-    'choices as lines or a list, and what the server filled in',
+    'choices as lines or a list, and an empty key that a form filled in',
     'job_templates',
-    { survey_spec: { name: '', description: '', spec: [{ ...question, choices: 'a\nb', min: 0 }] } },
+    { survey_spec: { name: '', description: '', spec: [{ ...question, choices: 'a\nb', min: null }] } },
     { survey_spec: { spec: [{ ...question, choices: ['a', 'b'] }] } },
   ],
 ])('%s is no change', (_, endpoint, stored, wanted) => {

@@ -45,7 +45,7 @@ describe('a survey', () => {
   test('loses a default that is null, once', async () => {
     await survey([{ ...question, default: 'x' }]);
     expect((await survey([{ variable: 'pin', default: null }])).changed).toBe(true);
-    expect((await storedSurvey())[0].default).toBe('');
+    expect((await storedSurvey())[0]).toEqual(question);
     expect((await survey([{ variable: 'pin', default: null }])).changed).toBe(false);
   });
 });
