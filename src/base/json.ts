@@ -5,26 +5,42 @@ import { type Fields, floatOf, integerOf, isMap, mapLeaves, Numeral } from './va
 const MARK = randomUUID();
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, 'g');
 
-/** Most texts have nothing that looks like a long integer or a whole float, and need no second look. */
-const SUSPECT = /[:,[]\s*-?(?:\d{16}|\d+\.0+[\s,\]}]|\d[\d.]*[eE][-+]?\d+[\s,\]}]|NaN|Infinity)/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|-?Infinity|NaN/g;
+/** A long integer, a float that may be whole, or one of Python's words for a float. It may also match inside a text. */
+const SUSPECT =
+  /[:,[]\s*(-?(?:[1-9]\d{15,}(?:\.\d+)?|(?:0|[1-9]\d*)(?:\.0+|(?:\.\d+)?[eE][-+]?\d+)|Infinity)|NaN)(?=\s*[,\]}])/g;
 
 function numberOf(token: string): number | Numeral {
   return /^-?\d+$/.test(token) ? integerOf(BigInt(token)) : floatOf(Number(token));
 }
 
-function unmarked(_: string, value: unknown): unknown {
-  return typeof value === 'string' && value.startsWith(MARK) ? numberOf(value.slice(MARK.length)) : value;
+/** Puts each suspect number that is not inside a text between quotes, with the mark. */
+function marked(text: string): string {
+  let [position, inText] = [0, false];
+  return text.replace(SUSPECT, (match, token: string, offset: number) => {
+    for (; position < offset; position++) {
+      if (text[position] === '"') inText = !inText;
+      else if (text[position] === '\\') position++;
+    }
+    return inText ? match : `${match[0]}"${MARK}${token}"`;
+  });
 }
 
-function parseExactly(text: string): unknown {
-  const marked = text.replace(TOKEN, (token) => (/^("|-?\d{1,15}$)/.test(token) ? token : `"${MARK}${token}"`));
-  return marked.length === text.length ? JSON.parse(text) : JSON.parse(marked, unmarked);
+/** Replaces the marked numbers in place, which is several times faster than a reviver of `JSON.parse`. */
+function unmark(value: unknown): unknown {
+  if (typeof value === 'string') return value.startsWith(MARK) ? numberOf(value.slice(MARK.length)) : value;
+  if (typeof value === 'object' && value !== null)
+    for (const key of Object.keys(value)) (value as Fields)[key] = unmark((value as Fields)[key]);
+  return value;
 }
 
-function parse(text: string, exactly: boolean): unknown {
+/** `adjust` is given the value only if it has numbers that were marked. */
+function parse(text: string, adjust?: (value: unknown) => void): unknown {
+  const safe = marked(text);
   try {
-    return exactly ? parseExactly(text) : JSON.parse(text);
+    if (safe.length === text.length) return JSON.parse(text);
+    const value = unmark(JSON.parse(safe));
+    adjust?.(value);
+    return value;
   } catch {
     return undefined;
   }
@@ -32,7 +48,7 @@ function parse(text: string, exactly: boolean): unknown {
 
 /** The value that JSON text holds, with its numbers as Python reads them. It is undefined if the text is not JSON. */
 export function readJson(text: string): unknown {
-  return parse(text, SUSPECT.test(text));
+  return parse(text);
 }
 
 /** Makes plain numbers of the server's own measurements, such as a job's `elapsed: 3.0`, since programs compute with them. */
@@ -44,11 +60,10 @@ function plainMeasurements(row: Fields): void {
 
 /** The value that a reply of the server holds, or undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
-  if (!SUSPECT.test(text)) return parse(text, false);
-  const body = parse(text, true);
-  const rows = isMap(body) && Array.isArray(body.results) ? body.results : [body];
-  for (const row of rows) if (isMap(row) && 'summary_fields' in row) plainMeasurements(row);
-  return body;
+  return parse(text, (body) => {
+    const rows = isMap(body) && Array.isArray(body.results) ? body.results : [body];
+    for (const row of rows) if (isMap(row) && 'summary_fields' in row) plainMeasurements(row);
+  });
 }
 
 /** As `JSON.stringify`, but each `Numeral` keeps its spelling. */
