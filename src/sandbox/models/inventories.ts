@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { type Fields, mapValues } from '../../base/values.ts';
 import { hostFilter } from '../engine/filters.ts';
 import { children, linked } from '../engine/relations.ts';
@@ -49,6 +50,7 @@ function contents(table: string): Relation {
 
 function checkInventory({ store }: Call, draft: Fields, old?: Row): void {
   if (old && draft.kind !== old.kind) refuse({ error: 'The kind of an inventory cannot be changed.' }, 405);
+  draft.host_filter = draft.host_filter ? percentDecode(String(draft.host_filter)) : null;
   if (draft.kind !== 'smart') return;
   if (!draft.host_filter) invalid('host_filter', 'A smart inventory needs a host_filter.');
   try {
