@@ -1,4 +1,5 @@
 import { defineResource, type Item, nameOf, p, unordered } from '../src/kit.ts';
+import { update_secrets } from './shared/options.ts';
 
 export const instance_group = defineResource({
   endpoint: 'instance_groups',
@@ -23,6 +24,7 @@ export const instance_group = defineResource({
     is_container_group: p.boolean({ help: 'Run jobs in Kubernetes pods instead of on instances.' }),
     credential: p.ref('credentials', { help: "Credential for a container group's cluster." }),
     pod_spec_override: p.string({ help: 'Pod specification of a container group, as YAML or JSON text.' }),
+    update_secrets,
   },
   async run({ module, args, fields, associations, converge }) {
     if (args.instances && args.policy_instance_list) {

@@ -1,9 +1,7 @@
 import {
   asMap,
   defineResource,
-  dig,
   type Fields,
-  filterValues,
   isEmpty,
   isMap,
   MASK,
@@ -14,15 +12,6 @@ import {
   withoutEmpty,
 } from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
-
-/** What the server gives back unmasked, although whoever has it can post as the user. */
-function credentialsIn(configuration: unknown): unknown[] {
-  const headers = (dig(configuration, 'headers') ?? {}) as Fields;
-  return [
-    ['url', 'mattermost_url', 'rocketchat_url', 'service_key'].map((key) => dig(configuration, key)),
-    filterValues(headers, (_, name) => !/^(content-type|accept|user-agent)$/i.test(name)),
-  ];
-}
 
 /** The server keeps every message that is not replaced, so one is cleared by blanking its texts. */
 function mergeMessages(wanted: unknown, stored: unknown): unknown {
@@ -77,7 +66,6 @@ export const notification_template = defineResource({
   },
   async run({ module, args, existing, source, fields, converge }) {
     const old = existing ?? source;
-    module.conceal([args.notification_configuration, old?.notification_configuration].map(credentialsIn));
     if (old && args.notification_type && args.notification_type !== old.notification_type) {
       // One service's settings, and its password above all, are not for another.
       const dropped = mapValues(old.notification_configuration as Fields, () => undefined);

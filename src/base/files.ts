@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import {
   chmodSync,
+  closeSync,
   existsSync,
-  readFileSync,
+  openSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -13,17 +15,44 @@ import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from './errors.ts';
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
+const PIECE_BYTES = 2 ** 16;
+
+/** What messages call standard input. */
+export const STDIN = '<stdin>';
 
 function reason(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }
 
+function unreadable(file: string, why: string): InputError {
+  return new InputError(`cannot be read: ${why}.`, { file });
+}
+
+/** Gives a function to call with each piece that is read from a file. It throws once they add up to too much. */
+export function sizeGuard(file: string): (piece: Uint8Array | string) => void {
+  let size = 0;
+  return (piece) => {
+    size += Buffer.byteLength(piece);
+    if (size > MAX_FILE_BYTES) throw unreadable(file, `it is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`);
+  };
+}
+
+/** Reads piece by piece, because a pipe or a device does not tell its size and may never end. */
 export function readBytes(file: string): Buffer {
+  const [guard, buffer] = [sizeGuard(file), Buffer.allocUnsafe(PIECE_BYTES)];
+  const pieces: Buffer[] = [];
+  let descriptor: number | undefined;
   try {
-    if (statSync(file).size > MAX_FILE_BYTES) throw new Error(`it is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`);
-    return readFileSync(file);
+    descriptor = openSync(file, 'r');
+    for (let size = readSync(descriptor, buffer); size; size = readSync(descriptor, buffer)) {
+      guard(buffer.subarray(0, size));
+      pieces.push(Buffer.from(buffer.subarray(0, size)));
+    }
+    return Buffer.concat(pieces);
   } catch (error) {
-    throw new InputError(`cannot be read: ${reason(error)}.`, { file });
+    throw error instanceof InputError ? error : unreadable(file, reason(error));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

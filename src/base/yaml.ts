@@ -3,9 +3,11 @@ import yaml from 'js-yaml';
 import { formatProblem, InputError } from './errors.ts';
 import { decodeText, readText } from './files.ts';
 import { Reference } from './references.ts';
+import { namesSecret } from './secret-names.ts';
 import { didYouMean } from './suggest.ts';
-import { isMap } from './values.ts';
+import { type Fields, isMap } from './values.ts';
 import { isVaultText, type Vault, Vaulted } from './vault.ts';
+import { rememberVault } from './vault-values.ts';
 import { trackLines } from './yaml-lines.ts';
 import { ANSIBLE_SCHEMA, tagged, Unsafe } from './yaml-schema.ts';
 
@@ -16,6 +18,8 @@ const MAX_DEPTH = 100;
 const MAX_VALUES = 3_000_000;
 /** A map or list takes about as much memory as this many simple values. */
 const COLLECTION_SIZE = 5;
+
+const NEEDS_QUOTES = 'a value that begins with !, * or & needs quotes.';
 
 export interface ReadOptions {
   vault: Vault;
@@ -41,8 +45,8 @@ function expandedSize(value: unknown, sizes: Map<unknown, number>): number {
 /** A fault with its likely cause. An unquoted password may read as a tag or alias, whose name must not be repeated. */
 function explain(fault: string, text: string, line: number): string {
   const written = text.split('\n')[line - 1] ?? '';
-  if (/(pass|secret|token|key)\w*["']?:\s+[!*&]/i.test(written))
-    return 'a value that begins with !, * or & needs quotes.';
+  const keys = [...written.matchAll(/([\w.-]{1,64})["']?:\s+[!*&]/g)];
+  if (keys.some(([, key = '']) => namesSecret(key))) return NEEDS_QUOTES;
   if (/^ *\t/.test(written)) return `${fault} Indent with spaces, not tabs.`;
   return /:\s+(\{\{|[@`%]|[^\s"'[{].*: )/.test(written) ? `${fault} The value may need quotes.` : fault;
 }
@@ -91,7 +95,9 @@ function single(documents: unknown[], file?: string): unknown {
 const refuseTags = tagged(
   '!',
   (_, tag) => {
-    throw new InputError(`the YAML tag ${tag} cannot be used here.`);
+    // Any other tag may be a password that was not quoted.
+    const known = /^!(env|file|lookup|vault)$/.test(tag);
+    throw new InputError(known ? `the YAML tag ${tag} cannot be used here.` : NEEDS_QUOTES);
   },
   true,
 );
@@ -104,6 +110,16 @@ export function parseAllData(text: string): unknown[] {
 
 export function parseData(text: string): unknown {
   return single(parseAllData(text));
+}
+
+/** The map that a text spells, or undefined if it cannot be read as one. */
+export function parseMap(text: string): Fields | undefined {
+  try {
+    const value = parseData(text);
+    return isMap(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function referenceOf(resolver: string, data: unknown, file: string): Reference {
@@ -141,11 +157,20 @@ export function readYaml(file: string, options: ReadOptions): unknown {
   return parseYamlOrVault(readText(file), file, options);
 }
 
+/** Any value of a vault may be a secret, so a mistake never names what was read as a tag or an alias. */
+function parseDecrypted(text: string, file: string, options: ReadOptions): unknown {
+  try {
+    return parseYaml(text, file, options);
+  } catch (error) {
+    const [problem] = error instanceof InputError ? error.problems : [];
+    throw problem && /\b(tag|alias)\b/.test(problem.message) ? new InputError(NEEDS_QUOTES, problem.location) : error;
+  }
+}
+
 export function parseYamlOrVault(text: string, file: string, options: ReadOptions): unknown {
   if (!isVaultText(text)) return parseYaml(text, file, options);
-  const value = parseYaml(decodeText(options.vault.decrypt(text, { file }), file), file, options);
-  // Variables in a vault are secrets. Deeper down it holds whole objects, whose names must stay readable.
-  if (isMap(value)) options.vault.secrets.add(Object.values(value).filter((member) => typeof member === 'string'));
+  const value = parseDecrypted(decodeText(options.vault.decrypt(text, { file }), file), file, options);
+  rememberVault(value, options.vault.secrets, parseMap);
   return value;
 }
 

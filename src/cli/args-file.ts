@@ -1,7 +1,6 @@
 import { addAbortSignal } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { InputError, InterruptedError } from '../base/errors.ts';
-import { decodeText, readText } from '../base/files.ts';
+import { decodeText, readText, STDIN, sizeGuard } from '../base/files.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, isMap, mapLeaves } from '../base/values.ts';
 import { Vaulted } from '../base/vault.ts';
@@ -9,13 +8,18 @@ import { parseYamlOrVault, Unsafe } from '../base/yaml.ts';
 import type { Context } from './context.ts';
 import type { Io } from './io.ts';
 
-const STDIN = '<stdin>';
-
 async function readStdin({ stdin, signal }: Io): Promise<string> {
-  const bytes = await buffer(addAbortSignal(signal, stdin)).catch((error: unknown) => {
+  const guard = sizeGuard(STDIN);
+  const pieces: Buffer[] = [];
+  try {
+    for await (const piece of addAbortSignal(signal, stdin)) {
+      guard(piece);
+      pieces.push(piece);
+    }
+  } catch (error) {
     throw signal.aborted ? new InterruptedError() : error;
-  });
-  return decodeText(bytes, STDIN);
+  }
+  return decodeText(Buffer.concat(pieces), STDIN);
 }
 
 /** The options in the file of `--args`, with their lines. */

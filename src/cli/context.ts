@@ -1,5 +1,5 @@
 import { delimiter, resolve } from 'node:path';
-import type { Secrets } from '../base/secrets.ts';
+import { Secrets } from '../base/secrets.ts';
 import { printable } from '../base/terminal.ts';
 import { type Fields, filterValues } from '../base/values.ts';
 import { Vault } from '../base/vault.ts';
@@ -18,15 +18,14 @@ import { readVaultPassword } from './vault-password.ts';
 export class Context {
   flags: SharedFlags = {};
   readonly output: Output;
-  readonly secrets: Secrets;
+  readonly secrets = new Secrets();
   readonly #prompter: Prompter;
   readonly #runners: Runner[] = [];
   #sandbox: Promise<Sandbox> | undefined;
   #reading: Promise<ReadOptions> | undefined;
 
   constructor(readonly io: Io) {
-    this.output = new Output(io);
-    this.secrets = this.output.secrets;
+    this.output = new Output(io, this.secrets);
     this.#prompter = new Prompter(io);
   }
 

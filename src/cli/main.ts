@@ -1,21 +1,23 @@
 import { messageOf, TowerError } from '../base/errors.ts';
+import { hide, hideInResult } from '../base/hide.ts';
 import type { Result } from '../core/index.ts';
 import { Context } from './context.ts';
 import { dispatch } from './dispatch.ts';
 import { exitCodeOf } from './exit.ts';
 import type { Io } from './io.ts';
 
-function report(error: unknown, { output, flags }: Context): void {
+function report(error: unknown, { output, flags, secrets }: Context): void {
   output.progress(undefined);
   const result: Partial<Result> = error instanceof TowerError ? error.result : {};
   const { changes = [], warnings = [] } = result;
   warnings.forEach(output.warn);
-  if (output.jsonOnly) output.json({ changed: false, ...result, failed: true, msg: messageOf(error) });
+  const msg = hide(secrets.redact(messageOf(error)));
+  if (output.jsonOnly) output.json({ changed: false, ...hideInResult(result), failed: true, msg });
   else if (changes.length) {
     output.line(flags.check ? 'Planned before it stopped:' : 'Done before it stopped:');
     output.changes(changes, { fields: Boolean(flags.diff) });
   }
-  for (const line of output.secrets.redact(messageOf(error)).split('\n')) output.note(`Error: ${line}`, 'red');
+  for (const line of msg.split('\n')) output.note(`Error: ${line}`, 'red');
   // An error that is not a TowerError is a bug in towerkit or in a plugin, so its stack is worth showing.
   if (flags.verbose && error instanceof Error && !(error instanceof TowerError))
     output.note(String(error.stack), 'dim');

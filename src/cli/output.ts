@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import yoctoSpinner, { type Spinner } from 'yocto-spinner';
-import { Secrets } from '../base/secrets.ts';
+import type { Secrets } from '../base/secrets.ts';
 import { printable } from '../base/terminal.ts';
 import { toYaml } from '../base/yaml.ts';
 import type { Change } from '../diff/index.ts';
@@ -34,7 +34,7 @@ export class Output {
 
   constructor(
     private readonly io: Io,
-    readonly secrets = new Secrets(),
+    private readonly secrets: Pick<Secrets, 'redact'>,
   ) {}
 
   /** A result, for people. */
@@ -114,7 +114,7 @@ export class Output {
 
   /** The same streams with no secret hidden, for one that the user asked to see. */
   revealing(): Output {
-    return Object.assign(new Output(this.io), { jsonOnly: this.jsonOnly });
+    return Object.assign(new Output(this.io, { redact: (value) => value }), { jsonOnly: this.jsonOnly });
   }
 
   get #results(): Sink {

@@ -1,6 +1,7 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { InputError, InterruptedError } from '../base/errors.ts';
+import { STDIN, sizeGuard } from '../base/files.ts';
 import type { Io } from './io.ts';
 
 /** Asks questions on standard error. Answers may be typed, or piped in a line each. */
@@ -27,6 +28,15 @@ export class Prompter {
     if (!this.#piped) {
       if (stdin.readableEnded) return undefined;
       const reader = createInterface({ input: stdin, signal, crlfDelay: Infinity });
+      const guard = sizeGuard(STDIN);
+      stdin.on('data', (piece: Buffer) => {
+        try {
+          guard(piece);
+        } catch (error) {
+          // The reader passes the stream's error on to whoever waits for a line.
+          stdin.destroy(error as Error);
+        }
+      });
       this.#piped = { reader, lines: reader[Symbol.asyncIterator]() };
     }
     return (await this.#piped.lines.next()).value;

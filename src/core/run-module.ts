@@ -1,7 +1,8 @@
 import { formatProblem, InputError, TowerError } from '../base/errors.ts';
+import { hide, secretsIn } from '../base/hide.ts';
 import { Deferred, Reference } from '../base/references.ts';
+import { Secrets } from '../base/secrets.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
-import { looksSecret } from '../diff/index.ts';
 import { ApiError } from '../http/index.ts';
 import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
 import type { Module } from './module.ts';
@@ -13,12 +14,6 @@ import { TowerModule } from './tower-module.ts';
 function isPlain(module: Module, name: string, param: Param | undefined): boolean {
   const naming = module.resource?.identity.includes(name) || /^(new_)?(user)?name$/.test(name);
   return naming || Boolean(param?.endpoint ?? param?.element?.endpoint ?? param?.choices) || param?.kind === 'boolean';
-}
-
-/** The values under keys that are named like secrets. */
-function secretsIn(value: unknown, key = ''): unknown[] {
-  if (isMap(value)) return Object.entries(value).flatMap(([name, member]) => secretsIn(member, name));
-  return looksSecret(key, value) ? [value] : [];
 }
 
 /** Resolves the references among the options, and decodes them. */
@@ -55,8 +50,11 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
   const { args, problems, warnings } = checkOptions(module.params, Object.fromEntries(resolved), module.rules);
   for (const [name, value] of Object.entries(args)) {
     if (shownAs.has(name)) label(value, shownAs.get(name) as string);
-    if (module.params[name]?.secret) task.conceal(isMap(value) ? secretsIn(value) : value);
+    if (module.params[name]?.secret) task.conceal(isMap(value) ? secretsIn({ [name]: value }) : value);
+    if (isPlain(module, name, module.params[name])) task.connection.secrets.addNames(value);
+    else task.concealKnown(value);
   }
+  task.notice(args);
   if (problems.length) throw new InputError(problems);
   task.warnings.push(...warnings.map((warning) => `${formatProblem(warning)} It is ignored.`));
   return args;
@@ -64,11 +62,15 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
 
 /** A copy of the error that says what the task had done. Tasks that waited for the same read share one error. */
 function withReport(error: TowerError, task: Task): TowerError {
-  const { secrets } = task.connection;
+  // A server may echo what it was sent, so here even a plain word of the task's own secrets is struck.
+  const sent = new Secrets();
+  sent.add([...task.concealed.keys()]);
+  const redact = <T>(value: T): T => sent.redact(task.connection.secrets.redact(value));
   const copy: TowerError = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
-  const refusal = error instanceof ApiError && { response: { status_code: error.status, json: error.body } };
-  if (error instanceof InputError) Object.assign(copy, { problems: secrets.redact(error.problems) });
-  return Object.assign(copy, secrets.redact({ message: error.message, stack: error.stack }), {
+  if (error instanceof InputError) Object.assign(copy, { problems: hide(redact(error.problems)) });
+  if (error instanceof ApiError) Object.assign(copy, { body: redact(error.body) });
+  const refusal = copy instanceof ApiError && { response: { status_code: copy.status, json: copy.body } };
+  return Object.assign(copy, hide(redact({ message: error.message, stack: error.stack })), {
     result: task.report({ ...refusal, ...error.result }),
   });
 }

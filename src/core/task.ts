@@ -1,7 +1,9 @@
+import { secretsIn } from '../base/hide.ts';
 import type { Item } from '../base/items.ts';
 import type { Waiter } from '../base/polling.ts';
-import { HIDDEN, type Secrets } from '../base/secrets.ts';
-import { type Fields, isEmpty, leavesOf, withoutUndefined } from '../base/values.ts';
+import { ASK } from '../base/secret-texts.ts';
+import { HIDDEN, type Secrets, textOf } from '../base/secrets.ts';
+import { type Fields, leavesOf, withoutUndefined } from '../base/values.ts';
 import type { Catalog } from '../catalog/index.ts';
 import { type Change, changeOf, type Operation } from '../diff/index.ts';
 import type { Client } from '../http/index.ts';
@@ -100,7 +102,7 @@ export class Task {
     const view = new View(catalog, client, cache, check ? planned : undefined);
     const record = (operation: Operation): void => {
       this.operations.push(operation);
-      this.changes.push(changeOf(catalog, operation, this.concealed));
+      this.changes.push(this.#show(operation));
     };
     const executor = new Executor(view, { planned, check, approve, record, batches, waiter });
     this.view = view;
@@ -112,10 +114,32 @@ export class Task {
   /** Keeps these values out of diffs and all other output. */
   conceal(value: unknown): void {
     this.connection.secrets.add(value);
-    for (const leaf of leavesOf(value)) {
-      const text = typeof leaf !== 'boolean' && !isEmpty(leaf) && String(leaf);
-      if (text && !this.concealed.has(text)) this.concealed.set(text, HIDDEN);
-    }
+    this.#hideInDiffs(leavesOf(value));
+  }
+
+  /** Keeps what the rule finds among these options out of diffs and errors. */
+  notice(args: Fields): void {
+    const found = secretsIn(args);
+    this.connection.secrets.suspect(found);
+    this.#hideInDiffs(found);
+  }
+
+  /** Keeps those of these values that the run knows to be secrets out of diffs and errors. */
+  concealKnown(value: unknown): void {
+    this.#hideInDiffs(leavesOf(value).filter((leaf) => this.connection.secrets.has(leaf)));
+  }
+
+  #hideInDiffs(leaves: readonly unknown[]): void {
+    for (const text of leaves.map(textOf))
+      if (text && text !== ASK && !this.concealed.has(text)) this.concealed.set(text, HIDDEN);
+  }
+
+  #show(operation: Operation): Change {
+    const { catalog, secrets } = this.connection;
+    if (operation.action === 'update') this.#hideInDiffs(secretsIn([operation.before, operation.after]));
+    const change = changeOf(catalog, operation, this.concealed);
+    secrets.addNames([change.action, change.type, change.name, change.parent]);
+    return { ...change, fields: secrets.redact(change.fields) };
   }
 
   /** The task's result, with these keys added. */
@@ -126,7 +150,7 @@ export class Task {
       ...this.result,
       ...withoutUndefined(more),
       changes,
-      ...(warnings.length && { warnings }),
+      ...(warnings.length && { warnings: this.connection.secrets.redact(warnings) }),
     };
   }
 }

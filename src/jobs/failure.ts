@@ -1,3 +1,4 @@
+import { hide } from '../base/hide.ts';
 import { dig } from '../base/paths.ts';
 import type { Secrets } from '../base/secrets.ts';
 import { ApiError, type Client, type Item } from '../http/index.ts';
@@ -47,8 +48,7 @@ export async function describeFailure(client: Client, secrets: Secrets, job: Ite
     error instanceof ApiError ? '' : Promise.reject(error),
   );
   // Secrets are hidden before the text is shortened, or half of one could remain.
-  const reason = secrets
-    .redact(found ?? '')
+  const reason = hide(secrets.redact(found ?? ''))
     .replace(/\s+/g, ' ')
     .trim();
   if (!reason) return `${outcome}.`;

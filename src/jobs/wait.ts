@@ -1,4 +1,5 @@
 import { NotFoundError, TaskError } from '../base/errors.ts';
+import { hide } from '../base/hide.ts';
 import { type Item, wordsOf } from '../base/items.ts';
 import { rounds, type Waiter, type WaitOptions } from '../base/polling.ts';
 import type { Secrets } from '../base/secrets.ts';
@@ -131,6 +132,7 @@ export async function waitForJob(
   const outcome = job.finished
     ? await describeFailure(context.client, context.secrets, job)
     : `is still ${job.status}: the wait timed out. It has not been cancelled.`;
-  const result = { ...summaryOfJob(job), id: about.id ?? id, type: about.type ?? job.type, job_data: job };
+  const job_data = hide(job);
+  const result = { ...summaryOfJob(job), id: about.id ?? id, type: about.type ?? job.type, job_data };
   throw new TaskError(`The ${wordsOf(job.type)} ${id} ("${job.name}") ${outcome}`, result);
 }

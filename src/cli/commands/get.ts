@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.ts';
+import { hide } from '../../base/hide.ts';
 import { dig } from '../../base/paths.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { type Fields, filterValues, isEmpty, isMap, toJson } from '../../base/values.ts';
@@ -82,6 +83,7 @@ export const command = defineCommand({
       aliases: ['o', 'format'],
       help: 'How to print; a table unless given.',
     }),
+    show_secrets: p.boolean({ help: 'Print the secrets that the server does not mask, such as those in variables.' }),
     ...serverFlags,
   },
   examples: [
@@ -100,10 +102,10 @@ export const command = defineCommand({
     const found = await read((await runner.open({})).view, endpoint, wanted);
     show(
       runner.catalog,
-      found,
+      flags.show_secrets ? found : hide(found),
       format,
       flags.columns?.flatMap((text) => text.split(',').map((column) => column.trim())),
-      output,
+      flags.show_secrets ? output.revealing() : output,
     );
     return EXIT.ok;
   },

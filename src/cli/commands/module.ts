@@ -1,4 +1,5 @@
 import { InputError, type Problem } from '../../base/errors.ts';
+import { hideInResult } from '../../base/hide.ts';
 import { isPending, wordsOf } from '../../base/items.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
@@ -23,7 +24,8 @@ const flags = {
   ...serverFlags,
 };
 
-function show(result: Result, module: Module, { output, flags: { check, diff } }: Context): void {
+function show(given: Result, module: Module, { output, flags: { check, diff } }: Context): void {
+  const result = module.reveals ? given : (hideInResult(given) as Result);
   const { changed, changes, warnings = [], id, name, type, ...rest } = result;
   const shown = module.reveals ? output.revealing() : output;
   warnings.forEach(output.warn);

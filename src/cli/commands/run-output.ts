@@ -1,9 +1,11 @@
 import { isAbsolute, relative } from 'node:path';
 import { formatLocation, type Location } from '../../base/errors.ts';
+import { hide, hideInResult } from '../../base/hide.ts';
 import { Reference } from '../../base/references.ts';
-import { HIDDEN } from '../../base/secrets.ts';
-import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, toJson } from '../../base/values.ts';
-import { looksSecret } from '../../diff/index.ts';
+import { isInput, mapPlaces, placeOf } from '../../base/secret-rule.ts';
+import { isStandIn } from '../../base/secret-texts.ts';
+import { HIDDEN, type Secrets, textOf } from '../../base/secrets.ts';
+import { type Fields, filterValues, isEmpty, mapLeaves, toJson } from '../../base/values.ts';
 import type { Event, PlayOutline, ResultEvent, Summary } from '../../playbook/index.ts';
 import { pythonText } from '../../template/index.ts';
 import type { Context } from '../context.ts';
@@ -17,15 +19,11 @@ const LOOKS = {
   failed: ['failed', 'red'],
 } as const satisfies Record<string, [string, Colour]>;
 
-/** Hides what is named like a secret. A loop's item may hold one that no module has seen yet. */
-function masked(value: unknown, key = ''): unknown {
-  if (Array.isArray(value)) return value.map((member) => masked(member, key));
-  // In an item of `dict2items`, it is the key that names the value.
-  if (isMap(value) && typeof value.key === 'string' && 'value' in value)
-    return mapValues(value, (member, name) =>
-      name === 'key' ? member : masked(member, name === 'value' ? String(value.key) : name),
-    );
-  return isMap(value) ? mapValues(value, masked) : looksSecret(key, value) ? HIDDEN : value;
+/** A loop's item or a fact may hold secrets that no module has seen, such as the inputs for a credential of any type. */
+function hideInData(data: unknown, secrets: Secrets): unknown {
+  return mapPlaces(data, placeOf(), (leaf, place) =>
+    secrets.has(leaf) || (isInput(place) && !isStandIn(textOf(leaf))) ? HIDDEN : hide(leaf, place),
+  );
 }
 
 /** A name or an item may come from the server, and must not pass for a line of results. */
@@ -34,14 +32,18 @@ function oneLine(text: string): string {
 }
 
 /** A result as it may be printed. What `debug` was asked to show is hidden only if it is known to be a secret. */
-function visible({ result, shown, part }: ResultEvent): Fields {
+function visible({ result, shown, part }: ResultEvent, secrets: Secrets): Fields {
   const { ansible_loop_var: item, ansible_index_var: index } = result;
   const ofLoop = [item, index, 'ansible_loop_var', 'ansible_index_var', 'ansible_loop'];
   const own = filterValues(
     result,
     (_, key) => !(part === 'item' && ofLoop.includes(key)) && !(part === 'loop' && key === 'results'),
   );
-  return shown ? own : (masked(own) as Fields);
+  if (shown) return own;
+  return {
+    ...hideInResult(own),
+    ...('ansible_facts' in own && { ansible_facts: hideInData(own.ansible_facts, secrets) }),
+  };
 }
 
 /** Prints a run as ansible-playbook does, and gathers it for `--json`. */
@@ -79,14 +81,14 @@ export class PlaybookPrinter {
     if (stopped) output.note(`Error: ${error?.message}`, 'red');
     if (!isEmpty(customStats)) this.#banner('CUSTOM STATS');
     for (const [owner, values] of Object.entries(customStats))
-      output.line(`${owner.replace('_run', 'RUN')}: ${toJson(values)}`);
+      output.line(`${owner.replace('_run', 'RUN')}: ${toJson(hide(values))}`);
     this.#banner('PLAY RECAP');
     for (const host of isEmpty(stats) ? ['localhost'] : Object.keys(stats).sort())
       output.recap(stats[host] ?? {}, host);
     if (!output.jsonOnly) return;
     const changed = Object.values(stats).some((counts) => counts.changed);
     const ending = { changed, failed: Boolean(error), ...(stopped && { msg: error?.message }) };
-    output.json({ ...ending, stats, outputs, custom_stats: customStats, plays: this.#plays });
+    output.json({ ...ending, stats, outputs: hide(outputs), custom_stats: hide(customStats), plays: this.#plays });
   }
 
   #place({ file, line }: Location): string {
@@ -107,11 +109,11 @@ export class PlaybookPrinter {
     const task = tasks?.at(-1);
     if (event.type !== 'result' || !task) return;
     const result = {
-      ...visible(event),
+      ...visible(event, this.context.secrets),
       ...(event.status === 'failed' && { failed: true }),
       ...(event.ignored && { ignored: true }),
     };
-    if (event.part === 'item') this.#items.push({ ...result, item: masked(event.label) });
+    if (event.part === 'item') this.#items.push({ ...result, item: hideInData(event.label, this.context.secrets) });
     else
       [task.hosts, this.#items] = [
         { ...task.hosts, [event.host]: { ...result, ...(event.part === 'loop' && { results: this.#items }) } },
@@ -140,13 +142,15 @@ export class PlaybookPrinter {
   }
 
   #item(label: unknown): string {
-    const plain = mapLeaves(masked(label), (leaf) => (leaf instanceof Reference ? String(leaf) : leaf));
+    const plain = mapLeaves(hideInData(label, this.context.secrets), (leaf) =>
+      leaf instanceof Reference ? String(leaf) : leaf,
+    );
     return `(item=${oneLine(pythonText(this.context.secrets.redact(plain)))})`;
   }
 
   #details(event: ResultEvent): string {
     const unsaid = event.shown === 'message' ? ['failed', 'changed'] : ['failed', 'skipped', 'changes', 'warnings'];
-    const entries = Object.entries(this.context.secrets.redact(visible(event))).filter(
+    const entries = Object.entries(this.context.secrets.redact(visible(event, this.context.secrets))).filter(
       ([key]) => !unsaid.includes(key),
     );
     const sorted = Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));

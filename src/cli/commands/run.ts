@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError, type TowerError } from '../../base/errors.ts';
 import { writeAtomically } from '../../base/files.ts';
+import { secretsIn } from '../../base/hide.ts';
 import { p } from '../../params/index.ts';
 import { isUnlogged, loadPlaybook, readAnsibleConfig, type Summary } from '../../playbook/index.ts';
 import { defineCommand } from '../command.ts';
@@ -30,7 +31,8 @@ const flags = {
 function saveOutputs(file: string, { outputs }: Summary, { secrets }: Context): void {
   const text = `${JSON.stringify(outputs, null, 2)}\n`;
   // A pipeline needs the real values, so a file that holds a secret is for its owner alone.
-  writeAtomically(file, text, secrets.redact(text) === text ? undefined : 0o600);
+  const harmless = secrets.redact(text) === text && !secretsIn(outputs).length;
+  writeAtomically(file, text, harmless ? undefined : 0o600);
 }
 
 /** Once tasks have run, a mistake in one of them is a failed task and not bad input. */

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
+import { secretsIn } from '../../base/hide.ts';
+import { dig } from '../../base/paths.ts';
 import { env } from '../../base/references.ts';
-import { type Fields, isEmpty, isMap, leavesOf, mapLeaves, mapValues } from '../../base/values.ts';
-import { looksSecret, MASK } from '../../diff/index.ts';
+import { mapPlaces, type Place, placeOf } from '../../base/secret-rule.ts';
+import { type Fields, leavesOf, mapLeaves } from '../../base/values.ts';
+import { MASK } from '../../diff/index.ts';
 
 /** Stands where a secret was, until the whole dump is known and it can be given a name. */
 export class Secret {
@@ -15,34 +18,24 @@ export class Secret {
   }
 }
 
-/** These keys are named like secrets, but in an inventory they never hold one. */
-const HARMLESS_KEY = /^key$|(^|[_-])pub(lic)?[_-]?key$/i;
-/** Whoever knows the address or the headers of a webhook can post to it. */
-const WEBHOOK =
-  /^notification_configuration\.((mattermost_|rocketchat_)?url$|headers\.(?!(content-type|accept|user-agent)$))/i;
-const URL_WITH_SECRET = /:\/\/[^\s/@]*:[^\s/@]+@|:\/\/\S*[?&]\w*(token|key|secret|password|sig|signature)=/i;
-
-function isSecret(value: unknown, path: readonly string[]): boolean {
-  const key = path.at(-1) ?? '';
-  if (value === MASK) return true;
-  if (isEmpty(value)) return false;
-  if (WEBHOOK.test(path.join('.'))) return true;
-  // A template says where a secret comes from, and is not one.
-  if (/\{\{.*\}\}/.test(String(value))) return false;
-  return (looksSecret(key, value) && !HARMLESS_KEY.test(key)) || URL_WITH_SECRET.test(String(value));
+/** The words that name a secret within its object. A name must never change, since users have set that variable. */
+function wordsAt(option: unknown, start: readonly string[], { path, declared }: Place): string[] {
+  const inner = path.slice(start.length);
+  // A survey's question is known by its variable and a credential type's field by its id, wherever they stand.
+  const owner = inner.at(-1) === 'default' ? dig(option, ...inner.slice(0, -1)) : undefined;
+  if (start[0] === 'survey_spec' && dig(owner, 'variable')) return ['survey', String(dig(owner, 'variable'))];
+  if (declared && dig(owner, 'id')) return [String(dig(owner, 'id')), 'default'];
+  // An index comes before the key of its list.
+  const words: string[] = [];
+  for (const step of path) words.splice(typeof step === 'number' ? -1 : words.length, 0, String(step));
+  return words.slice(words.length > 1 ? 1 : 0);
 }
 
 /** An option's value with a `Secret` in place of each secret. `trail` leads to its object, and `path` into that. */
 export function withoutSecrets(value: unknown, trail: readonly string[], path: readonly string[]): unknown {
-  if (Array.isArray(value))
-    return value.map((member, index) => withoutSecrets(member, trail, path.toSpliced(-1, 0, String(index))));
-  // A survey's question is known by its variable, wherever it stands.
-  const question = path[0] === 'survey_spec' && isMap(value) && value.variable;
-  if (isMap(value))
-    return mapValues(value, (member, key) =>
-      withoutSecrets(member, trail, question && key === 'default' ? ['', 'survey', String(question)] : [...path, key]),
-    );
-  return isSecret(value, path) ? new Secret([...trail, ...path.slice(path.length > 1 ? 1 : 0)]) : value;
+  return mapPlaces(value, placeOf(...path), (leaf, place) =>
+    leaf === MASK || secretsIn(leaf, place).length ? new Secret([...trail, ...wordsAt(value, path, place)]) : leaf,
+  );
 }
 
 export function holdsSecret(value: unknown): boolean {

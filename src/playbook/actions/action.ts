@@ -1,5 +1,6 @@
+import { secretsIn } from '../../base/hide.ts';
 import { valueAt } from '../../base/paths.ts';
-import { type Fields, filterValues, mapValues, own } from '../../base/values.ts';
+import { type Fields, filterValues, isMap, mapValues, own } from '../../base/values.ts';
 import { connectionParams } from '../../config/index.ts';
 import { checkTask, type Module, type Observer, type Outputs } from '../../core/index.ts';
 import {
@@ -98,28 +99,36 @@ export function defineAction<P extends Params>({
 
 export function moduleAction(module: Module): Action {
   const spellings = new Map([...spellingsOf(connectionParams), ...spellingsOf(module.params)]);
-  const isSecret = (value: unknown, key: string): boolean => {
+  const isSecret = (_: unknown, key: string): boolean => {
     const name = spellings.get(key) ?? key;
-    return (
-      typeof value === 'string' && Boolean((own(module.params, name) ?? own<Param>(connectionParams, name))?.secret)
-    );
+    return Boolean((own(module.params, name) ?? own<Param>(connectionParams, name))?.secret);
   };
   return {
     module,
     spellings,
     check: (args) => checkTask(module, args),
-    run(args: Fields, { run, step, check, env, signal, observer, detach }: ActionContext): Promise<Fields> {
+    async run(args: Fields, { run, step, check, env, signal, observer, detach }: ActionContext): Promise<Fields> {
       // A task with a bad option ends before the module sees its secrets, and its loop item is printed all the same.
-      run.runner.secrets.add(filterValues(args, isSecret));
+      const { secrets } = run.runner;
+      const secret = filterValues(args, isSecret);
+      secrets.add(filterValues(secret, (value) => !isMap(value)));
+      secrets.suspect(secretsIn(args));
       // In the background, the next task begins only once this one just waits, so that writes keep their order.
       const waiting: Observer = { progress: (what) => what !== undefined && detach?.(false) };
-      return run.runner.run(module, args, {
-        check,
-        env,
-        outputs: step.entry.outputs as Outputs | undefined,
-        observer: detach ? waiting : observer,
-        signal,
-      });
+      const outputs = step.entry.outputs as Outputs | undefined;
+      try {
+        return await run.runner.run(module, args, {
+          check,
+          env,
+          outputs,
+          observer: detach ? waiting : observer,
+          signal,
+        });
+      } catch (error) {
+        // The module may have failed before it learnt which members of a map are the secret ones.
+        secrets.addWhole(secret);
+        throw error;
+      }
     },
   };
 }

@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { basename, join } from 'node:path';
 import type { Dispatcher } from 'undici';
 import { InputError, messageOf, TaskError } from '../../base/errors.ts';
+import { secretsIn } from '../../base/hide.ts';
 import { type Fields, isMap, mapValues, toJson } from '../../base/values.ts';
 import { createDispatcher } from '../../http/index.ts';
 import { type Args, p, toText } from '../../params/index.ts';
@@ -97,6 +98,7 @@ async function exchange(
   const password = options.url_password ?? decodeURIComponent(first.url.password);
   const login = Buffer.from(`${user}:${password}`).toString('base64');
   run.runner.secrets.add([password, user && login, first.headers.authorization?.replace(/^\w+ /, '')]);
+  run.runner.secrets.suspect(secretsIn([options.url, options.headers, options.body]));
   const safe = ['GET', 'HEAD'].includes(first.method);
   const follows = !/^(none|no|False)$/.test(options.follow_redirects) && (safe || options.follow_redirects !== 'safe');
   let [request, loggedIn] = [first, Boolean(options.force_basic_auth)];

@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { InputError, TaskError } from '../../base/errors.ts';
 import { readBytes, writeAtomically } from '../../base/files.ts';
+import { replaceInYaml } from '../../base/secret-texts.ts';
+import { HIDDEN } from '../../base/secrets.ts';
 import type { Fields } from '../../base/values.ts';
 import type { Change } from '../../diff/index.ts';
 import { FLAG, TEXT } from '../kinds.ts';
@@ -61,7 +63,8 @@ export async function writeFile(
   const differs = !before?.equals(content);
   const result: Fields = { dest, checksum: hash('sha1', content), md5sum: hash('md5', content) };
   if (differs && diff) {
-    const fields = [{ path: 'content', before: before?.toString(), after: content.toString() }];
+    const shown = (bytes: Buffer): string => replaceInYaml(bytes.toString(), () => HIDDEN);
+    const fields = [{ path: 'content', before: before && shown(before), after: shown(content) }];
     result.changes = [{ action: before ? 'update' : 'create', type: 'file', name: dest, fields } satisfies Change];
   }
   if (differs && !check) {

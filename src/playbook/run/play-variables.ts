@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.ts';
+import { secretsIn } from '../../base/hide.ts';
 import { type Fields, isMap, mapValues } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { decodeOptions } from '../../params/index.ts';
@@ -66,6 +67,7 @@ export class PlayVariables {
       }
     }
     this.run.runner.secrets.add(loginSecrets(env));
+    this.run.runner.secrets.suspect(secretsIn(env));
     return env;
   }
 
