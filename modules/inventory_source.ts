@@ -14,6 +14,7 @@ export const inventory_source = defineResource({
   traits: {
     launches: 'inventory_update',
     organizationFrom: 'inventory',
+    fates: { source_project: 'deleted' },
     serverFields: ({ source }) => (source === 'constructed' ? Object.keys(CONSTRUCTED_SOURCE) : []),
     prune: (row, read) => row.source !== 'constructed' && unlessImporting(row, [row], read),
     exportAs: 'inventory_sources',

@@ -3,6 +3,9 @@ import { update_secrets } from './shared/options.ts';
 import { settingForm } from './shared/setting-forms.ts';
 import { decodeSettings, isSecretSetting } from './shared/setting-types.ts';
 
+/** Settings in which the server keeps its own records. */
+const SERVER_MADE = /^(INSTALL_UUID|LICENSE)$|_LAST_(GATHER|ENTRIES|TS)$/;
+
 export const settings = defineModule({
   summary: "Change the server's settings. Those that are not named stay as they are.",
   rules: { exclusive: [['name', 'settings']], needs: [{ oneOf: ['name', 'settings'] }] },
@@ -13,7 +16,15 @@ export const settings = defineModule({
     values: 'With settings: their values.',
   },
   list: { name: 'settings', rank: 10, stage: 'first', perEnvironment: true, clears: ['value'] },
-  kinds: [{ endpoint: 'settings', type: 'settings', singleton: 'settings/all', forms: settingForm }],
+  kinds: [
+    {
+      endpoint: 'settings',
+      type: 'settings',
+      singleton: 'settings/all',
+      forms: settingForm,
+      serverFields: (stored) => Object.keys(stored).filter((name) => SERVER_MADE.test(name)),
+    },
+  ],
   params: {
     name: p.string({ help: 'One setting, such as MAX_FORKS.' }),
     value: p.raw({ help: "Its value. Text is read as the setting's own type." }),

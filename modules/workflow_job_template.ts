@@ -1,7 +1,7 @@
 import { defineResource, p } from '../src/kit.ts';
 import { inlineNode, prepareNodes } from './shared/inline-nodes.ts';
 import { NODES } from './shared/nodes.ts';
-import { notification_templates_approvals, update_secrets } from './shared/options.ts';
+import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from './shared/options.ts';
 import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
 export const workflow_job_template = defineResource({
@@ -20,6 +20,8 @@ export const workflow_job_template = defineResource({
     launches: 'workflow_job',
     roles: ['admin', 'read', 'execute', 'approval'],
     roleOption: 'workflows',
+    fates: { organization: 'cleared' },
+    generated: WEBHOOK_KEY,
     exportAs: 'workflow_job_templates',
     exportsWith: ['schedules', NODES],
   },

@@ -31,9 +31,9 @@ export function organizationNameOf(catalog: Catalog, { kind, key }: Target): str
 
 /**
  * Names an object so that no other could be meant: `host "app1" in Main in Acme`, `schedule "Nightly" in job_template
- * Deploy in Acme` or `credential "Login" in Acme (Machine)`.
+ * Deploy in Acme` or `credential "Login" in Acme (Machine)`. A `noun` takes the place of the type.
  */
-export function titleOfTarget(catalog: Catalog, { kind: endpoint, key, id }: Target): string {
+export function titleOfTarget(catalog: Catalog, { kind: endpoint, key, id }: Target, noun?: string): string {
   const kind = catalog.kind(endpoint);
   const holder = holderOf(kind)?.field ?? '';
   const places = holdersIn(catalog, kind, key).map((one) => {
@@ -46,5 +46,5 @@ export function titleOfTarget(catalog: Catalog, { kind: endpoint, key, id }: Tar
   // Objects that are in no organization, such as personal credentials, may share a name.
   if (key[holder] === null && id !== undefined && !isPending(id)) details.push(`id ${id}`);
   const name = toJson(String(key[kind.nameField] ?? id ?? ''));
-  return `${kind.type.replace('o_auth2_', '')} ${name}${places.join('')}${details.length ? ` (${details.join(', ')})` : ''}`;
+  return `${noun ?? kind.type.replace('o_auth2_', '')} ${name}${places.join('')}${details.length ? ` (${details.join(', ')})` : ''}`;
 }

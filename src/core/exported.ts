@@ -4,7 +4,7 @@ import { MASK } from '../diff/index.ts';
 import { type Param, type Params, spellingsOf } from '../params/index.ts';
 import type { Declaration } from './declaration.ts';
 
-/** What an export says about an object beside its configuration. */
+/** The keys of an exported object that are not configuration, and so have no option. */
 const NOT_OPTIONS = new Set(['natural_key', 'related', 'instance_id', 'webhook_key', 'custom_virtualenv']);
 
 /** The option that stands for one of the server's fields or relations. */
@@ -33,7 +33,7 @@ function translate(params: Params, fields: Fields, unknown: (value: unknown) => 
   );
 }
 
-/** A key that no option takes is left for validation to name, unless it says nothing. */
+/** A key that no option takes is kept, so that validation reports it. If its value is empty or false, it is dropped. */
 function ownOptions(params: Params, item: Fields): Fields {
   const fields = filterValues(item, (_, key) => !NOT_OPTIONS.has(key));
   return translate(params, fields, (value) => !isEmpty(value) && value !== false);

@@ -40,6 +40,7 @@ async function lookUp(view: View, [endpoint, filter = {}, path = 'id']: readonly
   const asking = planned ? view : new View(catalog, client, new Cache(catalog, client, { batch: false, maxAge: 0 }));
   const item = onlyOne(catalog, await search(asking, toText(endpoint), toMap(filter)), sought);
   if (!item) throw new TaskError(`${sought} matches nothing.`);
+  view.referenced.add(item);
   try {
     return valueAt(item, [path].flat() as Path, sought);
   } catch (error) {

@@ -85,8 +85,14 @@ export async function reporting<T>(task: Task, work: () => Promise<T>): Promise<
 }
 
 /** Decodes a task's options and runs its module. */
-export async function runModule(task: Task, module: Module, given: Fields, sources: Sources): Promise<Result> {
+export async function runModule(
+  task: Task,
+  module: Module,
+  given: Fields,
+  sources: Sources,
+  Class = TowerModule,
+): Promise<Result> {
   const args = await argsOf(task, module, given, sources);
   task.updateSecrets = args.update_secrets !== false;
-  return module.run(new TowerModule(task), args);
+  return module.run(new Class(task), args);
 }

@@ -17,6 +17,7 @@ import { type Resolver, resolveAll, type Sources } from './references.ts';
 import { reporting, runModule } from './run-module.ts';
 import { runSubtasks } from './subtasks.ts';
 import { type Connection, type Result, Task, type TaskOptions } from './task.ts';
+import type { TowerModule } from './tower-module.ts';
 
 /** Seconds for which a run trusts what it has read. */
 const MAX_AGE = 10;
@@ -222,7 +223,7 @@ export class Runner {
       secrets,
       signal,
       modules,
-      runSubtasks: (task, subtasks) => runSubtasks(modules, task, subtasks),
+      runSubtasks: (task, subtasks, Class) => runSubtasks(modules, task, subtasks, Class as typeof TowerModule),
     };
     this.#connections.set(client, connection);
     this.#plans.set(client, connection.planned);

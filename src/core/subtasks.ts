@@ -6,6 +6,7 @@ import { type Entry, runEntries } from './entries.ts';
 import type { Modules } from './module.ts';
 import { reporting, runModule } from './run-module.ts';
 import { type Result, type Subtask, type SubtaskOutcome, Task } from './task.ts';
+import type { TowerModule } from './tower-module.ts';
 
 function isFatal(error: unknown): boolean {
   return error instanceof ConnectionError || error instanceof InterruptedError;
@@ -16,6 +17,7 @@ export async function runSubtasks(
   modules: Modules,
   task: Task,
   subtasks: readonly Subtask[],
+  Class: typeof TowerModule,
 ): Promise<SubtaskOutcome[]> {
   const entries = subtasks.map(({ module: name, args }): Entry => {
     const module = own(modules, name);
@@ -38,7 +40,7 @@ export async function runSubtasks(
       lookedUp: new Map(),
       view: async () => part.view,
     };
-    return reporting(part, () => runModule(part, module, args, sources)).finally(() => {
+    return reporting(part, () => runModule(part, module, args, sources, Class)).finally(() => {
       task.operations.push(...part.operations);
       task.changes.push(...part.changes);
     });

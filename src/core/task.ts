@@ -51,7 +51,8 @@ export interface Connection {
   signal?: AbortSignal | undefined;
   /** Every module of the run, by name. */
   modules: Declarations;
-  runSubtasks(task: Task, subtasks: readonly Subtask[]): Promise<SubtaskOutcome[]>;
+  /** `Class` is `TowerModule`, or the subclass of it that the subtasks' modules are to work through. */
+  runSubtasks(task: Task, subtasks: readonly Subtask[], Class: unknown): Promise<SubtaskOutcome[]>;
 }
 
 export interface Observer {

@@ -246,10 +246,11 @@ export class TowerModule {
   /**
    * Runs other modules as parts of this task, in the order that their references call for. They add members to
    * relations and remove none. Gives an outcome for each, in the order given, and does not throw if one fails.
+   * Each works through a new instance of this object's class, so a subclass is obeyed.
    */
   async run_tasks(subtasks: readonly Subtask[]): Promise<SubtaskOutcome[]> {
     this.#writer();
-    return this.#task.connection.runSubtasks(this.#task, subtasks);
+    return this.#task.connection.runSubtasks(this.#task, subtasks, this.constructor);
   }
 
   /** Keeps every text in `value` out of diffs, errors and logs. */
@@ -304,7 +305,8 @@ export class TowerModule {
 
   async #send<T>(request: Pick<Request, 'method' | 'path' | 'body'>, options: SendOptions = {}): Promise<Reply<T>> {
     const { view, executor } = this.#writer();
-    const reply = await executor.request<T>(requestOf(view, this.#task.concealed, request, options), options.expected);
+    const operation = await requestOf(view, this.#task.concealed, request, options);
+    const reply = await executor.request<T>(operation, options.expected);
     await executor.afterSending(options.on_sent);
     return reply;
   }

@@ -68,9 +68,11 @@ function objectToDelete(catalog: Catalog, plan: readonly Operation[], actual: De
   const planned = plan.find((one): one is Delete => one.action === 'delete' && sameTarget(one, actual));
   if (!planned) return {};
   const kind = catalog.kind(actual.kind);
-  const part = Object.keys(planned.before).find(
-    (field) => field in actual.before && differencesIn(kind, field, planned.before[field], actual.before[field]).length,
-  );
+  // Another deletion of the same plan may have cleared a reference.
+  const isCleared = (field: string): boolean => field in kind.references && actual.before[field] === null;
+  const part = Object.keys(planned.before)
+    .filter((field) => field in actual.before && !isCleared(field))
+    .find((field) => differencesIn(kind, field, planned.before[field], actual.before[field]).length);
   return part && !isPending(planned.id) ? { part, edited: true } : undefined;
 }
 

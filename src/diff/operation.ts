@@ -72,7 +72,7 @@ export interface Impact {
 
 export interface Delete extends Target {
   action: 'delete';
-  /** The object's plain fields, as far as they were read. */
+  /** The object's fields, as far as they were read. A reference is an id. */
   before: Fields;
   /** It is read only where it is reviewed: in check mode, and when a plan is applied. */
   impact?: Impact | undefined;

@@ -27,11 +27,14 @@ function titleOfGrants([first, ...others]: readonly Change[]): string | undefine
 }
 
 /** What a task that has been planned is about, or undefined if it cannot be told. */
-export function titleOfTask({ module }: ConfigEntry, { changes, subjects, view }: Task): string | undefined {
+export function titleOfTask({ module, kind }: ConfigEntry, { changes, subjects, view }: Task): string | undefined {
   const [self] = [subjects.SELF ?? []].flat();
   const endpoint = module.resource?.endpoint;
-  if (!endpoint)
-    return changes[0]?.fields[0]?.path === 'roles' ? titleOfGrants(changes) : changes[0] && titleOfChange(changes[0]);
+  if (!endpoint) {
+    const [first] = changes;
+    if (first?.fields[0]?.path === 'roles') return titleOfGrants(changes);
+    return first && titleOfChange(first).replace(first.type, first.action === 'run' ? kind : first.type);
+  }
   const own = changes.find(({ id, type }) => id === self?.id && type === view.catalog.kind(endpoint).type);
   return own?.title ?? (self && titleOfTarget(view.catalog, view.target(endpoint, self)));
 }

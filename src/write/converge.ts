@@ -144,7 +144,7 @@ export async function create(
   return { item, response: made.response, changed: true, created: true };
 }
 
-/** Deletes an object. The operation records the object's plain fields, so that an apply notices if they have changed. */
+/** Deletes an object. The operation records the object's fields, so that an apply notices if they have changed. */
 export async function remove(
   writer: Writer,
   endpoint: string,
@@ -153,7 +153,7 @@ export async function remove(
 ): Promise<Converged> {
   const { view, executor, sparing } = writer;
   const kind = view.catalog.kind(endpoint);
-  const recorded = [...kind.fields, ...(kind.guards ?? [])];
+  const recorded = [...kind.fields, ...Object.keys(kind.references), ...(kind.guards ?? [])];
   const before = filterValues(item, (_, field) => recorded.includes(field));
   const holder = sparing && kind.deletedByDetaching ? holderOf(kind) : undefined;
   const via = holder && `${holder.endpoint}/${item[holder.field]}/${endpoint}`;

@@ -60,9 +60,9 @@ describe('one rule', () => {
     );
     await printed('plan b.yml --json');
     for (const kind of ['inventories', 'projects', 'credential_types', 'notification_templates', 'instance_groups'])
-      await printed(`get ${kind} --json`);
-    await printed('get inventories --columns name,variables');
-    expect((await cli().run('get project Site --json --show-secrets')).json.scm_url).toContain('hush_5a@');
+      await printed(`get ${kind} --columns name,variables,scm_url,inputs,notification_configuration,pod_spec_override`);
+    await printed('get project Site');
+    expect((await cli().run('get project Site --json')).json.scm_url).toContain('hush_5a@');
   });
 
   test('leaves a dump that plans clean without its secrets, and restores them from variables', async () => {
@@ -74,7 +74,7 @@ describe('one rule', () => {
     expect(await printed('plan dump.yml')).toContain('No changes');
     await printed('credential_type --name Door --state absent');
     await printed('apply dump.yml --yes', 0, { CREDENTIAL_TYPE_DOOR_PIN_DEFAULT: 'hush-again' });
-    const { json } = await cli().run('get credential_type Door --json --show-secrets');
+    const { json } = await cli().run('get credential_type Door --json');
     expect(json.inputs.fields[0].default).toBe('hush-again');
   });
 });
@@ -163,7 +163,7 @@ test('a secret that the server echoes is hidden, also if it is a plain word', as
   cli().write(
     'echo.mjs',
     `export const modules = { echo: { summary: 'Echoes.', params: { variables: { kind: 'map', help: '', decode: (v) => v } },
-      run: (module, { variables }) => module.post_endpoint('teams', { name: 'T', organization: variables.db_password }) } };`,
+      run: (module, { variables }) => module.post_endpoint('projects', { name: 'T', organization: 1, scm_type: variables.db_password }) } };`,
   );
   const line = 'echo --plugin echo.mjs --variables db_password=hush --json';
   expect(await printed(line, 2)).toMatch(/HTTP 400.*\*{8}/);
@@ -174,7 +174,15 @@ test('a setting is hidden by its name, also where that is given apart from its v
 });
 
 test('a flag does not repeat a password that reads as a YAML tag', async () => {
-  const { stderr } = await cli().run(['inventory', '--name', 'A', '--variables', 'password: !hush']);
+  const { stderr } = await cli().run([
+    'inventory',
+    '--name',
+    'A',
+    '--organization',
+    'Default',
+    '--variables',
+    'password: !hush',
+  ]);
   expect(stderr).toBe('Error: --variables: a value that begins with !, * or & needs quotes.\n');
 });
 

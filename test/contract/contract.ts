@@ -8,10 +8,11 @@ import { type OpenRunner, World } from './world.ts';
 
 const PATIENCE = 300_000;
 
-/** The changes, less the ids that a check run cannot know. */
+/** The changes, less the ids that a check run cannot know and the effects of a deletion, which only it looks up. */
 function comparable(changes: Change[]) {
-  return changes.map(({ id: _, fields, ...change }) => ({
+  return changes.map(({ id: _id, along: _along, broken: _broken, note: _note, fields, title, ...change }) => ({
     ...change,
+    title: title?.replace(/, id \d+| \(id \d+\)/, ''),
     fields: fields.map(({ note, ...field }) => (note === 'id known after apply' ? field : { ...field, note })),
   }));
 }

@@ -175,7 +175,7 @@ controller_templates: [{name: Run, project: Git, playbook: hello_world.yml, inve
       /Done:\n\+ team "Ops"[\s\S]*Skipped:\n.*more.yml:2: job_template "Run"[\s\S]*Failed:\n.*more.yml:1: project "Git"/,
     );
     expect(stdout).toMatch(/changed=1 .*failed=1 +skipped=1/);
-    expect(stderr).toMatch(/\[\d\/3\] changed: team "Ops"/);
+    expect(stderr).toMatch(/\[\d\/3\] created: team "Ops" in Default/);
     expect(code).toBe(2);
   });
 

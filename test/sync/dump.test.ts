@@ -17,7 +17,7 @@ async function given(tasks, cli: Cli = current()) {
 
 async function dumpOf(cli: Cli = current(), ...flags: string[]) {
   const { code, stdout, stderr } = await cli.run(['dump', ...flags]);
-  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  expect({ code, stderr: stderr.replace(/^Warning: A dump leaves out .*\n/gm, '') }).toEqual({ code: 0, stderr: '' });
   return stdout;
 }
 

@@ -123,7 +123,7 @@ test('a failure skips only what depends on it, and running again finishes', asyn
     controller_projects: [{ ...estate.controller_projects[0], scm_branch: 'no-such-branch' }],
   };
   const { result } = await sync.apply(broken).catch((error) => error);
-  expect(result.failures.map(({ item }) => item)).toEqual(['project "Acme playbooks"']);
+  expect(result.failures.map(({ item }) => item)).toEqual(['project "Acme playbooks" in Acme']);
   expect(result.skips.map(({ item }) => item.split(' ')[0])).toEqual([
     'job_template',
     'workflow_job_template',

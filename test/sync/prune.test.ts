@@ -94,7 +94,8 @@ test('it spares the logged-in user, superusers, and users who have roles elsewhe
   const password = 'some-Passw0rd';
   await sync.apply({
     controller_user_accounts: [
-      ...['me', 'shared'].map((user) => ({ user, password, organization: 'Acme' })),
+      { user: 'shared', password, organization: 'Acme' },
+      { user: 'me', password, organization: 'Acme', auditor: true },
       { user: 'root', password, organization: 'Acme', superuser: true },
       { user: 'loner', password },
     ],

@@ -83,7 +83,6 @@ export const command = defineCommand({
       aliases: ['o', 'format'],
       help: 'How to print; a table unless given.',
     }),
-    show_secrets: p.boolean({ help: 'Print the secrets that the server does not mask, such as those in variables.' }),
     ...serverFlags,
   },
   examples: [
@@ -100,12 +99,14 @@ export const command = defineCommand({
     const wanted = { name, filters: filtersOf(flags.filter), limit: flags.limit };
     const runner = await context.runner({}, { basicRequests: BASIC_REQUESTS });
     const found = await read((await runner.open({})).view, endpoint, wanted);
+    // Programs read JSON and YAML, and may write the values back, so those are exactly what the server gave.
+    const exact = format !== 'table';
     show(
       runner.catalog,
-      flags.show_secrets ? found : hide(found),
+      exact ? found : hide(found),
       format,
       flags.columns?.flatMap((text) => text.split(',').map((column) => column.trim())),
-      flags.show_secrets ? output.revealing() : output,
+      exact ? output.revealing() : output,
     );
     return EXIT.ok;
   },

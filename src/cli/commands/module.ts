@@ -14,7 +14,7 @@ import { inputFlags, serverFlags, taskFlags } from '../flags.ts';
 import { commandLine } from '../reference/examples.ts';
 import { dashed } from '../spellings.ts';
 
-/** A token costs two requests, which a task this short does not win back. */
+/** How many requests use the password. A token is faster, but making and revoking one costs two more requests. */
 const BASIC_REQUESTS = 5;
 
 const flags = {
@@ -35,12 +35,15 @@ function show(given: Result, module: Module, { output, flags: { check, diff } }:
   }
   output.changes(changes, { fields: Boolean(diff) });
   const subject = [type && wordsOf(type), name && toJson(name), id !== undefined && !isPending(id) && `(id ${id})`];
-  const status = [changed ? 'changed' : 'ok', subject.filter(Boolean).join(' ')].filter(Boolean).join(': ');
+  const deleted = changes.some((change) => change.action === 'delete' && change.id === id && change.type === type);
+  const status = [deleted ? 'deleted' : changed ? 'changed' : 'ok', subject.filter(Boolean).join(' ')]
+    .filter(Boolean)
+    .join(': ');
   output.line(check ? `${status} (check mode: nothing was written)` : status, changed ? 'yellow' : 'green');
   if (!isEmpty(rest)) shown.yaml(rest);
 }
 
-/** Leads a problem back to where its option was given: a line of the file, or a flag. */
+/** Adds to a problem where its option was given: the line of the `--args` file, or the flag. */
 function placed(problem: Problem, file: Fields, kept: Fields): Problem {
   const [option, ...rest] = problem.path ?? [];
   if (option === undefined || problem.location) return problem;
@@ -61,7 +64,7 @@ export function commandOf(module: Module): Command {
       const kept = filterValues(file, (_, key) => !Object.hasOwn(typed, names.get(key) ?? key));
       const args = { ...(opened(kept) as Fields), ...typed };
       try {
-        // Mistakes come first, before a sandbox or a config file has anything to say.
+        // The options are checked before a config file is read or a sandbox is started, so that a typo is reported at once.
         const { problems } = checkTask(module, args);
         if (problems.length) throw new InputError(problems);
         const runner = await context.runner({}, { basicRequests: BASIC_REQUESTS });

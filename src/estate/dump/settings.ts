@@ -1,4 +1,4 @@
-import { nameOf } from '../../base/items.ts';
+import { type Item, nameOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { lookup } from '../../base/references.ts';
 import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
@@ -8,17 +8,15 @@ import type { Reader } from '../../read/index.ts';
 import { sortKeys } from './items.ts';
 import { holdsSecret, withoutSecrets } from './secrets.ts';
 
-/** Settings in which the server keeps its own records. */
-const SERVER_MADE = /^(INSTALL_UUID|LICENSE)$|_LAST_(GATHER|ENTRIES|TS)$/;
-
 /** The settings that someone changed, as the one item of their list. */
 export async function settingsOf(reader: Reader, server: TowerModule): Promise<Fields[]> {
   const reading = [server.get_endpoint<Fields>('settings/changed'), server.options_endpoint('settings/changed')];
   const [stored, described] = (await reader.permitted('settings', Promise.all(reading))) ?? [];
   // Only a login that may write them is told which are writable, and their defaults.
   const writable = dig(described?.body, 'actions', 'PUT');
+  const serverMade = reader.catalog.kind('settings').serverFields?.((stored?.body ?? {}) as Item) ?? [];
   const changed = filterValues(stored?.body ?? {}, (value, name) => {
-    if (SERVER_MADE.test(name) || (isMap(writable) && !dig(writable, name))) return false;
+    if (serverMade.includes(name) || (isMap(writable) && !dig(writable, name))) return false;
     const initial = dig(writable, name, 'default');
     return !same(value, initial) && !(isEmpty(value) && isEmpty(initial));
   });

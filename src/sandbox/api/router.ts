@@ -7,6 +7,7 @@ import { noSuchPage, notSimulated, ok, Refusal, refuse } from '../engine/replies
 import type { Call, Reply, Route, Store } from '../engine/schema.ts';
 import { API } from '../engine/views.ts';
 import { previewSchedule } from '../models/schedules.ts';
+import { nameHistory } from './activity.ts';
 import { BULK_ROUTES } from './bulk.ts';
 import { CONFIG, NOT_SIMULATED, PUBLIC_PAGES, VERSION } from './discovery.ts';
 import { authenticate, type Incoming, logIn, logOut } from './login.ts';
@@ -15,6 +16,7 @@ import { settingsRoute } from './settings.ts';
 
 const ROUTES: Record<string, Route> = {
   me: { GET: (call) => list(call, 'users', { row: call.user, relation: { table: 'users', rows: (_, me) => [me] } }) },
+  activity_stream: { GET: nameHistory },
   config: { GET: () => ok(CONFIG), POST: () => notSimulated('subscriptions') },
   'schedules/preview': { POST: previewSchedule },
   ...BULK_ROUTES,

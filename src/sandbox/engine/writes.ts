@@ -60,9 +60,10 @@ export function update(call: Call, row: Row, partial = true, endpoint = row.tabl
     refuse({ detail: `${name}: ${JSON.stringify(body[name])} is not an id in ${table}.` });
   }
   const old = { ...row };
-  const draft = { ...row, ...decode(store, model.fields, body, partial) };
+  const draft: Fields = { ...row, ...decode(store, model.fields, body, partial) };
   model.check?.(call, draft, row);
   checkUnique(store, row.table, draft, row);
+  if (draft.name !== old.name) draft.former_names = [...((old.former_names ?? []) as unknown[]), old.name];
   store.update(row, { ...draft, modified: store.clock.stamp(), modified_by: call.user.id });
   model.saved?.(call, row, old);
 }
