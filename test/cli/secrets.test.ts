@@ -59,8 +59,10 @@ describe('one rule', () => {
       '"postgres://app:********@db/app" -> "postgres://app:********@db/app"',
     );
     await printed('plan b.yml --json');
-    for (const kind of ['inventories', 'projects', 'credential_types', 'notification_templates', 'instance_groups'])
-      await printed(`get ${kind} --columns name,variables,scm_url,inputs,notification_configuration,pod_spec_override`);
+    await printed('get inventories --columns name,variables');
+    await printed('get credential_types --columns name,inputs');
+    await printed('get notification_templates --columns name,notification_configuration');
+    await printed('get instance_groups --columns name,pod_spec_override');
     await printed('get project Site');
     expect((await cli().run('get project Site --json')).json.scm_url).toContain('hush_5a@');
   });
@@ -165,7 +167,8 @@ test('a secret that the server echoes is hidden, also if it is a plain word', as
     `export const modules = { echo: { summary: 'Echoes.', params: { variables: { kind: 'map', help: '', decode: (v) => v } },
       run: (module, { variables }) => module.post_endpoint('projects', { name: 'T', organization: 1, scm_type: variables.db_password }) } };`,
   );
-  const line = 'echo --plugin echo.mjs --variables db_password=hush --json';
+  cli().write('args.yml', 'variables: {db_password: hush}');
+  const line = 'echo --plugin echo.mjs --args args.yml --json';
   expect(await printed(line, 2)).toMatch(/HTTP 400.*\*{8}/);
 });
 

@@ -132,7 +132,7 @@ test('a failure skips only what depends on it, and running again finishes', asyn
     'role',
     'job_launch',
   ]);
-  expect(result.skips[2].msg).toBe('It depends on project "Acme playbooks", which failed.');
+  expect(result.skips[2].msg).toBe('It depends on project "Acme playbooks" in Acme, which failed.');
   expect(result.counts).toEqual({ ok: 10, changed: 10, failed: 1, skipped: 6 });
   const mended = { ...estate, controller_projects: [{ ...estate.controller_projects[0], scm_branch: '' }] };
   expect((await sync.apply(mended)).counts).toEqual({ ok: 17, changed: 7, failed: 0, skipped: 0 });
