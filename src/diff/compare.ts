@@ -91,7 +91,9 @@ export function compareFields(
     if (isEmpty(value)) return null;
     const row = isLink(value) ? value : isMap(summary) ? summary : undefined;
     const of = own(kind.references, field) ?? catalog.ofType(row?.type)?.endpoint ?? `${row?.type ?? field}s`;
-    return row ? targetOf(catalog, of, row, known) : { kind: of, key: {}, id: value as number };
+    return row
+      ? targetOf(catalog, of, (!isLink(value) && known(of, value as number)) || row, known)
+      : { kind: of, key: {}, id: value as number };
   };
   const values: Values = { before: {}, after: {}, links: [] };
   const note = (field: string, before: unknown, after: unknown): void => {
