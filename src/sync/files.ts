@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError, type Problem } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
@@ -10,22 +10,35 @@ const VARIABLE_FOLDER = /^(group|host)_vars$|\.d$/;
 
 const VARIABLE_FILE = /\.(ya?ml|json)$/i;
 
+/** A name that may be a slip for that of a variable file, such as `teams`, `teams.ym` or `teams.yml.txt`. */
+const MISNAMED = /^[^.~]+$|\.(y[aml]+|txt)$/i;
+
+const DECLARES_LIST = /^(controller|tower|aap)_\w+:\s*(\[|-\s)/m;
+
 function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
+/** True for a file that declares a list, although its name keeps it from being read. */
+function isMisnamed(path: string): boolean {
+  const small = MISNAMED.test(basename(path)) && statSync(path).isFile() && statSync(path).size < 2 ** 20;
+  return small && DECLARES_LIST.test(readFileSync(path, 'utf8'));
+}
+
 /** The variable files in a tree, by name. `seen` keeps links from leading in a circle. */
-function filesUnder(folder: string, seen: Set<string>, bare = false): string[] {
+function filesUnder(folder: string, seen: Set<string>, warn?: (message: string) => void, bare = false): string[] {
   if (seen.has(realpathSync(folder))) return [];
   seen.add(realpathSync(folder));
   const all = bare || VARIABLE_FOLDER.test(basename(folder));
   const names = readdirSync(folder).filter((name) => !name.startsWith('.'));
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
-    if (isFolder(path)) return filesUnder(path, seen, all);
+    if (isFolder(path)) return filesUnder(path, seen, warn, all);
     // A broken link may have led to a folder of variables, so it is kept to be reported.
     if (!existsSync(path)) return [path];
-    return VARIABLE_FILE.test(name) || (all && /^[^.~]+$/.test(name)) ? [path] : [];
+    if (VARIABLE_FILE.test(name) || (all && /^[^.~]+$/.test(name))) return [path];
+    if (warn && isMisnamed(path)) warn(`${path}: is left out, because its name does not end in .yml, .yaml or .json.`);
+    return [];
   });
 }
 
@@ -77,7 +90,7 @@ export function readFiles(paths: readonly string[], options: ReadOptions, omitte
   const maps = paths.flatMap((path) => {
     if (!isFolder(path)) return read(path, true);
     if (!filesUnder(path, new Set()).length) omitted?.(`${path}: holds no variable file.`);
-    return filesUnder(path, folders).flatMap((file) => read(file, false));
+    return filesUnder(path, folders, warn).flatMap((file) => read(file, false));
   });
   if (problems.length) throw new InputError(problems);
   return maps;

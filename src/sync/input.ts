@@ -45,6 +45,7 @@ export function joinLists(lists: readonly List[], maps: readonly Fields[]): Fiel
     const values = holdersOf(maps, name).map((holder) => holder[name]);
     if (values.length && (prefixed.includes(name) || values.every((value) => isExported(firstItem(value) ?? {}))))
       layer[name] = values.length > 1 ? values.flat() : values[0];
+    else if (!values.length && holdersOf(maps, name, true).length) layer[name] = null;
   }
   joined.set(layer, maps);
   return layer;

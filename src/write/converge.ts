@@ -1,6 +1,6 @@
 import type { Item } from '../base/items.ts';
 import { type Fields, filterValues, isEmpty, withoutUndefined } from '../base/values.ts';
-import { holderOf } from '../catalog/index.ts';
+import { holderOf, type Target } from '../catalog/index.ts';
 import { compareFields, type SecretRules, type Update, type Values } from '../diff/index.ts';
 import type { View } from '../read/index.ts';
 import { type Associations, compareAssociations } from './associate.ts';
@@ -66,6 +66,15 @@ async function write(
   return { ...outcome, changed: updates.length + operations.length > 0, created: false };
 }
 
+/** Reads the objects that references leave for others of the same name, so that a diff can tell the two apart. */
+async function readNamesakes(view: View, { before, after, links }: Values): Promise<boolean> {
+  const left = links.flatMap((field) => {
+    const [old, next] = [before[field], after[field]] as (Target | null)[];
+    return old?.id && old.key.name === next?.key.name ? [view.find(old.kind, { id: old.id })] : [];
+  });
+  return (await Promise.all(left)).length > 0;
+}
+
 /** Gives an existing object these fields and associations. */
 export async function update(
   writer: Writer,
@@ -78,7 +87,9 @@ export async function update(
   executor.claim(endpoint, existing);
   const rules = rulesOf(writer, options);
   const survey = await compareSurvey(writer, endpoint, existing, survey_spec, rules);
-  const values = compareFields(view, endpoint, existing, wanted, rules);
+  const compare = (): Values => compareFields(view, endpoint, existing, wanted, rules);
+  const first = compare();
+  const values = (await readNamesakes(view, first)) ? compare() : first;
   const fields = isEmpty(values.after) ? undefined : values;
   if (fields) await concealAnswers(writer, expectedRow(view.catalog, endpoint, existing, fields), fields);
   return write(writer, endpoint, existing, { fields, survey }, options);

@@ -100,7 +100,7 @@ describe('input that was not read whole', () => {
 
   test.each([
     ['a misspelt list', 'b.yml', 'controller_taems: [{name: Ops, organization: Default}]'],
-    ['a file with another ending', 'teams.yml.j2', 'controller_teams: [{name: Ops, organization: Default}]'],
+    ['a file with a mistyped ending', 'teams.ym', 'controller_teams: [{name: Ops, organization: Default}]'],
   ])('stops the prune: %s', async (_, file, text) => {
     cli().write(`config/${file}`, text);
     const { stdout, stderr } = await plan('controller_teams: []');
@@ -120,9 +120,8 @@ describe('input that was not read whole', () => {
   });
 
   test('organization: null does not mean the template of some organization', async () => {
-    const { stdout } = await plan(
-      'controller_templates: [{name: Demo Job Template, organization: null, state: absent}]',
-    );
-    expect(stdout).not.toContain('- job_template');
+    const item = '{name: Demo Job Template, organization: null, state: absent}';
+    const { stdout } = await cli().run(['plan', cli().write('a.yml', `controller_templates: [${item}]`)]);
+    expect(stdout).toContain('No changes');
   });
 });

@@ -1,4 +1,5 @@
 import { useCli } from '../support/cli.ts';
+import { startScriptedProxy } from '../support/scripted-proxy.ts';
 import { SAMPLES, smallEstate } from './harness.ts';
 
 const cli = useCli();
@@ -64,4 +65,25 @@ describe('what a dump or an export leaves out gets a warning', () => {
 
 test('a dump of a fresh server has nothing to warn of', async () => {
   expect((await cli().run('dump')).stderr).toBe('');
+});
+
+test("a plan does not wait for someone else's sync, and says what it could not check", async () => {
+  const stuck = await startScriptedProxy(cli().sandbox.url, async ({ line, pass }) => {
+    if (!line.startsWith('GET projects/')) return undefined;
+    const page = JSON.parse((await pass()).body);
+    for (const row of page.results ?? []) {
+      row.status = 'running';
+      row.summary_fields.current_update = { id: 99, status: 'running' };
+    }
+    return { status: 200, headers: { 'content-type': 'application/json' }, body: JSON.stringify(page) };
+  });
+  const file = cli().write(
+    'in.yml',
+    'controller_projects: [{name: Demo Project, organization: Default, scm_type: git}]',
+  );
+  const { stdout, stderr } = await cli()
+    .run(['plan', file], { env: { CONTROLLER_HOST: stuck.url } })
+    .finally(stuck.close);
+  expect(stderr).toContain('The project update 99 has not ended');
+  expect(stdout).toContain('No changes in what was checked. Not checked: 1 running job.');
 });

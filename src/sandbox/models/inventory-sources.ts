@@ -63,7 +63,7 @@ export const INVENTORY_SOURCES: Models = {
       inventory: parent('inventories'),
       update_on_launch: flag(),
       update_cache_timeout: count(),
-      source_project: ref('projects'),
+      source_project: ref('projects', { cascade: true }),
     },
     unique: ['name', 'inventory'],
     order: ['inventory', 'name'],
