@@ -1,4 +1,5 @@
 import {
+  asMaps,
   defineResource,
   didYouMean,
   dig,
@@ -7,10 +8,12 @@ import {
   type Item,
   organizationOf,
   p,
+  type Refuses,
   type SideEffect,
   withoutEmpty,
 } from '../src/kit.ts';
 import { copy_from, update_secrets } from './shared/options.ts';
+import { asSent, fault, linked } from './shared/refusals.ts';
 import { grantedRole, roleOn } from './shared/roles.ts';
 
 function isOwnedBy(credential: Item, owner: Item): boolean {
@@ -29,6 +32,22 @@ function ownership(credential: Item, owner: Item): SideEffect[] {
   ];
 }
 
+const refusedInputs: Refuses = async (row, sent, rows) => {
+  const type = sent.inputs ? await linked(rows, 'credential_types', row.credential_type) : undefined;
+  return asMaps(dig(type, 'inputs', 'fields')).flatMap(({ id, type: wanted, choices, secret }) => {
+    const path = ['inputs', String(id)];
+    const value = asSent(dig(sent, ...path));
+    // The server puts its default in place of an empty value.
+    if (!value || secret) return [];
+    const listed = asSent(Array.isArray(choices) ? choices : []) as unknown[];
+    return [
+      ...fault(wanted === 'boolean' && value !== true, path, 'must be true or false.'),
+      ...fault(wanted === 'string' && typeof value !== 'string', path, 'must be text, so put it in quotes.'),
+      ...fault(listed.length && !listed.includes(value), path, `must be one of ${listed.join(', ')}.`),
+    ];
+  });
+};
+
 export const credential = defineResource({
   endpoint: 'credentials',
   summary: 'Create, update or delete a credential.',
@@ -39,6 +58,7 @@ export const credential = defineResource({
     roles: ['admin', 'read', 'use'],
     fates: { credential_type: 'refused' },
     forms: { inputs: { settle: withoutEmpty, view: withoutEmpty, padded: true } },
+    refuses: { fields: refusedInputs },
     exportAs: 'credentials',
   },
   params: {

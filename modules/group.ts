@@ -1,5 +1,6 @@
-import { defineResource, type Item, p, type Rows } from '../src/kit.ts';
+import { defineResource, type Item, p, type Refuses, type Rows } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
+import { fault, refusedInventory } from './shared/refusals.ts';
 
 /** With a group, the server deletes the child groups and the hosts that are then in no group, at any depth. */
 async function orphansOf(deleted: Item, rows: Rows): Promise<{ along: Item[] }> {
@@ -26,12 +27,23 @@ async function orphansOf(deleted: Item, rows: Rows): Promise<{ along: Item[] }> 
   return { along: doomed.slice(1) };
 }
 
+const refusedFields: Refuses = async (row, sent, rows) => [
+  ...fault(sent.name === 'all' || sent.name === '_meta', 'name', `cannot be ${sent.name}, which Ansible reserves.`),
+  ...(await refusedInventory(row, sent, rows)),
+];
+
 export const group = defineResource({
   endpoint: 'groups',
   summary: 'Create, update or delete a group of hosts.',
   identity: ['name', 'inventory'],
   list: { name: 'groups', rank: 190, roleAliases: ['host_groups'], tag: 'inventories', braces: ['variables'] },
-  traits: { copiedWithHolder: true, importable: true, deletedByDetaching: true, onDelete: orphansOf },
+  traits: {
+    copiedWithHolder: true,
+    importable: true,
+    deletedByDetaching: true,
+    onDelete: orphansOf,
+    refuses: { fields: refusedFields },
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it is in.' }),

@@ -1,13 +1,14 @@
 import { defineResource, p } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { variablesWithPort, withoutPort } from './shared/ports.ts';
+import { refusedInventory } from './shared/refusals.ts';
 
 export const host = defineResource({
   endpoint: 'hosts',
   summary: 'Create, update or delete a host.',
   identity: ['name', 'inventory'],
   list: { name: 'hosts', rank: 170, perEnvironment: true, braces: ['variables'] },
-  traits: { copiedWithHolder: true, importable: true },
+  traits: { copiedWithHolder: true, importable: true, refuses: { fields: refusedInventory } },
   params: {
     name: p.name({
       required: true,

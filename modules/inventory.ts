@@ -2,6 +2,7 @@ import { defineResource, InputError, p } from '../src/kit.ts';
 import { sourceOfConstructed } from './shared/constructed.ts';
 import { unlessImporting } from './shared/imports.ts';
 import { copy_from, instance_groups, labels, update_secrets } from './shared/options.ts';
+import { fault } from './shared/refusals.ts';
 
 /** The server decodes escapes such as `%20` in a filter each time that it saves the inventory, and trims it first. */
 function decodedFilter(filter: unknown): unknown {
@@ -20,6 +21,10 @@ export const inventory = defineResource({
   traits: {
     roles: ['admin', 'read', 'use', 'adhoc', 'update'],
     deletedLater: true,
+    refuses: {
+      fields: (row) =>
+        fault(row.kind === 'smart' && !row.host_filter, 'host_filter', 'is needed for a smart inventory.'),
+    },
     forms: { host_filter: { view: decodedFilter } },
     // The hosts of a smart or constructed inventory belong to other inventories.
     prune: async (row, read) =>

@@ -1,9 +1,26 @@
-import { defineResource, InputError, p } from '../src/kit.ts';
+import { defineResource, InputError, p, type Refuses } from '../src/kit.ts';
 import { CONSTRUCTED_SOURCE, isConstructedName } from './shared/constructed.ts';
 import { unlessImporting } from './shared/imports.ts';
 import { custom_virtualenv, notifications, update_secrets } from './shared/options.ts';
+import { fault, linked, refusedInventory } from './shared/refusals.ts';
 
 const CLOUDS = ['ec2', 'gce', 'azure_rm', 'vmware', 'satellite6', 'openstack', 'rhv', 'controller'] as const;
+
+const refusedFields: Refuses = async (row, sent, rows) => {
+  if (row.source === 'constructed') return [];
+  const scm = row.source === 'scm';
+  const project = await linked(rows, 'projects', sent.source_project);
+  return [
+    ...(await refusedInventory(row, sent, rows)),
+    ...fault(
+      scm && !row.source_project && (sent.source || 'source_project' in sent),
+      'source_project',
+      'is needed with source scm.',
+    ),
+    ...fault(project && !project.scm_type, 'source_project', 'cannot be a manual project.'),
+    ...['source_project', 'source_path'].flatMap((field) => fault(!scm && sent[field], field, 'needs source scm.')),
+  ];
+};
 
 export const inventory_source = defineResource({
   endpoint: 'inventory_sources',
@@ -17,6 +34,7 @@ export const inventory_source = defineResource({
     fates: { source_project: 'deleted' },
     serverFields: ({ source }) => (source === 'constructed' ? Object.keys(CONSTRUCTED_SOURCE) : []),
     prune: (row, read) => row.source !== 'constructed' && unlessImporting(row, [row], read),
+    refuses: { fields: refusedFields },
     exportAs: 'inventory_sources',
     exportsWith: ['schedules'],
   },

@@ -5,6 +5,7 @@ import {
   NotFoundError,
   organizationOf,
   p,
+  type Refuses,
   withoutUndefined,
   wordsOf,
 } from '../src/kit.ts';
@@ -16,7 +17,31 @@ import {
   VERBOSITIES,
   WEBHOOK_KEY,
 } from './shared/options.ts';
-import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import { fault, kindOfCredential, linked } from './shared/refusals.ts';
+import { refusedSurvey } from './shared/survey-faults.ts';
+import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+
+const NO_INVENTORY = 'is needed, unless ask_inventory_on_launch is true.';
+
+const refusedFields: Refuses = async (row, sent, rows) => {
+  const branching = ['scm_branch', 'ask_scm_branch_on_launch'].filter((field) => row[field]);
+  const project = branching.length ? await linked(rows, 'projects', row.project) : undefined;
+  return [
+    ...fault(!row.project, 'project', 'is needed.'),
+    ...fault(!row.inventory && !row.ask_inventory_on_launch, 'inventory', NO_INVENTORY),
+    ...fault(!row.inventory && row.host_config_key, 'host_config_key', 'needs an inventory.'),
+    ...branching.flatMap((field) =>
+      fault(project && !project.allow_override, field, `needs allow_override on the project "${project?.name}".`),
+    ),
+    ...(await refusedWebhook(row, sent, rows)),
+  ];
+};
+
+const refusedCredential: Refuses = async (_, credential, rows) => {
+  const kind = await kindOfCredential(rows, credential);
+  const unfit = /^(scm|token|insights|external|registry|galaxy|cryptography)$/.test(kind ?? '');
+  return fault(unfit, 'credentials', `"${credential.name}" is of the kind ${kind}, which a job cannot use.`);
+};
 
 export const job_template = defineResource({
   endpoint: 'job_templates',
@@ -38,6 +63,7 @@ export const job_template = defineResource({
     fates: { organization: 'cleared' },
     roles: ['admin', 'read', 'execute'],
     generated: WEBHOOK_KEY,
+    refuses: { fields: refusedFields, survey_spec: refusedSurvey, credentials: refusedCredential },
     exportAs: 'job_templates',
     exportsWith: ['schedules'],
   },
@@ -113,7 +139,7 @@ export const job_template = defineResource({
     }
     const after = { ...(existing ?? source), ...withoutUndefined(fields) };
     if (!existing && !after.inventory && !after.ask_inventory_on_launch) {
-      throw new InputError([{ path: ['inventory'], message: 'is needed, unless ask_inventory_on_launch is true.' }]);
+      throw new InputError([{ path: ['inventory'], message: NO_INVENTORY }]);
     }
     await converge();
     return module.finish();

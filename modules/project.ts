@@ -1,5 +1,6 @@
-import { defineResource, dig, type Item, p, type TowerModule, type WaitOptions } from '../src/kit.ts';
+import { defineResource, dig, type Item, p, type Refuses, type TowerModule, type WaitOptions } from '../src/kit.ts';
 import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
+import { fault, kindOfCredential, linked } from './shared/refusals.ts';
 
 /** Waits for the sync that is under way, if there is one. */
 async function awaitSync(module: TowerModule, project: Item, options: WaitOptions): Promise<boolean> {
@@ -7,6 +8,19 @@ async function awaitSync(module: TowerModule, project: Item, options: WaitOption
   if (typeof id === 'number') await module.wait_out_job('project_updates', id, options);
   return typeof id === 'number';
 }
+
+const refusedFields: Refuses = async (row, sent, rows) => {
+  const fetched = /^(git|svn|archive)$/.test(String(row.scm_type));
+  const kind = fetched && (await kindOfCredential(rows, await linked(rows, 'credentials', sent.credential)));
+  return [
+    ...fault(fetched && !row.scm_url, 'scm_url', `is needed with scm_type ${row.scm_type}.`),
+    ...fault(kind && kind !== 'scm', 'credential', 'must be a Source Control credential.'),
+    ...fault(sent.scm_branch && row.scm_type === 'archive', 'scm_branch', 'cannot be set for an archive.'),
+    ...['scm_refspec', 'scm_track_submodules'].flatMap((field) =>
+      fault(sent[field] && row.scm_type !== 'git', field, 'needs scm_type git.'),
+    ),
+  ];
+};
 
 export const project = defineResource({
   endpoint: 'projects',
@@ -24,6 +38,7 @@ export const project = defineResource({
     fates: { organization: 'cleared' },
     roles: ['admin', 'read', 'use', 'update'],
     serverFields: ({ scm_type }) => (scm_type ? ['local_path'] : []),
+    refuses: { fields: refusedFields },
     exportAs: 'projects',
   },
   params: {

@@ -1,8 +1,21 @@
-import { defineResource, organizationOf, p, UNIFIED } from '../src/kit.ts';
+import { defineResource, organizationOf, p, type Refuses, UNIFIED } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { promptFields, promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
+import { fault, linked } from './shared/refusals.ts';
 import { rrule } from './shared/rrule.ts';
+import { rruleFaults } from './shared/rrule-faults.ts';
+import { refusedCredential, refusedPrompts } from './shared/saved-prompts.ts';
+
+const refusedFields: Refuses = async (row, sent, rows) => {
+  const target = sent.unified_job_template ? await linked(rows, UNIFIED, row.unified_job_template) : undefined;
+  const manual = target?.type === 'project' && !target.scm_type;
+  return [
+    ...(typeof sent.rrule === 'string' ? rruleFaults(sent.rrule) : []).map((message) => ({ path: ['rrule'], message })),
+    ...fault(manual, 'unified_job_template', 'is a manual project, which has nothing to sync.'),
+    ...(await refusedPrompts(row, sent, rows)),
+  ];
+};
 
 export const schedule = defineResource({
   endpoint: 'schedules',
@@ -14,7 +27,11 @@ export const schedule = defineResource({
     rank: 220,
     unenforced: ['credentials', 'instance_groups', 'forks', 'timeout', 'job_type', 'limit', 'verbosity'],
   },
-  traits: { forms: { rrule }, exportAs: 'schedules' },
+  traits: {
+    forms: { rrule },
+    refuses: { fields: refusedFields, credentials: refusedCredential },
+    exportAs: 'schedules',
+  },
   kinds: [
     { endpoint: UNIFIED, parents: { organization: 'organizations' } },
     { endpoint: 'system_job_templates', launches: 'system_job', isBuiltIn: true },

@@ -2,7 +2,8 @@ import { defineResource, p } from '../src/kit.ts';
 import { inlineNode, prepareNodes } from './shared/inline-nodes.ts';
 import { NODES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from './shared/options.ts';
-import { ask, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import { refusedSurvey } from './shared/survey-faults.ts';
+import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
 export const workflow_job_template = defineResource({
   endpoint: 'workflow_job_templates',
@@ -22,6 +23,7 @@ export const workflow_job_template = defineResource({
     roleOption: 'workflows',
     fates: { organization: 'cleared' },
     generated: WEBHOOK_KEY,
+    refuses: { fields: refusedWebhook, survey_spec: refusedSurvey },
     exportAs: 'workflow_job_templates',
     exportsWith: ['schedules', NODES],
   },

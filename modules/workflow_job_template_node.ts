@@ -4,6 +4,7 @@ import { convergeApproval, dropIdlePrompts, EDGES, edges, NODES, nodeFields } fr
 import { update_secrets } from './shared/options.ts';
 import { promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
+import { refusedCredential, refusedPrompts } from './shared/saved-prompts.ts';
 
 /** What a node runs, as far as its own row says. */
 function targetOf(node: Item): Item | undefined {
@@ -28,7 +29,12 @@ export const workflow_job_template_node = defineResource({
     exclusive: [['unified_job_template', 'approval_node']],
     needs: [{ state: 'present', oneOf: ['unified_job_template', 'approval_node', ...EDGES] }],
   },
-  traits: { copiedWithHolder: true, inline: 'workflow_nodes', onDelete: followersOf },
+  traits: {
+    copiedWithHolder: true,
+    inline: 'workflow_nodes',
+    onDelete: followersOf,
+    refuses: { fields: refusedPrompts, credentials: refusedCredential },
+  },
   params: {
     ...nodeFields,
     workflow_job_template: p.ref('workflow_job_templates', {

@@ -1,5 +1,5 @@
 // Everything that a module may use. It reaches the server only through the `TowerModule` that it is given.
-export { formatPath, InputError, NotFoundError, type Problem, TaskError } from './base/errors.ts';
+export { formatPath, InputError, NotFoundError, type Problem, Refusal, TaskError } from './base/errors.ts';
 export { readBytes } from './base/files.ts';
 export { type Item, nameOf, organizationOf, wordsOf } from './base/items.ts';
 export { dig } from './base/paths.ts';
@@ -24,6 +24,7 @@ export {
   holderOf,
   type Kind,
   type ReadList,
+  type Refuses,
   type Rows,
   roleOptionOf,
   UNIFIED,

@@ -13,6 +13,9 @@ import {
 /** The switches that are not named after their field. */
 const SWITCHES: Record<string, string> = { job_tags: 'tags', credentials: 'credential' };
 
+/** The switch with which a template asks for this field at launch. */
+export const switchOf = (field: string): string => `ask_${SWITCHES[field] ?? field}_on_launch`;
+
 /** Hides the answers to password questions, and gives the variables that the template's survey asks for. */
 export async function surveyed(module: TowerModule, template: Item, variables: Fields): Promise<unknown[]> {
   const survey = template.survey_enabled && (await module.get_survey(`${template.type}s`, template));
@@ -43,7 +46,7 @@ async function isOwn(module: TowerModule, template: Item, field: string, value: 
 async function refusals(module: TowerModule, template: Item, field: string, value: unknown): Promise<string[]> {
   if (field === 'extra_vars' || field === 'extra_data')
     return refusedVariables(module, template, field, value as Fields);
-  const prompt = `ask_${SWITCHES[field] ?? field}_on_launch`;
+  const prompt = switchOf(field);
   if (field === 'scm_branch' && template.project && value !== template.scm_branch) {
     const project = await module.resolve('projects', { id: template.project });
     if (value === project.scm_branch)

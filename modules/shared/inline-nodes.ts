@@ -8,6 +8,7 @@ import {
   mapValues,
   p,
   payloadOf,
+  Refusal,
   type Result,
   type Surroundings,
   type TowerModule,
@@ -60,6 +61,16 @@ function approvalOf({ unified_job_template: runs, related }: Node, replace: bool
     ...(replace && { description: '', timeout: 0 }),
     ...withoutUndefined({ name: target.name, description: target.description, timeout }),
   };
+}
+
+/** Says which of the workflow's nodes a refusal is about. */
+function atNode(error: unknown, index: number): unknown {
+  if (!(error instanceof Refusal)) return error;
+  const placed = error.problems.map(({ path = [], message }) => ({
+    path: ['workflow_nodes', index, ...(String(path[0]) in related ? ['related'] : []), ...path],
+    message,
+  }));
+  return new Refusal(placed);
 }
 
 /**
@@ -117,10 +128,9 @@ export async function prepareNodes(
       if (existing && state === 'exists') continue;
       dropIdlePrompts(module, identifier, fields, { ...existing, ...fields }.unified_job_template);
       const all = { ...fields, workflow_job_template: written };
-      const { changed, item } = await module.create_or_update_if_needed(NODES, existing, all, {
-        associations,
-        ...step,
-      });
+      const { changed, item } = await module
+        .create_or_update_if_needed(NODES, existing, all, { associations, ...step })
+        .catch((error: unknown) => Promise.reject(atNode(error, identifiers.indexOf(identifier))));
       if (approval) await convergeApproval(module, item, approval);
       nodes.set(identifier, item);
       results.push({ changed, id: item.id, name: identifier });

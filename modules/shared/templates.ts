@@ -1,5 +1,6 @@
-import { type Param, p } from '../../src/kit.ts';
+import { type Param, p, type Refuses } from '../../src/kit.ts';
 import { copy_from, labels, notifications } from './options.ts';
+import { fault, kindOfCredential, linked } from './refusals.ts';
 
 export function ask(what: string, ...aliases: string[]): Param<boolean, boolean> {
   return p.boolean({ aliases, help: `Ask for ${what} at launch.` });
@@ -25,3 +26,11 @@ export const templateOptions = {
 
 export const SURVEY_HELP =
   'The survey: name, description, and spec, a list of questions matched by variable. {} removes it.';
+
+export const refusedWebhook: Refuses = async ({ webhook_credential, webhook_service }, _, rows) => {
+  const kind = await kindOfCredential(rows, await linked(rows, 'credentials', webhook_credential));
+  return [
+    ...fault(webhook_credential && !webhook_service, 'webhook_credential', 'needs a webhook_service.'),
+    ...fault(kind && kind !== 'token', 'webhook_credential', 'must be a personal access token.'),
+  ];
+};

@@ -33,6 +33,9 @@ export class InputError extends TowerError {
   }
 }
 
+/** A write that a check run knows the server to refuse, given what has been planned before it. */
+export class Refusal extends InputError {}
+
 /** A task that was well formed and did not succeed: a failed job, a timeout, a refusal. */
 export class TaskError extends TowerError {
   override name = 'TaskError';

@@ -15,6 +15,7 @@ export {
   type Match,
   mayPrune,
   type ReadList,
+  type Refuses,
   type Rows,
   roleOptionOf,
   type Traits,

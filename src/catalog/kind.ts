@@ -1,3 +1,4 @@
+import type { Problem } from '../base/errors.ts';
 import type { Item } from '../base/items.ts';
 import type { Fields } from '../base/values.ts';
 
@@ -32,7 +33,14 @@ export type ReadList = (path: string) => Promise<Item[]>;
 export interface Rows {
   find(endpoint: string, match: Match): Promise<Item[]>;
   members(endpoint: string, item: Item, relation: string): Promise<Item[]>;
+  survey(endpoint: string, item: Item): Promise<unknown>;
 }
+
+/**
+ * Gives the reasons for which every server refuses a request. `row` is the object as it would be afterwards, and a new
+ * one lacks the server's defaults. `sent` holds the fields that are written, or is the member that is attached.
+ */
+export type Refuses = (row: Item, sent: Fields, rows: Rows) => Problem[] | Promise<Problem[]>;
 
 /** What the server does with an object when another that it refers to is deleted. `refused` means that it deletes neither. */
 export type Fate = 'deleted' | 'cleared' | 'refused';
@@ -67,6 +75,8 @@ export interface Traits {
   fates?: Readonly<Record<string, Fate>>;
   /** What a DELETE does beyond that: which objects go `along`, and which are left `broken` because they lack something. */
   onDelete?(row: Item, rows: Rows): Promise<{ along?: Item[]; broken?: { row: Item; lacks: string }[] }>;
+  /** What a check run fails with, by request: `fields` for a create or update, `survey_spec`, or a relation's name. */
+  refuses?: Readonly<Record<string, Refuses>>;
   /** Inventory sources make such objects too. Those belong to their source, and are neither dumped nor pruned. */
   importable?: boolean;
   /** The option of the holder's module that lists these objects, such as `workflow_nodes`. */

@@ -1,4 +1,4 @@
-import { InputError, NotFoundError, type Problem } from '../base/errors.ts';
+import { InputError, NotFoundError, type Problem, Refusal } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { keyOf, type Outcome, type TowerModule } from '../core/index.ts';
 import { checkOptions, type Mention, mentionsOf } from '../params/index.ts';
@@ -50,7 +50,10 @@ export async function explain(outcomes: readonly Outcome<ConfigEntry>[], module:
     const missing = entry.args.state === 'absent' ? [] : await missingIn(mentions, module, known);
     const message = error?.message ?? '';
     const named = mentions.find(({ ref }) => message.includes(`"${nameIn(ref)}"`));
-    const told = entry.invalid || (error instanceof NotFoundError && (missing.length > 0 || (blocker && !named)));
+    // The entry that failed might have added what this one needs, such as a template's prompt.
+    const unsure = blocker && error instanceof Refusal;
+    const told =
+      entry.invalid || unsure || (error instanceof NotFoundError && (missing.length > 0 || (blocker && !named)));
     const own = error instanceof InputError ? error.problems : [{ path: named?.path, message }];
     return [...(told ? [] : own), ...missing].map((problem) => problemAt(entry, problem));
   });

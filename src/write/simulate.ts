@@ -1,8 +1,8 @@
-import { InputError } from '../base/errors.ts';
-import type { Item } from '../base/items.ts';
-import { type Fields, isEmpty } from '../base/values.ts';
+import { InputError, Refusal } from '../base/errors.ts';
+import { type Item, KNOWN_LATER } from '../base/items.ts';
+import { type Fields, isEmpty, leavesOf, own } from '../base/values.ts';
 import { holderOf, identityOf } from '../catalog/index.ts';
-import type { Operation, Request, Update } from '../diff/index.ts';
+import { bodyOf, type Operation, type Request, type Update } from '../diff/index.ts';
 import type { Reply } from '../http/index.ts';
 import { label, type Overlay, type View } from '../read/index.ts';
 import { expectedRow, withSurvey } from './expected-row.ts';
@@ -21,6 +21,7 @@ export class Simulator {
     let { item } = subject;
     switch (operation.action) {
       case 'create':
+        await this.#refuse(endpoint, 'fields', item, bodyOf(this.view.catalog.kind(endpoint), operation));
         item = this.#add(endpoint, item);
         break;
       case 'copy':
@@ -35,6 +36,7 @@ export class Simulator {
         return { item, response: undefined };
       default: {
         const member = subject.members?.get(`${operation.member.kind}/${operation.member.id}`) as Item;
+        if (operation.action === 'attach') await this.#refuse(endpoint, operation.relation, item, member);
         planned.members.put(endpoint, item.id, operation.relation, member, operation.action === 'attach');
         return { item, response: undefined };
       }
@@ -71,9 +73,19 @@ export class Simulator {
         ? { ...withSurvey(item, after.survey_spec), ...after }
         : expectedRow(catalog, endpoint, item, operation);
     await this.#refuseTakenName(operation, row);
+    const request = 'survey_spec' in after ? 'survey_spec' : 'fields';
+    await this.#refuse(endpoint, request, row, bodyOf(catalog.kind(endpoint), operation));
     if (singleton) this.planned.singletons.set(singleton, { ...this.planned.singletons.get(singleton), ...after });
     else this.planned.put(endpoint, row, item);
     return row;
+  }
+
+  /** Fails if the kind knows that the server refuses this request. A value that is not known yet might be right. */
+  async #refuse(endpoint: string, request: string, row: Item, sent: Fields): Promise<void> {
+    const refuses = own(this.view.catalog.kind(endpoint).refuses ?? {}, request);
+    if (!refuses || leavesOf(sent).some((leaf) => typeof leaf === 'string' && leaf.includes(KNOWN_LATER))) return;
+    const problems = await refuses(row, sent, this.view);
+    if (problems.length) throw new Refusal(problems);
   }
 
   /** The server refuses a rename to a name that is in use, so a check run has to as well. */
