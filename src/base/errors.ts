@@ -17,6 +17,8 @@ export class TowerError extends Error {
   override name = 'TowerError';
   /** What the failed task had to report, including the `changes` it made first. */
   result: Fields = {};
+  /** The secrets that the failed task needs and could not get, whatever it failed for. */
+  declare missing?: readonly Problem[];
 }
 
 /** Bad input, with all the mistakes that were found. */

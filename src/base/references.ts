@@ -1,3 +1,4 @@
+import { KNOWN_LATER } from './items.ts';
 import type { Path } from './paths.ts';
 import { type Fields, mapLeaves, toJson } from './values.ts';
 
@@ -31,11 +32,33 @@ export class Reference<T = unknown> {
 
 /** A secret that could not be resolved. That is an error only if it has to be written. */
 export class Deferred {
-  constructor(readonly error: Error) {}
+  // The fields are private, so that one that stands for a whole map seems to have no keys.
+  readonly #error: Error;
+  readonly #onNeed: () => void;
+
+  constructor(error: Error, onNeed: () => void) {
+    this.#error = error;
+    this.#onNeed = onNeed;
+  }
+
+  get error(): Error {
+    return this.#error;
+  }
+
+  /** Says that it has to be written. Its task then sends nothing more, but looks for other missing secrets before it fails. */
+  need(): string {
+    this.#onNeed();
+    return KNOWN_LATER;
+  }
 
   toJSON(): never {
     throw this.error;
   }
+}
+
+/** A copy of a value that has to be written, with a stand-in for each secret that is missing. */
+export function needing(value: unknown): unknown {
+  return mapLeaves(value, (leaf) => (leaf instanceof Deferred ? leaf.need() : leaf));
 }
 
 type Text = string | Reference<string>;

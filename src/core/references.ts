@@ -98,11 +98,14 @@ export async function resolveAll(
   const references = leavesOf(value).filter((leaf) => leaf instanceof Reference);
   if (!references.length) return value;
   const values = new Map<unknown, unknown>();
-  for (const reference of references) {
-    const resolving = resolveOne(reference, sources, watcher, chain);
-    const { failed } = watcher;
-    values.set(reference, await (failed ? resolving.catch((error: TowerError) => failed(error)) : resolving));
-  }
+  const mistakes: InputError[] = [];
+  const gather = (error: TowerError): void => {
+    if (!(error instanceof InputError)) throw error;
+    mistakes.push(error);
+  };
+  for (const reference of references)
+    values.set(reference, await resolveOne(reference, sources, watcher, chain).catch(watcher.failed ?? gather));
+  if (mistakes.length) throw new InputError(mistakes.flatMap(({ problems }) => problems));
   return mapLeaves(value, (leaf) => (values.has(leaf) ? values.get(leaf) : leaf));
 }
 

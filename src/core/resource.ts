@@ -1,5 +1,6 @@
 import { InputError, NotFoundError } from '../base/errors.ts';
 import { type Item, wordsOf } from '../base/items.ts';
+import { needing } from '../base/references.ts';
 import { type Fields, isEmpty, mapValues } from '../base/values.ts';
 import { defineKind, type Kind, type Traits } from '../catalog/index.ts';
 import { type Args, type Input, type Param, type Params, p, type Ref } from '../params/index.ts';
@@ -98,7 +99,14 @@ async function runResource(
     return module.delete_if_needed(endpoint, existing);
   }
 
-  const around = await finder.surroundings();
+  // A new object needs all its secrets, so a failure names the missing ones even if it comes before they are used.
+  const failNew = (error: unknown): never => {
+    if (error instanceof NotFoundError || error instanceof InputError) needing(args);
+    throw error;
+  };
+  const around = await finder
+    .surroundings()
+    .catch((error: unknown) => (error instanceof NotFoundError ? failNew(error) : Promise.reject(error)));
   // The object is also sought under its new name, so that a rename can be run again.
   const find = async (): Promise<Item | null> =>
     (await finder.find(name, around)) ?? (newName ? finder.find(newName, around) : null);
@@ -107,31 +115,34 @@ async function runResource(
     module.offer(resource.ends?.(existing, around) ?? {});
     return module.update_if_needed(endpoint, existing, {});
   }
-  // An organization that is no part of the identity still says where references are sought.
-  if (params.organization && params.organization.field !== false && !isEmpty(args.organization))
-    around.organization ??= await module.resolve_name_to_id('organizations', args.organization as Ref);
-  checkWanted(resource, module, args, existing, `${wordsOf(kind.type)} "${name}"`);
+  const write = async (): Promise<Result> => {
+    // An organization that is no part of the identity still says where references are sought.
+    if (params.organization && params.organization.field !== false && !isEmpty(args.organization))
+      around.organization ??= await module.resolve_name_to_id('organizations', args.organization as Ref);
+    checkWanted(resource, module, args, existing, `${wordsOf(kind.type)} "${name}"`);
 
-  const copying = !existing && !isEmpty(args.copy_from);
-  const source = copying ? await module.resolve(endpoint, args.copy_from as Ref, scopeFor(kind, around)) : null;
-  const { fields, associations } = await payloadOf(
-    module,
-    params,
-    args,
-    around,
-    existing && { endpoint, item: existing },
-  );
-  fields[kind.nameField] = newName || (existing ? undefined : String(name).trim());
-  if (!isEmpty(args.copy_from)) module.set_result({ copied: copying });
+    const copying = !existing && !isEmpty(args.copy_from);
+    const source = copying ? await module.resolve(endpoint, args.copy_from as Ref, scopeFor(kind, around)) : null;
+    const { fields, associations } = await payloadOf(
+      module,
+      params,
+      args,
+      around,
+      existing && { endpoint, item: existing },
+    );
+    fields[kind.nameField] = newName || (existing ? undefined : String(name).trim());
+    if (!isEmpty(args.copy_from)) module.set_result({ copied: copying });
 
-  const converge: ResourceTask<Fields>['converge'] = (options = {}) => {
-    const all = { associations, find, copy_from: source, ...options, handle_response: false } as const;
-    return module.create_or_update_if_needed(endpoint, existing, fields, all);
+    const converge: ResourceTask<Fields>['converge'] = (options = {}) => {
+      const all = { associations, find, copy_from: source, ...options, handle_response: false } as const;
+      return module.create_or_update_if_needed(endpoint, existing, fields, all);
+    };
+    if (resource.run)
+      return resource.run({ module, args, given, existing, source, around, fields, associations, converge });
+    await converge();
+    return module.finish();
   };
-  if (resource.run)
-    return resource.run({ module, args, given, existing, source, around, fields, associations, converge });
-  await converge();
-  return module.finish();
+  return existing || !isEmpty(args.copy_from) ? write() : write().catch(failNew);
 }
 
 /** An empty text cannot clear part of an object's identity, and playbooks use it for "not given". */

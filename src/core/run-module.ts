@@ -26,6 +26,7 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
       if (!isEmpty(leaf) && typeof leaf !== 'boolean') task.concealed.set(String(leaf), text);
   };
   const keeping = checkOptions(module.params, { update_secrets: given.update_secrets }).args.update_secrets === false;
+  let stuck = false;
   for (const [key, value] of Object.entries(given)) {
     const name = names.get(key) ?? key;
     const param = own(module.params, name);
@@ -38,15 +39,26 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
         if (value === reference) shownAs.set(name, String(reference));
       },
       failed(error): Deferred {
-        const placed = error instanceof InputError ? new InputError([{ path: [key], message: error.message }]) : error;
-        // With update_secrets off, a secret is needed only if the server has none.
+        const problem = { path: [key], message: error.message };
+        const need = (): void => {
+          // A resolver that has failed is no mistake in the input, so its error is passed on as it is.
+          if (!(error instanceof InputError)) throw error;
+          task.missing.add(problem);
+        };
         const stored = !(value instanceof Reference) || (param?.kind === 'string' && param.field !== false);
-        if (keeping && (param?.secret || (hidden && stored))) return new Deferred(placed);
-        throw placed;
+        const secret = param?.secret || (hidden && stored);
+        // With update_secrets off, a secret is needed only if the server has none.
+        if (!(keeping && secret)) {
+          need();
+          // A check run goes on without a secret, so that the tasks that refer to its object can name theirs.
+          stuck ||= !(secret && module.resource && task.options.check);
+        }
+        return new Deferred(error instanceof InputError ? new InputError([problem]) : error, need);
       },
     };
     resolved.push([key, holdsReference(value) ? await resolveAll(value, sources, watcher) : value]);
   }
+  if (stuck) task.failIfMissing();
   const { args, problems, warnings } = checkOptions(module.params, Object.fromEntries(resolved), module.rules);
   for (const [name, value] of Object.entries(args)) {
     if (shownAs.has(name)) label(value, shownAs.get(name) as string);
@@ -69,6 +81,7 @@ function withReport(error: TowerError, task: Task): TowerError {
   const copy: TowerError = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
   if (error instanceof InputError) Object.assign(copy, { problems: hide(redact(error.problems)) });
   if (error instanceof ApiError) Object.assign(copy, { body: redact(error.body) });
+  if (task.missing.size) copy.missing = hide(redact([...task.missing]));
   const refusal = copy instanceof ApiError && { response: { status_code: copy.status, json: copy.body } };
   return Object.assign(copy, hide(redact({ message: error.message, stack: error.stack })), {
     result: task.report({ ...refusal, ...error.result }),
@@ -94,5 +107,7 @@ export async function runModule(
 ): Promise<Result> {
   const args = await argsOf(task, module, given, sources);
   task.updateSecrets = args.update_secrets !== false;
-  return module.run(new Class(task), args);
+  const result = await module.run(new Class(task), args);
+  task.failIfMissing();
+  return result;
 }

@@ -1,3 +1,4 @@
+import { InputError, type Problem } from '../base/errors.ts';
 import { secretsIn } from '../base/hide.ts';
 import type { Item } from '../base/items.ts';
 import type { Waiter } from '../base/polling.ts';
@@ -79,6 +80,8 @@ export class Task {
   /** The operations as users see them. */
   readonly changes: Change[] = [];
   readonly warnings: string[] = [];
+  /** The references that the task needs and that could not be resolved. */
+  readonly missing = new Set<Problem>();
   /** The texts that a diff must not show, each with what to show instead. */
   readonly concealed = new Map<string, string>();
   /** What `outputs` may read: SELF, and for a module that joins two things SOURCE and TARGET. */
@@ -105,11 +108,16 @@ export class Task {
       this.operations.push(operation);
       this.changes.push(this.#show(operation));
     };
-    const executor = new Executor(view, { planned, check, approve, record, batches, waiter });
+    const beforeSending = (): void => this.failIfMissing();
+    const executor = new Executor(view, { planned, check, approve, beforeSending, record, batches, waiter });
     this.view = view;
     this.waiter = waiter;
     this.writer = { view, executor, additive, sparing, conceal: (value) => this.conceal(value) };
     this.jobs = { client, secrets, waiter, output: observer?.output, warn: (message) => this.warnings.push(message) };
+  }
+
+  failIfMissing(): void {
+    if (this.missing.size) throw new InputError([...this.missing]);
   }
 
   /** Keeps these values out of diffs and all other output. */

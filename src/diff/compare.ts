@@ -1,6 +1,6 @@
 import { isLink } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
-import { Deferred } from '../base/references.ts';
+import { Deferred, needing } from '../base/references.ts';
 import {
   type Fields,
   filterValues,
@@ -70,9 +70,7 @@ function valueToStore(kind: Kind, field: string, given: unknown, stored: unknown
   const kept = rules.keepSecrets && !unmasked ? withStoredSecrets(field, known, stored) : known;
   const whole = settle ? settle(kept, stored) : kept;
   const value = unmasked ? whole : settleMasks(whole, stored, rules.updateSecrets);
-  const missing = deferring && leavesOf(value).find((leaf) => leaf instanceof Deferred);
-  if (missing) throw missing.error;
-  return value;
+  return deferring ? needing(value) : value;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { InputError, NotFoundError, type Problem, Refusal } from '../base/errors.ts';
+import { InputError, NotFoundError, type Problem, Refusal, TowerError } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { keyOf, type Outcome, type TowerModule } from '../core/index.ts';
 import { checkOptions, type Mention, mentionsOf } from '../params/index.ts';
@@ -55,7 +55,8 @@ export async function explain(outcomes: readonly Outcome<ConfigEntry>[], module:
     const told =
       entry.invalid || unsure || (error instanceof NotFoundError && (missing.length > 0 || (blocker && !named)));
     const own = error instanceof InputError ? error.problems : [{ path: named?.path, message }];
-    return [...(told ? [] : own), ...missing].map((problem) => problemAt(entry, problem));
+    const secrets = (error instanceof TowerError && error.missing) || [];
+    return [...(told ? [] : own), ...missing, ...secrets].map((problem) => problemAt(entry, problem));
   });
   return (await Promise.all(explained)).flat();
 }

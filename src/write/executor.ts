@@ -17,6 +17,8 @@ export interface ExecutorOptions {
   check: boolean;
   /** Sees each operation before it is carried out, and throws to stop it. */
   approve?: ((operation: Operation) => void) | undefined;
+  /** Is called before anything is really sent, also by a hook, and throws to stop that. */
+  beforeSending(): void;
   /** Is told each operation once it has been carried out. */
   record(operation: Operation): void;
   batches: Batches;
@@ -101,6 +103,7 @@ export class Executor {
   }
 
   #approve(operation: Operation): void {
+    if (!this.options.check) this.options.beforeSending();
     if (!this.inHook) this.options.approve?.(operation);
   }
 }
