@@ -79,7 +79,7 @@ function addItem(
     const module = rules.modules[kind] as Module;
     const literal = leavesOf(origin.written).flatMap((leaf) => (leaf instanceof Unsafe ? [leaf.value] : []));
     const dialect = catalog.listOf(kind) ?? {};
-    const args = optionsOf(options, module, dialect, { ...rules, literal });
+    const args = optionsOf(options, module, dialect, { ...rules, literal, written: origin.written });
     const { problems } = checkOptions(module.params, args, module.rules);
     const entry = { kind, module, dialect, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more };
     config.entries.push(entry);
