@@ -9,7 +9,7 @@ import { type Fields, isMap } from './values.ts';
 import { isVaultText, type Vault, Vaulted } from './vault.ts';
 import { rememberVault } from './vault-values.ts';
 import { trackLines } from './yaml-lines.ts';
-import { ANSIBLE_SCHEMA, tagged, Unsafe } from './yaml-schema.ts';
+import { ANSIBLE_SCHEMA, schemaFor, tagged, Unsafe } from './yaml-schema.ts';
 
 export { locate } from './yaml-lines.ts';
 export { Unsafe } from './yaml-schema.ts';
@@ -64,11 +64,11 @@ function load(text: string, file: string | undefined, options: yaml.LoadOptions)
   try {
     // `json` lets a repeated key win, as it does in Ansible.
     const all = {
-      schema: ANSIBLE_SCHEMA,
       json: true,
       maxDepth: MAX_DEPTH,
       maxTotalMergeKeys: MAX_VALUES,
       ...options,
+      schema: schemaFor(text, options.schema ?? ANSIBLE_SCHEMA),
       listener,
     };
     documents = yaml.loadAll(text, null, all);

@@ -1,7 +1,7 @@
 import { parseJson, readJson, writeJson } from '../../src/base/json.ts';
 import { Numeral, toJson } from '../../src/base/values.ts';
 import { readVariables } from '../../src/base/variables.ts';
-import { parseData, toYaml } from '../../src/base/yaml.ts';
+import { parseData, parseYaml, toYaml } from '../../src/base/yaml.ts';
 import { same } from '../../src/diff/index.ts';
 
 test.each([
@@ -41,6 +41,18 @@ test.each([
   ['---', '{}'],
 ])('the variables %j mean %s', (text, meaning) => {
   expect(toJson(readVariables(text))).toBe(meaning);
+});
+
+test.each([
+  [
+    '{"step": 5e-05, "far": [1E3, -2.5e3], "quoted": "5e-05"}',
+    '{"step": 0.00005, "far": [1000.0, -2500.0], "quoted": "5e-05"}',
+  ],
+  ['{"n": 1e3, "int": 7, "dot": 1.5}', '{"n": 1000.0, "int": 7, "dot": 1.5}'],
+  ['{step: 5e-05}', '{"step": "5e-05"}'],
+])('in a flag or a file, %s means %s', (text, meaning) => {
+  expect(toJson(parseData(text))).toBe(meaning);
+  expect(toJson(parseYaml(text, 'vars.json', { vault: undefined }))).toBe(meaning);
 });
 
 test('a float stays a float in YAML', () => {
