@@ -5,6 +5,9 @@ import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from '.
 import { refusedSurvey } from './shared/survey-faults.ts';
 import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 
+/** The server keeps these in one map, which it replaces with those of them that a request has. */
+const PROMPTS = ['limit', 'scm_branch', 'job_tags', 'skip_tags'];
+
 export const workflow_job_template = defineResource({
   endpoint: 'workflow_job_templates',
   summary: 'Create, update or delete a workflow, with its nodes and edges.',
@@ -20,6 +23,7 @@ export const workflow_job_template = defineResource({
   traits: {
     launches: 'workflow_job',
     roles: ['admin', 'read', 'execute', 'approval'],
+    forms: Object.fromEntries(PROMPTS.map((field) => [field, { sentWith: PROMPTS }])),
     roleOption: 'workflows',
     fates: { organization: 'cleared' },
     generated: WEBHOOK_KEY,

@@ -25,5 +25,5 @@ function respelt(path: string, wanted: unknown, stored: unknown): unknown {
 }
 
 export function settingForm(name: string): Form {
-  return { settle: (wanted, stored) => respelt(name, wanted, stored) };
+  return { exact: true, settle: (wanted, stored) => respelt(name, wanted, stored) };
 }

@@ -4,6 +4,7 @@ import {
   type Fields,
   filterValues,
   InputError,
+  isEmpty,
   isMap,
   type Param,
   type Problem,
@@ -28,7 +29,10 @@ export function isSecretSetting(name: string): boolean {
   return /_(PASSWORD|SECRET|PRIVATE_KEY)$/.test(name);
 }
 
-function decode(type: unknown, value: unknown): unknown {
+/** Only a setting whose default is `null` can be `null`, and only a text can be `""`. Any other is cleared to its default. */
+function decode(type: unknown, initial: unknown, value: unknown): unknown {
+  const clears = value === null || (value === '' && KINDS.has(type));
+  if (clears && initial !== undefined && isEmpty(initial)) return initial;
   if (value === null) return null;
   if (type === 'list' && isMap(value)) throw new InputError('must be a list, not a map.');
   return (KINDS.get(type) ?? p.string({ help })).decode(value, { path: [], problems: [], warnings: [] });
@@ -53,11 +57,11 @@ export async function decodeSettings(
     const refuse = (why: string): unknown => problems.push({ path: pathOf(name), message: `${name} ${why}` });
     if (!Object.hasOwn(stored, name)) {
       refuse(`is not a setting of this server.${didYouMean(name, Object.keys(stored))}`);
-    } else if (differs(name, value)) {
+    } else if (differs(name, value) && !(value === null && isSecretSetting(name))) {
       // The description of the settings takes the server over a second, so it is read only when one may change.
       actions ??= dig((await module.options_endpoint('settings/all')).body, 'actions');
       try {
-        decoded[name] = decode(dig(actions, 'GET', name, 'type'), value);
+        decoded[name] = decode(dig(actions, 'GET', name, 'type'), dig(actions, 'PUT', name, 'default'), value);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refuse(error.message);

@@ -10,6 +10,10 @@ export interface Form {
   view?(value: unknown): unknown;
   /** Gives the value as the server takes it. */
   encode?(value: unknown): unknown;
+  /** The server keeps `null`, `""`, `[]` and `{}` apart in this field. A nullable option's field always has this. */
+  exact?: boolean | undefined;
+  /** Fields that the server clears when a request sets this one and leaves them out. */
+  sentWith?: readonly string[];
   /** The server masks nothing in this field, so `$encrypted$` is ordinary text. */
   unmasked?: boolean;
   /** The field is a secret that older servers leave out of their replies instead of masking it. */

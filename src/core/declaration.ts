@@ -2,6 +2,7 @@ import { type Fields, mapValues, own } from '../base/values.ts';
 import {
   Catalog,
   defineKind,
+  type Form,
   type Kind,
   type KindDeclaration,
   type ListDeclaration,
@@ -66,8 +67,14 @@ function kindFrom(params: Params, { endpoint, identity, traits }: ResourceDescri
   const stored = Object.keys(params).filter((option) => params[option]?.field !== false || identity.includes(option));
   const plain = (options: readonly string[]): string[] =>
     Object.keys(byField(options, (param) => !(param.endpoint ?? param.element?.endpoint)));
+  const forms = traits?.forms ?? {};
+  const nullable = byField(stored, (param) => param.nullable);
   return defineKind({
     ...traits,
+    forms:
+      typeof forms === 'function'
+        ? (field): Form => ({ exact: own(nullable, field), ...forms(field) })
+        : { ...forms, ...mapValues(nullable, (exact, field) => ({ exact, ...own(forms, field) })) },
     endpoint,
     nameField: fieldOf(params, name),
     parents: byField(within, (param) => param.endpoint),

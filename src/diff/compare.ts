@@ -112,6 +112,8 @@ export function compareFields(
       if (after !== undefined && differencesIn(kind, field, before, after).length) note(field, before, after);
     }
   }
+  for (const field of Object.keys(values.after).flatMap((written) => formOf(kind, written).sentWith ?? []))
+    if (!(field in values.after) && (stored[field] ?? null) !== null) note(field, stored[field], stored[field]);
   return values;
 }
 

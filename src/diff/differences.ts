@@ -1,6 +1,6 @@
 import { isEmpty, isMap, Numeral, own, Timestamp } from '../base/values.ts';
 import type { Kind, Target } from '../catalog/index.ts';
-import { viewOf } from './forms.ts';
+import { formOf, viewOf } from './forms.ts';
 import type { Values } from './operation.ts';
 
 /** One value that differs, unhidden. A side that does not exist is undefined. */
@@ -47,8 +47,9 @@ function between(path: string[], before: unknown, after: unknown): Difference[] 
 /** How two values of a plain field differ, once the server's own spelling is set aside. */
 export function differencesIn(kind: Kind, field: string, stored: unknown, wanted: unknown): Difference[] {
   const [before, after] = [viewOf(kind, field, stored), viewOf(kind, field, wanted)];
-  if (isEmpty(before) && isEmpty(after)) return [];
-  return between([field], isEmpty(before) ? undefined : before, after);
+  const isUnset = formOf(kind, field).exact ? (value: unknown): boolean => (value ?? null) === null : isEmpty;
+  if (isUnset(before) && isUnset(after)) return [];
+  return between([field], isUnset(before) ? undefined : before, after);
 }
 
 /** Everything that a create or an update changes. */

@@ -61,12 +61,13 @@ function withoutBlankPrompts(nodes: unknown, members: Params, written: unknown):
 }
 
 /** Turns an item of `simplified_workflow_nodes` into one of `workflow_nodes`. */
-function nodeOf(item: unknown, source: unknown): unknown {
+function nodeOf(item: unknown, members: Params, source: unknown): unknown {
   if (!isMap(item)) return item;
   const { workflow_job_template: _, workflow: __, organization: ___, related, ...written } = item;
-  const given = filterValues(
-    written,
-    (value, key) => !isEmpty(value) || isTagged(source, key) || (EDGES.includes(key) && value !== null),
+  const given = filterValues(written, (value, key) =>
+    value === null
+      ? own(members, key)?.nullable === true
+      : !isEmpty(value) || isTagged(source, key) || EDGES.includes(key),
   );
   const { lookup_organization: organization, unified_job_template_type: type, approval_node, ...node } = given;
   const relations = { ...(isMap(related) && related), ...filterValues(node, (_, key) => RELATED.includes(key)) };
@@ -117,7 +118,9 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
     // `organization: null` picks, among objects of one name, the one that is in no organization.
     const homeless = value === null && name === 'organization' && module.resource?.identity.includes(name);
     const param = own(module.params, name);
-    const meant = clears.includes(name) || isTagged(conventions.written, key) || (exported && param?.nullable);
+    // Files that were made for the roles have `""` for a prompt that is not set, so only `null` is taken at its word.
+    const exact = param?.nullable && (exported || value === null);
+    const meant = exact || clears.includes(name) || isTagged(conventions.written, key);
     if (isEmpty(value) && !meant && !homeless) return [];
     if (param?.element?.members && !exported && !isEmpty(value))
       return [[key, withoutBlankPrompts(value, param.element.members, dig(conventions.written, key))]];
@@ -127,11 +130,12 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
     return [[renamed, braces.includes(name) ? withBraces(value, conventions.literal) : text]];
   });
   const options = Object.fromEntries(entries);
-  if (module.params.workflow_nodes && options.simplified_workflow_nodes) {
+  const members = module.params.workflow_nodes?.element?.members;
+  if (members && options.simplified_workflow_nodes) {
     const nodes = [options.simplified_workflow_nodes]
       .flat()
       .map((node, index) =>
-        nodeOf(node, writtenNode(dig(conventions.written, 'simplified_workflow_nodes'), node, index)),
+        nodeOf(node, members, writtenNode(dig(conventions.written, 'simplified_workflow_nodes'), node, index)),
       );
     options.workflow_nodes = [...nodes, ...toList(options.workflow_nodes ?? [])];
     delete options.simplified_workflow_nodes;

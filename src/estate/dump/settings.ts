@@ -17,8 +17,7 @@ export async function settingsOf(reader: Reader, server: TowerModule): Promise<F
   const serverMade = reader.catalog.kind('settings').serverFields?.((stored?.body ?? {}) as Item) ?? [];
   const changed = filterValues(stored?.body ?? {}, (value, name) => {
     if (serverMade.includes(name) || (isMap(writable) && !dig(writable, name))) return false;
-    const initial = dig(writable, name, 'default');
-    return !same(value, initial) && !(isEmpty(value) && isEmpty(initial));
+    return !same(value, dig(writable, name, 'default') ?? null);
   });
   const environment = await reader.linked(changed, 'DEFAULT_EXECUTION_ENVIRONMENT', 'execution_environments');
   const settings = withoutSecrets(sortKeys(changed), ['setting'], ['settings']) as Fields;

@@ -1,7 +1,7 @@
 import { type Fields, filterValues, isMap, mapValues, own } from '../../base/values.ts';
 import { decode, mustBeList, mustBeMap } from '../engine/decode.ts';
 import { namedUrlFormat } from '../engine/names.ts';
-import { forbid, missing, ok } from '../engine/replies.ts';
+import { forbid, missing, ok, refuseAny } from '../engine/replies.ts';
 import {
   type Call,
   type Field,
@@ -61,6 +61,15 @@ export function settingsRoute(slug?: string): Route {
   const write = ({ store, user, body }: Call, partial = true): Reply => {
     if (!user.is_superuser) forbid();
     const fields = mapValues(defaults, (initial, name) => ({ ...fieldOf(initial), readOnly: READ_ONLY.test(name) }));
+    refuseAny(
+      mapValues(
+        filterValues(
+          body,
+          (value, name) => value === null && typeof own(defaults, name) === 'string' && !READ_ONLY.test(name),
+        ),
+        () => ['Must not be null.'],
+      ),
+    );
     const values = decode(store, fields, body, partial);
     Object.assign(
       store.settings,

@@ -31,13 +31,14 @@ import { SURVEY_SPEC, surveySummary } from './surveys.ts';
 import { recentJobs, templateModel } from './unified.ts';
 
 const PROMPTED = ['extra_vars', 'inventory', 'limit', 'scm_branch', 'labels', 'skip_tags', 'job_tags'];
+const TEXT_PROMPTS = ['limit', 'scm_branch', 'skip_tags', 'job_tags'];
 const BY_EDGE = each(EDGES.join(' '), null);
 
 export const WORKFLOW_OPTIONS = {
   extra_vars: VARIABLES,
   allow_simultaneous: flag(),
   inventory: ref('inventories'),
-  ...each('limit scm_branch skip_tags job_tags', text({ initial: null })),
+  ...each(TEXT_PROMPTS.join(' '), text({ initial: null })),
   ...WEBHOOK,
 };
 
@@ -48,6 +49,12 @@ export const NODE_FIELDS: Record<string, Field> = {
   all_parents_must_converge: flag(),
   identifier: text({ max: 512 }),
 };
+
+/** A request that sets one of a workflow's text prompts makes AWX forget those that the request leaves out. */
+function checkWorkflow({ body }: Call, draft: Fields): void {
+  if (TEXT_PROMPTS.every((name) => (body[name] ?? null) === null)) return;
+  for (const name of TEXT_PROMPTS) if (!(name in body)) draft[name] = null;
+}
 
 function checkEdge(store: Store, from: Row, edge: string, to: Row): void {
   if (from.workflow_job_template !== to.workflow_job_template)
@@ -97,6 +104,7 @@ export const WORKFLOWS: Models = {
       labels: LABELS,
     },
     actions: { launch: LAUNCH, survey_spec: SURVEY_SPEC, copy: copying('workflow_nodes') },
+    check: checkWorkflow,
     summary: (store, row) => ({ ...labelSummary(store, row), ...surveySummary(row), ...recentJobs(store, row) }),
   }),
   workflow_job_template_nodes: {
