@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
+import { Reference } from '../../base/references.ts';
 import { printable } from '../../base/terminal.ts';
-import { type Fields, mapLeaves } from '../../base/values.ts';
+import { type Fields, isMap, mapLeaves } from '../../base/values.ts';
 import { toYaml, Unsafe } from '../../base/yaml.ts';
 import { type List, variableOf } from '../../catalog/index.ts';
 
@@ -12,15 +14,28 @@ const HEADER = '# Written by towerkit dump.';
 /** The start of a Jinja construct, or the lists' own way to spell one. */
 const TEMPLATE = /\{[{%#]|\{ {2}\{/;
 
-function literal(leaf: unknown): unknown {
-  return typeof leaf === 'string' && TEMPLATE.test(leaf) ? new Unsafe(leaf) : leaf;
+/** A mark that makes js-yaml put a text or a key in double quotes. It is taken out again afterwards. */
+const QUOTE = `\0${randomUUID()}`;
+
+/** Only within double quotes does a character that is spelt out for the terminal's sake read back as itself. */
+function quoted(text: string): string {
+  return printable(text) === text ? text : QUOTE + text;
+}
+
+/** A value whose texts and keys will read back as they are. */
+function literal(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(literal);
+  if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, one]) => [quoted(key), literal(one)]));
+  if (value instanceof Reference) {
+    const args = value.args.map((one) => mapLeaves(one, (leaf) => (typeof leaf === 'string' ? quoted(leaf) : leaf)));
+    return new Reference(value.resolver, args);
+  }
+  if (typeof value !== 'string') return value;
+  return TEMPLATE.test(value) ? new Unsafe(quoted(value)) : quoted(value);
 }
 
 function render(variable: string, items: unknown): string {
-  const document = { [variable]: mapLeaves(items, literal) };
-  const text = toYaml(document);
-  // Within double quotes, a character that is spelt out for the terminal's sake still reads back as itself.
-  return printable(text) === text ? text : printable(toYaml(document, { forceQuotes: true, quotingType: '"' }));
+  return printable(toYaml({ [variable]: literal(items) }).replaceAll(`\\0${QUOTE.slice(1)}`, ''));
 }
 
 export function yamlOf(variables: Fields): string {
