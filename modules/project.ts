@@ -82,7 +82,13 @@ export const project = defineResource({
     // The server names the folder of every other kind itself.
     local_path: args.scm_type && args.scm_type !== 'manual' ? undefined : args.local_path,
   }),
-  async run({ module, args, converge }) {
+  async run({ module, args, existing, source, fields, converge }) {
+    const type = args.scm_type ?? (existing ?? source)?.scm_type;
+    // The server drops these from a manual project, and gives an Insights project an address of its own.
+    const idle = type ? [] : ['scm_url', 'credential'].filter((field) => fields[field]);
+    if (idle.length) module.warn(`The project "${args.name}" is manual, so this has no effect: ${idle.join(', ')}.`);
+    for (const field of idle) fields[field] = undefined;
+    if (type === 'insights' && existing?.scm_type === type && existing.scm_url) fields.scm_url = undefined;
     const { update_project, interval } = args;
     // The project is usable as soon as its sync ends, while the events may take seconds more.
     const waiting = { interval, events: false };
