@@ -1,4 +1,4 @@
-import { defineResource, type Item, isEmpty, p } from '../src/kit.ts';
+import { defineResource, type Item, isEmpty, p, trimmed } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { grantedRole } from './shared/roles.ts';
 
@@ -12,6 +12,15 @@ function mayBePruned(row: Item): boolean | string {
   return (
     'ldap_dn' in row || `The user "${row.username}" is not pruned: ${doubt}. Use state: absent to delete the account.`
   );
+}
+
+/** The server stores the domain of an address in lower case. */
+function storedEmail(value: unknown): unknown {
+  return typeof value === 'string' ? trimmed(value).replace(/@[^@]*$/, (domain) => domain.toLowerCase()) : value;
+}
+
+function normal<T>(name: T): T | string {
+  return typeof name === 'string' ? name.normalize('NFKC') : name;
 }
 
 export const user = defineResource({
@@ -29,7 +38,7 @@ export const user = defineResource({
     unenforced: ['email', 'first_name', 'last_name'],
   },
   traits: {
-    forms: { password: { writeOnly: true } },
+    forms: { password: { writeOnly: true }, email: { view: storedEmail } },
     prune: mayBePruned,
     guards: EXTERNAL,
     exportAs: 'users',
@@ -46,6 +55,8 @@ export const user = defineResource({
     update_secrets,
     organization: p.ref('organizations', { field: false, help: 'Organization that a new user is made a member of.' }),
   },
+  // The server stores a username in this normal form, so that is the name to look for.
+  prepare: (args) => ({ ...args, username: normal(args.username), new_username: normal(args.new_username) }),
   async run({ module, args, existing, converge }) {
     const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
     await converge(

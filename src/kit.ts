@@ -16,6 +16,7 @@ export {
   mapValues,
   own,
   toJson,
+  trimmed,
   withoutUndefined,
 } from './base/values.ts';
 export {

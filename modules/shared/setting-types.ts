@@ -29,9 +29,13 @@ export function isSecretSetting(name: string): boolean {
   return /_(PASSWORD|SECRET|PRIVATE_KEY)$/.test(name);
 }
 
-/** Only a setting whose default is `null` can be `null`, and only a text can be `""`. Any other is cleared to its default. */
-function decode(type: unknown, initial: unknown, value: unknown): unknown {
-  const clears = value === null || (value === '' && KINDS.has(type));
+/** These can be `null`, although their default is `{}`. */
+const NULLABLE = /^SOCIAL_AUTH_SAML_\w+_ATTR$/;
+
+/** The server takes `null` or `""` only for a setting that has it as its default, so both clear one to its empty default. */
+function decode(name: string, actions: unknown, value: unknown): unknown {
+  const [type, initial] = [dig(actions, 'GET', name, 'type'), dig(actions, 'PUT', name, 'default')];
+  const clears = value === '' || (value === null && !NULLABLE.test(name));
   if (clears && initial !== undefined && isEmpty(initial)) return initial;
   if (value === null) return null;
   if (type === 'list' && isMap(value)) throw new InputError('must be a list, not a map.');
@@ -61,7 +65,7 @@ export async function decodeSettings(
       // The description of the settings takes the server over a second, so it is read only when one may change.
       actions ??= dig((await module.options_endpoint('settings/all')).body, 'actions');
       try {
-        decoded[name] = decode(dig(actions, 'GET', name, 'type'), dig(actions, 'PUT', name, 'default'), value);
+        decoded[name] = decode(name, actions, value);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refuse(error.message);

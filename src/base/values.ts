@@ -109,3 +109,21 @@ export function toJson(value: unknown): string {
   const members = Object.entries(withoutUndefined(value)).map(([key, member]) => `${toJson(key)}: ${toJson(member)}`);
   return `{${members.join(', ')}}`;
 }
+
+/** What Python takes for white space. JavaScript differs in the control characters, and in the byte order mark. */
+const isSpace = (char = ''): boolean =>
+  (/\s/.test(char) && char !== '\ufeff') || (char !== '' && '\x1c\x1d\x1e\x1f\x85'.includes(char));
+
+/** A text without the white space at its ends, as the server stores it. */
+export function trimmed(text: string): string {
+  let [start, end] = [0, text.length];
+  while (isSpace(text[start])) start++;
+  while (end > start && isSpace(text[end - 1])) end--;
+  return text.slice(start, end);
+}
+
+/** The lines of a text that are not blank, split where Python splits them. */
+export function filledLines(text: string): string[] {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: Python ends a line at these.
+  return text.split(/[\n-\r\x1c-\x1e\x85\u2028\u2029]/).filter(trimmed);
+}

@@ -1,7 +1,7 @@
 import { NAME_KEYS } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { Reference } from '../base/references.ts';
-import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
+import { type Fields, isEmpty, isMap, leavesOf, own, trimmed } from '../base/values.ts';
 import { type Catalog, endpointsOf, holderOf } from '../catalog/index.ts';
 import type { Need } from '../diff/index.ts';
 import { mentionsOf } from '../params/index.ts';
@@ -29,7 +29,7 @@ function holderField(catalog: Catalog, endpoint: string): string {
 
 function nameIn(ref: unknown): string | undefined {
   const name = isMap(ref) ? NAME_KEYS.map((key) => ref[key]).find((value) => !isEmpty(value)) : ref;
-  return isEmpty(name) || name instanceof Reference ? undefined : String(name).trim();
+  return isEmpty(name) || name instanceof Reference ? undefined : trimmed(String(name));
 }
 
 /** A reference in the form of a named URL, so that its spellings compare equal. */

@@ -1,7 +1,7 @@
 import { InputError, NotFoundError } from '../base/errors.ts';
 import { type Item, wordsOf } from '../base/items.ts';
 import { needing } from '../base/references.ts';
-import { type Fields, isEmpty, mapValues } from '../base/values.ts';
+import { type Fields, isEmpty, mapValues, trimmed } from '../base/values.ts';
 import { defineKind, type Kind, type Traits } from '../catalog/index.ts';
 import { type Args, type Input, type Param, type Params, p, type Ref } from '../params/index.ts';
 import { type Description, type Example, fieldOf, kindOf } from './declaration.ts';
@@ -87,7 +87,7 @@ async function runResource(
   const { endpoint, params, identity } = resource;
   const args: Fields = (await resource.prepare?.(given, module)) ?? given;
   const name = args[identity[0]] as string | number;
-  const newName = String(args[`new_${identity[0]}`] ?? '').trim();
+  const newName = trimmed(String(args[`new_${identity[0]}`] ?? ''));
   const finder = new ResourceFinder(resource, kind, module, args);
 
   if (args.state === 'absent') {
@@ -130,7 +130,7 @@ async function runResource(
       around,
       existing && { endpoint, item: existing },
     );
-    fields[kind.nameField] = newName || (existing ? undefined : String(name).trim());
+    fields[kind.nameField] = newName || (existing ? undefined : trimmed(String(name)));
     if (!isEmpty(args.copy_from)) module.set_result({ copied: copying });
 
     const converge: ResourceTask<Fields>['converge'] = (options = {}) => {

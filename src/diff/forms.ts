@@ -1,4 +1,14 @@
-import { type Fields, filterValues, isEmpty, isMap, mapValues, own, toJson } from '../base/values.ts';
+import {
+  type Fields,
+  filledLines,
+  filterValues,
+  isEmpty,
+  isMap,
+  mapValues,
+  own,
+  toJson,
+  trimmed,
+} from '../base/values.ts';
 import { readVariables } from '../base/variables.ts';
 import type { Form, Kind } from '../catalog/index.ts';
 import { textOf } from '../params/index.ts';
@@ -30,7 +40,7 @@ const variables: Form = {
 };
 
 function lines(value: unknown): unknown {
-  return typeof value === 'string' ? value.split(/\r\n|[\r\n]/).filter((line) => line.trim()) : value;
+  return typeof value === 'string' ? filledLines(value) : value;
 }
 
 /** An empty default is kept, since it defines the question's variable. Any other empty key has no effect. */
@@ -93,7 +103,7 @@ export function formOf({ forms = {} }: Kind, field: string): Form {
 export function viewOf(kind: Kind, field: string, value: unknown): unknown {
   const { view } = formOf(kind, field);
   if (view) return view(value);
-  return typeof value === 'string' ? value.trim() : value;
+  return typeof value === 'string' ? trimmed(value) : value;
 }
 
 /** False for fields that hold the user's own maps, which may only look like objects: variables and settings. */

@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { NAME_KEYS } from '../base/items.ts';
-import { type Fields, isMap, Numeral } from '../base/values.ts';
+import { type Fields, isMap, Numeral, trimmed } from '../base/values.ts';
 import { parseData } from '../base/yaml.ts';
 import type { Ref } from './param.ts';
 import { toText, wrongKind } from './scalars.ts';
@@ -42,7 +42,7 @@ export function textOf(map: Fields): string | undefined {
 /** Trimmed, since the server trims names when it stores them. A number stays one: it may be an id. */
 export function toName(value: unknown): string | number {
   if (Number.isSafeInteger(value)) return value as number;
-  return toText(value).trim();
+  return trimmed(toText(value));
 }
 
 export function toRef(value: unknown): Ref {

@@ -2,7 +2,7 @@ import { InputError, NotFoundError, TaskError } from '../base/errors.ts';
 import { type Item, nameOf, organizationOf, wordsOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { type Fields, isEmpty, isMap } from '../base/values.ts';
+import { type Fields, isEmpty, isMap, trimmed } from '../base/values.ts';
 import { type Catalog, endpointsOf, holderNameOf, keyProblems, type Match, targetOf } from '../catalog/index.ts';
 import type { Ref } from '../params/index.ts';
 import type { View } from './view.ts';
@@ -93,7 +93,7 @@ async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Sc
     else if (of !== 'organizations') within[field] = parent?.id ?? null;
     else if (parent || !nameless) organization = parent?.id ?? null;
   }
-  const found = await candidatesOf(view, endpoint, catalog.nameOf(key, kind).trim(), { within, needs: scope.needs });
+  const found = await candidatesOf(view, endpoint, trimmed(catalog.nameOf(key, kind)), { within, needs: scope.needs });
   return found.filter(
     (item) =>
       (organization === undefined || organizationOf(item) === organization) &&

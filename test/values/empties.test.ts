@@ -123,7 +123,6 @@ describe('a setting', () => {
   test.each([
     ['SOCIAL_AUTH_USER_FIELDS', []],
     ['SOCIAL_AUTH_GITHUB_TEAM_MAP', {}],
-    ['LOG_AGGREGATOR_HOST', ''],
   ])('%s keeps %j apart from null, in a task and in a dump', async (name, empty) => {
     const dumps: string[] = [];
     for (const value of [empty, null]) {
@@ -142,6 +141,7 @@ describe('a setting', () => {
     ['AWX_TASK_ENV', { A: 'b' }, null, {}],
     ['CSRF_TRUSTED_ORIGINS', ['https://awx.invalid'], '', []],
     ['SOCIAL_AUTH_USER_FIELDS', ['email'], '', null],
+    ['LOG_AGGREGATOR_HOST', 'logs.invalid', '', null],
   ])('%s, which is %j and cannot be %j, is cleared to %j', async (name, before, value, cleared) => {
     await run('settings', { name, value: before });
     expect((await run('settings', { name, value })).changed).toBe(true);

@@ -31,8 +31,8 @@ function fieldOf(initial: unknown): Field {
 }
 
 function typeOf(name: string, initial: unknown): string {
-  if (Array.isArray(initial) || name.endsWith('_FIELDS')) return 'list';
-  if (isMap(initial) || /_(MAP|EXTRA_DATA)$/.test(name)) return 'nested object';
+  if (Array.isArray(initial) || /_(FIELDS|EXTRA_DATA)$/.test(name)) return 'list';
+  if (isMap(initial) || /_(MAP|EXTRA)$/.test(name)) return 'nested object';
   if (typeof initial === 'number' || /_(PORT|ENVIRONMENT)$/.test(name)) return 'integer';
   return typeof initial === 'boolean' ? 'boolean' : 'string';
 }

@@ -1,4 +1,4 @@
-import { type Fields, isEmpty, isMap, Numeral, own } from '../../base/values.ts';
+import { type Fields, isEmpty, isMap, Numeral, own, trimmed } from '../../base/values.ts';
 import { refuseAny } from './replies.ts';
 import type { Field, Store } from './schema.ts';
 
@@ -24,8 +24,8 @@ export function toInteger(value: unknown): number | undefined {
 const CONVERTERS: Record<Field['kind'], (value: unknown, field: Field, store: Store) => unknown> = {
   string(value, { max = Infinity }) {
     if (!isScalar(value)) return new Mistake('Must be text.');
-    const trimmed = String(value).trim();
-    return trimmed.length > max ? new Mistake(`Must be at most ${max} characters long.`) : trimmed;
+    const text = trimmed(String(value));
+    return text.length > max ? new Mistake(`Must be at most ${max} characters long.`) : text;
   },
   integer(value, { min = -MAX_INTEGER - 1, max = MAX_INTEGER }) {
     const number = toInteger(value);

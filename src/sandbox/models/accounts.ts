@@ -60,6 +60,8 @@ function userCredentials(store: Store, user: Row): Row[] {
 }
 
 function checkUser({ user, body }: Call, draft: Fields, old?: Row): void {
+  draft.username = String(draft.username).normalize('NFKC');
+  draft.email = String(draft.email).replace(/@[^@]*$/, (domain) => domain.toLowerCase());
   const raised = ['is_superuser', 'is_system_auditor'].some((name) => draft[name] !== (old?.[name] ?? false));
   if (raised && !user.is_superuser) forbid();
   if (draft.password && body.password !== MASK) return;

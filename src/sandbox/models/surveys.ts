@@ -1,4 +1,4 @@
-import { type Fields, isMap, mapValues, Numeral, own } from '../../base/values.ts';
+import { type Fields, filledLines, isMap, mapValues, Numeral, own } from '../../base/values.ts';
 import { ok, refuse } from '../engine/replies.ts';
 import { type Action, MASK, type Row } from '../engine/schema.ts';
 
@@ -15,8 +15,7 @@ const ANSWERS: Record<string, (value: unknown) => boolean> = {
   float: (value) => typeof value === 'number' || value instanceof Numeral,
 };
 
-const linesOf = (value: unknown): unknown[] =>
-  isText(value) ? value.split(/\r\n?|\n/).filter((line) => line.trim()) : [value].flat();
+const linesOf = (value: unknown): unknown[] => (isText(value) ? filledLines(value) : [value].flat());
 
 const storedQuestions = (template: Fields): Fields[] =>
   ((template.survey_spec as Fields | undefined)?.spec ?? []) as Fields[];
