@@ -88,6 +88,8 @@ export const project = defineResource({
     const idle = type ? [] : ['scm_url', 'credential'].filter((field) => fields[field]);
     if (idle.length) module.warn(`The project "${args.name}" is manual, so this has no effect: ${idle.join(', ')}.`);
     for (const field of idle) fields[field] = undefined;
+    // An export has an empty folder for a project that has none, and the server refuses that for a new one.
+    if (!existing) fields.local_path ||= undefined;
     if (type === 'insights' && existing?.scm_type === type && existing.scm_url) fields.scm_url = undefined;
     const { update_project, interval } = args;
     // The project is usable as soon as its sync ends, while the events may take seconds more.

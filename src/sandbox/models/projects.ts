@@ -50,7 +50,7 @@ function localPath(_: Store, { id, name, scm_type, local_path }: Row): unknown {
   return scm_type ? `_${id}__${String(name).toLowerCase().replace(/\W+/g, '_')}` : local_path;
 }
 
-function checkProject({ store }: Call, draft: Fields, old?: Row): void {
+function checkProject({ store, body }: Call, draft: Fields, old?: Row): void {
   const { scm_type } = draft;
   if (old && old.organization !== draft.organization && store.find('job_templates', { project: old.id })) {
     invalid('organization', 'A project cannot move while job templates use it.');
@@ -63,7 +63,8 @@ function checkProject({ store }: Call, draft: Fields, old?: Row): void {
     if (!draft.scm_url && scm_type !== 'insights') invalid('scm_url', 'A project under source control needs a URL.');
     return;
   }
-  if (String(draft.local_path).includes(NO_SUCH)) invalid('local_path', 'There is no such folder.');
+  if (String(draft.local_path).includes(NO_SUCH) || (body.local_path === '' && old?.local_path !== ''))
+    invalid('local_path', 'There is no such folder.');
   Object.assign(draft, { scm_url: '', credential: null, status: draft.local_path ? 'ok' : 'missing' });
 }
 
