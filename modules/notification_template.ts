@@ -2,6 +2,7 @@ import {
   asMap,
   defineResource,
   type Fields,
+  filterValues,
   isEmpty,
   isMap,
   MASK,
@@ -26,6 +27,11 @@ function mergeConfiguration(wanted: unknown, stored: unknown): Fields {
   return { ...asMap(stored), ...given };
 }
 
+/** An empty setting equals an absent one. An empty header is still sent, so it counts. */
+function viewConfiguration(value: unknown): Fields {
+  return filterValues(asMap(value), (member) => !isEmpty(member));
+}
+
 export const notification_template = defineResource({
   endpoint: 'notification_templates',
   summary: 'Create, update or delete a notification template.',
@@ -41,7 +47,7 @@ export const notification_template = defineResource({
   traits: {
     forms: {
       messages: { settle: mergeMessages, view: withoutEmpty, padded: true },
-      notification_configuration: { settle: mergeConfiguration, view: withoutEmpty },
+      notification_configuration: { settle: mergeConfiguration, view: viewConfiguration },
     },
     exportAs: 'notification_templates',
   },

@@ -117,6 +117,17 @@ test("a change to one of a workflow's prompts keeps the others", async () => {
   expect(await h.api(`workflow_job_templates/${id}/`)).toMatchObject(kept);
 });
 
+test("a webhook's empty header is added and removed", async () => {
+  const hook = { name: 'Hook', organization: 'Default', notification_type: 'webhook' };
+  for (const headers of [{}, { 'X-Flag': '' }, {}]) {
+    const { id } = await run('notification_template', {
+      ...hook,
+      notification_configuration: { url: 'https://hook.invalid', headers },
+    });
+    expect((await h.api(`notification_templates/${id}/`)).notification_configuration.headers).toEqual(headers);
+  }
+});
+
 describe('a setting', () => {
   const stored = async (name: string) => (await h.api('settings/all/'))[name];
 
