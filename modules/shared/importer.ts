@@ -110,7 +110,7 @@ class Importer {
     const { args, path } = asset;
     const { params, rules } = this.modules[asset.module] as Declaration;
     const { problems } = checkOptions(params, args, rules);
-    this.problems.push(...problems.map((problem) => ({ ...problem, path: [...path, ...(problem.path ?? [])] })));
+    for (const problem of problems) this.problems.push({ ...problem, path: [...path, ...(problem.path ?? [])] });
     return asset;
   }
 }

@@ -1,5 +1,6 @@
 import type { Arguments } from 'yargs';
 import { InputError, type Problem } from '../base/errors.ts';
+import { append } from '../base/lists.ts';
 import { type Fields, own } from '../base/values.ts';
 import { checkOptions } from '../params/index.ts';
 import type { Command, Invocation } from './command.ts';
@@ -47,11 +48,14 @@ export function parse(command: Command, args: readonly string[]): Invocation {
     }
   }
   const checked = checkOptions(command.flags, shared);
-  problems.push(...checked.problems.map(({ path = [], message }) => ({ path: [dashed(String(path[0]))], message })));
+  append(
+    problems,
+    checked.problems.map(({ path = [], message }) => ({ path: [dashed(String(path[0]))], message })),
+  );
   // The words are not declared as yargs positionals, which would leave out whatever follows `--`.
   const words = [argv._, argv['--'] ?? []].flat().map(String);
   const besideSecret = given.some(({ param }) => param.secret);
-  problems.push(...wordProblems(command.words ?? '', words, besideSecret));
+  append(problems, wordProblems(command.words ?? '', words, besideSecret));
   if (problems.length) throw new InputError(problems);
   return { flags: checked.args, words, typed };
 }

@@ -1,4 +1,5 @@
 import { formatProblem, type Problem } from '../base/errors.ts';
+import { append } from '../base/lists.ts';
 import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, filterValues, isEmpty, isMap, leavesOf } from '../base/values.ts';
@@ -83,7 +84,10 @@ function addItem(
     const { problems } = checkOptions(module.params, args, module.rules);
     const entry = { kind, module, dialect, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more };
     config.entries.push(entry);
-    config.problems.push(...problems.map((problem) => problemAt(entry, problem)));
+    append(
+      config.problems,
+      problems.map((problem) => problemAt(entry, problem)),
+    );
     const related = filterValues(isMap(options.related) ? options.related : {}, (value) => !isEmpty(value));
     for (const key of Object.keys(related).filter((name) => isNested(catalog, name) && !module.params[name])) {
       const message = 'is not applied. Declare these in their own list.';

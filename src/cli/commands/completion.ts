@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.ts';
+import { append } from '../../base/lists.ts';
 import { own } from '../../base/values.ts';
 import { type Command, defineCommand, type Entry } from '../command.ts';
 import type { Context } from '../context.ts';
@@ -64,7 +65,7 @@ export function completionOf(everyCommand: (context: Context) => Promise<Record<
       const firsts = { get: [...endpoints, 'jobs', 'workflow_jobs'], completion: Object.keys(SHELLS) };
       const branches: string[] = [];
       for (const [name, { load }] of Object.entries(entries)) {
-        branches.push(...branchesOf(name, (await load()).command, own(firsts, name)));
+        append(branches, branchesOf(name, (await load()).command, own(firsts, name)));
       }
       context.output.line(`_towerkit_offer() {
   [ "$4" = 1 ] && set -- '' '' ''
