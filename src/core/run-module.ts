@@ -1,5 +1,6 @@
 import { formatProblem, InputError, TowerError } from '../base/errors.ts';
 import { hide, secretsIn } from '../base/hide.ts';
+import { append } from '../base/lists.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
@@ -68,7 +69,10 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
   }
   task.notice(args);
   if (problems.length) throw new InputError(problems);
-  task.warnings.push(...warnings.map((warning) => `${formatProblem(warning)} It is ignored.`));
+  append(
+    task.warnings,
+    warnings.map((warning) => `${formatProblem(warning)} It is ignored.`),
+  );
   return args;
 }
 

@@ -51,13 +51,13 @@ export function stagesOf<T extends { entry: Staged }>(catalog: Catalog, all: rea
   const absent = declared.filter(({ args }) => args.state === 'absent');
   // A setting that looks up a declared object has to wait for it, and so cannot run first.
   const graph = present.some(({ stage }) => stage) ? dependenciesOf(catalog, present) : [];
-  const early = present.filter(({ stage }, index) => stage && graph[index]?.every(({ loose }) => loose));
+  const early = new Set(present.filter(({ stage }, index) => stage && graph[index]?.every(({ loose }) => loose)));
   const deletions = dependentsFirst(catalog, [...new Set(absent.map(({ module }) => module))]).map((kind) =>
     absent.filter(({ module }) => module === kind),
   );
   return [
-    stageOf(early),
-    stageOf(present.filter((one) => !early.includes(one))),
+    stageOf([...early]),
+    stageOf(present.filter((one) => !early.has(one))),
     ...deletions.map((group) => stageOf(group, false)),
   ];
 }

@@ -1,4 +1,5 @@
 import { InputError, InterruptedError } from '../base/errors.ts';
+import { append } from '../base/lists.ts';
 import { type Fields, own } from '../base/values.ts';
 import { ConnectionError } from '../http/index.ts';
 import { Cache } from '../read/index.ts';
@@ -41,12 +42,15 @@ export async function runSubtasks(
       view: async () => part.view,
     };
     return reporting(part, () => runModule(part, module, args, sources, Class)).finally(() => {
-      task.operations.push(...part.operations);
-      task.changes.push(...part.changes);
+      append(task.operations, part.operations);
+      append(task.changes, part.changes);
     });
   };
   const outcomes = await runEntries(catalog, entries, run, { isFatal });
-  task.warnings.push(...outcomes.flatMap(({ warnings }) => warnings));
+  append(
+    task.warnings,
+    outcomes.flatMap(({ warnings }) => warnings),
+  );
   await task.writer.executor.afterSending(() => cache.drop());
   const fatal = outcomes.find(({ error }) => isFatal(error))?.error;
   if (fatal) throw fatal;

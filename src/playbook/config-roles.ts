@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors.ts';
+import { append } from '../base/lists.ts';
 import { dig } from '../base/paths.ts';
 import type { Fields } from '../base/values.ts';
 import { type Catalog, type List, variableOf, variablesOf } from '../catalog/index.ts';
@@ -57,7 +58,7 @@ async function apply(lists: readonly List[], context: ActionContext, dispatching
   const without: string[] = [];
   for (const [name, keys] of dispatching ? [] : Object.entries(ASSIGNMENTS))
     if (lists[0]?.module === 'organization' && !toBoolean((await optional(name, variables)) ?? true))
-      without.push(...keys);
+      append(without, keys);
   const input = {
     ...inputOf(variables, lists, !dispatching),
     warnings: dispatching ? strayLists(variables, run.runner.catalog.lists) : [],

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError, TowerError } from '../base/errors.ts';
+import { append } from '../base/lists.ts';
 import { ACTIONS } from './actions/index.ts';
 import { matchHosts } from './inventory/patterns.ts';
 import { readInventory } from './inventory/read.ts';
@@ -74,7 +75,10 @@ export async function loadPlaybook(files: readonly string[], options: PlaybookOp
     for (const name of files) {
       const file = resolve(cwd, name);
       const loaded = await loader.attempt({ file }, () => loadPlays(loader, file, !plays.length));
-      plays.push(...loaded.map((scope) => new PlayRun(run, scope)));
+      append(
+        plays,
+        loaded.map((scope) => new PlayRun(run, scope)),
+      );
     }
     for (const play of plays) await preflight(play);
   });

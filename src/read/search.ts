@@ -1,5 +1,6 @@
 import { InputError, TaskError } from '../base/errors.ts';
 import { type Item, isPending } from '../base/items.ts';
+import { append } from '../base/lists.ts';
 import { type Fields, isMap, own, toJson, withoutUndefined } from '../base/values.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
 import { readScript } from './inventory-script.ts';
@@ -85,7 +86,7 @@ async function readMany(
   if (field === 'id') {
     const rows: Item[] = [];
     for (let start = 0; start < values.length; start += IDS_PER_REQUEST)
-      rows.push(...(await read({ id__in: values.slice(start, start + IDS_PER_REQUEST).join() })));
+      append(rows, await read({ id__in: values.slice(start, start + IDS_PER_REQUEST).join() }));
     return rows;
   }
   if (fitsQuery(values)) return read({ [`or__${field}`]: values });

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../base/errors.ts';
+import { append } from '../base/lists.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { Vault } from '../base/vault.ts';
 import type { ReadOptions } from '../base/yaml.ts';
@@ -71,7 +72,7 @@ export async function converge(runner: Runner, source: ConfigSource, options: Ap
     reading,
     top,
   );
-  config.warnings.push(...warnings);
+  append(config.warnings, warnings);
   const plan = await planConfig(runner, config, { prune });
   const planned = reportOf(plan);
   if (!planned.changed || (confirm && (await confirm(planned)) !== true)) return planned;

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { basename, join } from 'node:path';
 import { InputError, type Problem } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
+import { append } from '../base/lists.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
 import { parseYamlOrVault, type ReadOptions } from '../base/yaml.ts';
 
@@ -83,7 +84,7 @@ export function readFiles(paths: readonly string[], options: ReadOptions, omitte
       (isPlainPlaybook(value) ? options.warn : warn)?.(`${file}: is not a map of variables, and is left out.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      problems.push(...error.problems);
+      append(problems, error.problems);
     }
     return [];
   };

@@ -56,7 +56,7 @@ export class Inventory {
     const parents = [...this.groups].filter(
       ([other, { children }]) => children.has(name) && other !== 'all' && !seen.includes(other),
     );
-    return Math.max(0, ...parents.map(([parent]) => this.#depth(parent, [...seen, name]))) + 1;
+    return parents.reduce((most, [parent]) => Math.max(most, this.#depth(parent, [...seen, name])), 0) + 1;
   }
 
   /** A host's variables in Ansible's order. `directory` is the playbook's, which may have `group_vars` too. */

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { InputError, type Location, TowerError } from '../../base/errors.ts';
+import { append } from '../../base/lists.ts';
 import { type Fields, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { checkOptions, toText } from '../../params/index.ts';
@@ -46,7 +47,7 @@ async function readEarlyVars(loader: Loader, scope: Scope, isFirst: boolean): Pr
     };
     const maps = await loader.attempt(locate(entry, 'vars_files', index) ?? location, read);
     loader.report(maps.flatMap((map) => templateProblems(map)));
-    earlyVars.push(...maps);
+    append(earlyVars, maps);
   }
 }
 
@@ -73,7 +74,7 @@ async function loadPlay(loader: Loader, play: Play, importer: Scope, isFirst: bo
   const roles = await loadRoleList(loader, entry.roles, scope, at('roles'), true);
   play.tags = scope.tags;
   play.sections = [await section('pre_tasks'), [...roles, ...(await section('tasks'))], await section('post_tasks')];
-  play.handlers.push(...tasksOf(await section('handlers', { ...scope, conditions: [], inHandler: true })));
+  append(play.handlers, tasksOf(await section('handlers', { ...scope, conditions: [], inHandler: true })));
   return [scope];
 }
 
@@ -116,7 +117,7 @@ export async function loadPlays(loader: Loader, file: string, isFirst: boolean, 
       const first = isFirst && !plays.length;
       return key ? importPlays(loader, entry, key, scopeOf(play), first) : loadPlay(loader, play, scopeOf(play), first);
     };
-    plays.push(...(await loader.attempt(location, load)));
+    append(plays, await loader.attempt(location, load));
   }
   return plays;
 }

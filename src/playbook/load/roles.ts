@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { InputError, type Location } from '../../base/errors.ts';
+import { append } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isMap, toJson } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
@@ -73,7 +74,7 @@ export async function loadRole(loader: Loader, use: RoleUse, outer: Scope, locat
   for (const file of filesOf(path, 'handlers', use)) {
     if (play.handlers.some((handler) => handler.scope.files.includes(file))) continue;
     const apart = { ...scope, conditions: [], rescued: false, inHandler: true };
-    play.handlers.push(...tasksOf(await loadTaskFile(loader, file, apart)));
+    append(play.handlers, tasksOf(await loadTaskFile(loader, file, apart)));
   }
   const entry = (use.tasks_from || 'main').replace(/\.ya?ml$/, '');
   const spec = dig(readMeta(loader, path, 'argument_specs') ?? meta, 'argument_specs', entry, 'options');

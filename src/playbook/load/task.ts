@@ -1,4 +1,5 @@
 import { formatProblem, type Location, type Problem } from '../../base/errors.ts';
+import { append } from '../../base/lists.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { type Fields, isMap, own } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
@@ -95,24 +96,28 @@ export async function loadTask(loader: Loader, entry: Fields, outer: Scope, loca
   const loops = Object.keys(entry).filter((name) => name.startsWith('with_'));
   const handled = [...loops, 'loop', key ?? ''];
   try {
-    step.problems.push(
-      ...(key ? readAction(loader, step, key, at(key)) : [{ location, message: 'this task names no module.' }]),
+    append(
+      step.problems,
+      key ? readAction(loader, step, key, at(key)) : [{ location, message: 'this task names no module.' }],
     );
   } catch (error) {
-    step.problems.push(...problemsIn(error, at(key ?? '')));
+    append(step.problems, problemsIn(error, at(key ?? '')));
   }
-  step.problems.push(...readLoop(step, loops, at));
+  append(step.problems, readLoop(step, loops, at));
   for (const name of Object.keys(entry)) {
     const message = handled.includes(name) ? undefined : misplaced(loader, step, name, Object.hasOwn(keywords, name));
     if (message) step.problems.push({ location: at(name), message });
     if (message) handled.push(name);
   }
-  step.problems.push(...keywordProblems(entry, keywords, location, handled));
-  if (typeof entry.register === 'string') step.problems.push(...nameProblems([entry.register], at('register')));
+  append(step.problems, keywordProblems(entry, keywords, location, handled));
+  if (typeof entry.register === 'string') append(step.problems, nameProblems([entry.register], at('register')));
   if (entry.outputs !== undefined && step.call) {
     const wrong = checkOutputs(entry.outputs, step.call.action.module);
-    step.problems.push(...wrong.map((problem) => ({ ...problem, location: at(...(problem.path ?? [])) })));
-    if (isMap(entry.outputs)) step.problems.push(...nameProblems(Object.keys(entry.outputs), at('outputs')));
+    append(
+      step.problems,
+      wrong.map((problem) => ({ ...problem, location: at(...(problem.path ?? [])) })),
+    );
+    if (isMap(entry.outputs)) append(step.problems, nameProblems(Object.keys(entry.outputs), at('outputs')));
   }
   if (!mayBeIgnored(scope) || step.call?.action.imports) loader.report(step.problems);
   else for (const problem of step.problems) loader.warn(`${formatProblem(problem)} The task will fail if it runs.`);

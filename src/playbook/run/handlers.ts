@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.ts';
+import { append } from '../../base/lists.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { listOf, type Scope, type TaskStep } from '../model.ts';
 import type { Host } from './host.ts';
@@ -30,7 +31,7 @@ export class Handlers {
       const title = await titleOf(name ?? '', variables.of(handler.scope, host));
       named.set(title, handler);
       if (role) named.set(`${role} : ${title}`, handler);
-      topics.push(...listOf(listen).map(String));
+      append(topics, listOf(listen).map(String));
       if (listOf(listen).includes(topic)) listening.push(handler);
     }
     const found = [named.get(topic) ?? [], listening].flat();
@@ -49,7 +50,7 @@ export class Handlers {
     const failed: Host[] = [];
     for (const handler of this.play.scope.play.handlers) {
       const due = hosts.filter((host) => !failed.includes(host) && this.#due.get(handler)?.delete(host));
-      failed.push(...(await this.play.runSteps([handler], due)));
+      append(failed, await this.play.runSteps([handler], due));
     }
     return failed;
   }

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.ts';
 import { secretsIn } from '../../base/hide.ts';
+import { append } from '../../base/lists.ts';
 import { type Fields, isMap, mapValues } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { decodeOptions } from '../../params/index.ts';
@@ -97,7 +98,7 @@ export class PlayVariables {
     this.#fromFiles.set(host, read);
     for (const [index, names] of listOf(entry.vars_files).entries()) {
       try {
-        read.maps.push(...readVarsFile(this.run.loader, await expand(names, this.of(this.scope, host)), this.scope));
+        append(read.maps, readVarsFile(this.run.loader, await expand(names, this.of(this.scope, host)), this.scope));
       } catch (error) {
         if (!(error instanceof UndefinedError))
           throw new InputError(problemsIn(error, locate(entry, 'vars_files', index) ?? location));

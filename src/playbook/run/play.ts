@@ -1,3 +1,4 @@
+import { append } from '../../base/lists.ts';
 import { type Fields, filterValues } from '../../base/values.ts';
 import { decodeOptions, toInteger, toText } from '../../params/index.ts';
 import { expand } from '../../template/index.ts';
@@ -83,7 +84,7 @@ export class PlayRun implements RunningPlay {
     for (const step of steps) {
       const active = hosts.filter((host) => !failed.includes(host) && !this.finished.has(host));
       if (!active.length) break;
-      failed.push(...(await (step.kind === 'block' ? this.#runBlock(step, active) : this.#runTask(step, active))));
+      append(failed, await (step.kind === 'block' ? this.#runBlock(step, active) : this.#runTask(step, active)));
     }
     return failed;
   }

@@ -1,4 +1,5 @@
 import { InterruptedError, TaskError } from '../../base/errors.ts';
+import { append } from '../../base/lists.ts';
 import { type Fields, isMap, toJson } from '../../base/values.ts';
 import { condition, type Variables } from '../../template/index.ts';
 import { listOf, type TaskStep } from '../model.ts';
@@ -75,7 +76,7 @@ export class TaskRun {
     const follow: Pass['follow'] = (what, work) => {
       const key = toJson([index, what, play.batch.length > 1 && loopVars]);
       const followUp = followUps.get(key) ?? { work, hosts: [] };
-      followUp.hosts.push(...(step.call?.action.includes ? [host] : targets));
+      append(followUp.hosts, step.call?.action.includes ? [host] : targets);
       followUps.set(key, followUp);
     };
     return { run: play.run, play, step, host, loopVars, follow, variables: this.#variables.withData(loopVars) };

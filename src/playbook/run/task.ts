@@ -1,3 +1,4 @@
+import { append } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import type { TaskStep } from '../model.ts';
 import type { Host } from './host.ts';
@@ -26,13 +27,13 @@ export async function runTask(step: TaskStep, hosts: Host[], play: RunningPlay):
   const failed: Host[] = [];
   for (const host of once ? hosts.slice(0, 1) : hosts) {
     const targets = once ? hosts : [host];
-    if (!(await new TaskRun(step, host, targets, play, followUps).perform())) failed.push(...targets);
+    if (!(await new TaskRun(step, host, targets, play, followUps).perform())) append(failed, targets);
   }
   if (failed.length && (await orElse(setting(step, 'any_errors_fatal', variables), false))) {
     for (const host of hosts) host.error ??= failed[0]?.error;
     return hosts;
   }
   for (const followUp of followUps.values())
-    failed.push(...(await followUp.work(followUp.hosts.filter((host) => !failed.includes(host)))));
+    append(failed, await followUp.work(followUp.hosts.filter((host) => !failed.includes(host))));
   return failed;
 }

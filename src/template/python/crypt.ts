@@ -25,7 +25,7 @@ export function cryptChecksum(algorithm: string, password: Buffer, salt: Buffer,
   const none = Buffer.alloc(0);
   const digest = (...parts: Buffer[]): Buffer => hash(algorithm, Buffer.concat(parts), 'buffer');
   const stretched = (part: Buffer, count: number): Buffer =>
-    Buffer.alloc(part.length, digest(...Array(count).fill(part)));
+    Buffer.alloc(part.length, digest(Buffer.alloc(part.length * count, part)));
   const isMd5 = algorithm === 'md5';
   const alternate = digest(password, salt, password);
   const start = [password, isMd5 ? Buffer.from('$1$') : none, salt, Buffer.alloc(password.length, alternate)];
