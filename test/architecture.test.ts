@@ -69,6 +69,11 @@ test('no module asks whether it is in check mode, or whether an id is pending', 
   expect(asking).toEqual([]);
 });
 
+test('no list is spread into push, where a long one would overflow the stack', () => {
+  const spreading = sources.filter((file) => /\.(push|unshift)\(\s*\.\.\./.test(readFileSync(file, 'utf8')));
+  expect(spreading).toEqual([]);
+});
+
 test('only the write layer sends anything but a read to the API', () => {
   const writes = /client\s*\.request(<[^(]*>)?\(\s*(?!\s|'GET'|'OPTIONS')/;
   const writing = sources.filter((file) => writes.test(readFileSync(file, 'utf8')));

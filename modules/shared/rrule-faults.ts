@@ -1,3 +1,5 @@
+import { didYouMean } from '../../src/kit.ts';
+
 const PARTS =
   /^(FREQ|INTERVAL|COUNT|UNTIL|WKST|BY(SETPOS|MONTH|(MONTH|YEAR|WEEK)?DAY|EASTER|WEEKNO|HOUR|MINUTE|SECOND))=/i;
 
@@ -31,13 +33,14 @@ function exists(stamp: string): boolean {
   return new Date(iso).toJSON() === iso;
 }
 
-/** The server has its own list of zones, which may be newer. A name without a region is left for it to judge. */
-function isUnknownZone(timeZone: string): boolean {
-  if (!/^[A-Z][a-z]+\/[A-Za-z_/-]+$/.test(timeZone)) return false;
+/** The server's list of zones may be newer than ours, so only what looks like a misspelt one is refused. */
+function zoneFaults(timeZone: string): string[] {
   try {
-    return !new Intl.DateTimeFormat('en', { timeZone });
+    new Intl.DateTimeFormat('en', { timeZone });
+    return [];
   } catch {
-    return true;
+    const hint = didYouMean(timeZone, Intl.supportedValuesOf('timeZone'));
+    return hint ? [`${timeZone} is not a time zone.${hint}`] : [];
   }
 }
 
@@ -51,11 +54,11 @@ export function rruleFaults(text: string): string[] {
     return faults.map((message) => `${rule} ${message}.`);
   });
   const dates = (text.match(/\b\d{8}T\d{6}(?!\d)/g) ?? []).filter((stamp) => !exists(stamp));
-  const zone = /DTSTART;TZID=([^:]+):/.exec(text)?.[1] ?? '';
+  const zone = /DTSTART;TZID=([^:]+):/.exec(text)?.[1] ?? 'UTC';
   return [
     ...matching(WHOLE, text),
     ...rules,
     ...dates.map((stamp) => `${stamp} is not a date and time.`),
-    ...(isUnknownZone(zone) ? [`${zone} is not a time zone.`] : []),
+    ...zoneFaults(zone),
   ];
 }

@@ -39,11 +39,16 @@ export function slotOf(credential: Row): string {
   return `${credential.credential_type} ${(credential.inputs as Fields).vault_id ?? ''}`;
 }
 
-export function checkJobCredential({ store }: Call, row: Row, credential: Row): void {
+export function checkFreeSlot({ store }: Call, row: Row, credential: Row): void {
   const type = store.follow(credential, 'credential_type');
   if (store.linked(row, 'credentials').some((other) => slotOf(other) === slotOf(credential))) {
     refuse({ error: `There is already a ${type?.name} credential; detach it first.` });
   }
+}
+
+export function checkJobCredential(call: Call, row: Row, credential: Row): void {
+  checkFreeSlot(call, row, credential);
+  const type = call.store.follow(credential, 'credential_type');
   if (!['ssh', 'vault', 'cloud', 'net', 'kubernetes'].includes(String(type?.kind))) {
     refuse({ error: `A job cannot use a ${type?.name} credential.` });
   }

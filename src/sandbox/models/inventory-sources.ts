@@ -42,6 +42,7 @@ function checkSource({ store }: Call, draft: Fields, old?: Row): void {
   if (!old && inventory?.kind) invalid('inventory', 'A smart or constructed inventory cannot be given a source.');
   if (!old && draft.source === 'constructed') invalid('source', 'Only a constructed inventory has this source.');
   if (draft.source === 'scm' && !draft.source_project) invalid('source_project', 'An scm source needs a project.');
+  if (store.get('projects', draft.source_project)?.scm_type === '') invalid('source_project', 'It cannot be manual.');
   const stray = ['source_path', 'source_project', 'scm_branch'].filter((name) => draft[name]);
   if (draft.source !== 'scm' && stray.length) invalid('detail', `Only an scm source has ${stray.join(' or ')}.`);
   draft.organization = inventory?.organization;

@@ -32,6 +32,10 @@ export const WEBHOOK = {
   webhook_credential: ref('credentials', { check: credentialOf('token') }),
 };
 
+export function checkWebhook(_: Call, draft: Fields): void {
+  if (draft.webhook_credential && !draft.webhook_service) invalid('webhook_credential', 'It needs a webhook service.');
+}
+
 const OPTIONS = {
   job_type: choice(['run', 'check']),
   inventory: ref('inventories'),
@@ -48,7 +52,8 @@ const OPTIONS = {
   ...WEBHOOK,
 };
 
-function checkTemplate({ store }: Call, draft: Fields): void {
+function checkTemplate(call: Call, draft: Fields): void {
+  const { store } = call;
   const project = store.get('projects', draft.project) ?? invalid('project', 'A job template needs a project.');
   if (!draft.playbook) invalid('playbook', 'A job template needs a playbook.');
   if (!project.allow_override && !hasPlaybook(project, String(draft.playbook))) {
@@ -57,6 +62,8 @@ function checkTemplate({ store }: Call, draft: Fields): void {
   const branch = ['scm_branch', 'ask_scm_branch_on_launch'].find((name) => draft[name]);
   if (branch && !project.allow_override) invalid(branch, `The project ${project.name} does not allow another branch.`);
   if (!draft.inventory && !draft.ask_inventory_on_launch) invalid('inventory', 'Give an inventory, or prompt for one.');
+  if (draft.host_config_key && !draft.inventory) invalid('host_config_key', 'A callback needs an inventory.');
+  checkWebhook(call, draft);
   draft.organization = project.organization;
 }
 

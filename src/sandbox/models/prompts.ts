@@ -18,7 +18,8 @@ import {
   text,
 } from '../engine/schema.ts';
 import { checkVariables, variablesOf } from '../engine/variables.ts';
-import { checkJobCredential, INSTANCE_GROUPS, LABELS } from './attachments.ts';
+import { checkFreeSlot, INSTANCE_GROUPS, LABELS } from './attachments.ts';
+import { passwordsNeeded } from './credentials.ts';
 import { answerProblem, maskAnswers, questionsOf } from './surveys.ts';
 
 export const VERBOSITY = choice([0, 1, 2, 3, 4, 5]);
@@ -67,6 +68,9 @@ interface Verdict {
   errors: Fields;
 }
 
+/** Python finds true equal to 1. */
+const spelling = (value: unknown): string => toJson(typeof value === 'boolean' ? Number(value) : value);
+
 function checkVariablesGiven(template: Row, given: Fields, required: boolean, verdict: Verdict): void {
   const questions = questionsOf(template);
   const problems = questions.flatMap((question) => {
@@ -78,7 +82,10 @@ function checkVariablesGiven(template: Row, given: Fields, required: boolean, ve
   const open = template.ask_variables_on_launch || template.table === 'system_job_templates';
   const isAsked = (name: string): boolean => !!open || questions.some(({ variable }) => variable === name);
   const stored = variablesOf(template.extra_vars);
-  const unasked = filterValues(given, (value, name) => !isAsked(name) && toJson(value) !== toJson(own(stored, name)));
+  const unasked = filterValues(
+    given,
+    (value, name) => !isAsked(name) && spelling(value) !== spelling(own(stored, name)),
+  );
   verdict.accepted.extra_vars = filterValues(given, (_, name) => isAsked(name));
   if (isEmpty(unasked)) return;
   verdict.ignored.extra_vars = unasked;
@@ -94,7 +101,10 @@ export function checkPrompts(store: Store, template: Row, given: Fields, require
   for (const name of ALL_PROMPTS.slice(1)) {
     const value = (name === 'job_type' ? given[name] || null : given[name]) ?? null;
     const stored = name in PROMPT_LISTS ? store.linked(template, name).map(({ id }) => id) : template[name];
-    if (value === null || (template.table === 'job_templates' && toJson(value) === toJson(stored))) continue;
+    const inherited = name === 'scm_branch' && stored === '' && value === store.follow(template, 'project')?.scm_branch;
+    if (value === null || inherited || (askFlag(name) in template && toJson(value) === toJson(stored))) continue;
+    // A workflow passes over the prompts that no workflow has.
+    if (template.table === 'workflow_job_templates' && !(askFlag(name) in template)) continue;
     if (template[askFlag(name)]) verdict.accepted[name] = value;
     else {
       verdict.ignored[name] = value;
@@ -106,18 +116,25 @@ export function checkPrompts(store: Store, template: Row, given: Fields, require
 
 /** Refuses saved prompts that the template does not ask for. A node need not answer the survey; a schedule must. */
 export function checkSavedPrompts(store: Store, template: Row, draft: Fields, sent: Fields, required: boolean): void {
-  // An update that sends no prompt leaves the stored ones unchecked, even when it changes the template.
-  if (draft.id && !Object.keys(SAVED_PROMPTS).some((name) => name in sent)) return;
+  // An update that sends none of these goes unchecked, even when it changes the template or another prompt.
+  if (draft.id && !['extra_data', 'inventory', 'execution_environment'].some((name) => name in sent)) return;
   const variables = variablesOf(draft.extra_data);
   const { extra_vars, ...errors } = checkPrompts(store, template, { ...draft, extra_vars: variables }, required).errors;
+  if (template.table === 'job_templates' && !template.inventory && !draft.inventory)
+    errors.resources_needed_to_start = [`${template.name} has no inventory.`];
   refuseAny({ ...errors, ...(extra_vars ? { extra_data: extra_vars } : {}) });
 }
 
 function checkPromptedCredential(call: Call, row: Row, credential: Row): void {
-  if (!call.store.follow(row, 'unified_job_template')?.ask_credential_on_launch) {
+  const template = call.store.follow(row, 'unified_job_template');
+  if (!template?.ask_credential_on_launch) {
     refuse({ msg: 'The template does not prompt for credentials.' });
   }
-  checkJobCredential(call, row, credential);
+  if (passwordsNeeded(credential).length)
+    refuse({ msg: 'A credential that asks for a password cannot be saved here.' });
+  checkFreeSlot(call, row, credential);
+  if (call.store.linked(template, 'credentials').includes(credential))
+    refuse({ msg: 'The template has this credential.' });
 }
 
 export const PROMPT_RELATIONS: Record<string, Relation> = {

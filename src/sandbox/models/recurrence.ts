@@ -11,7 +11,11 @@ const END_OF_TIME = Date.UTC(9999, 0);
 const RULE_FAULTS: [RegExp, string][] = [
   [/^(?!.*INTERVAL=)/i, 'needs an INTERVAL'],
   [/FREQ=SECONDLY/i, 'cannot be SECONDLY'],
-  [/BYDAY=[^;]*\d/i, 'cannot have a number in BYDAY'],
+  [/BYDAY=\d/, 'cannot start BYDAY with a number'],
+  [
+    /[:;](?!(FREQ|INTERVAL|COUNT|UNTIL|WKST|BY(SETPOS|MONTH|(MONTH|YEAR)?DAY|WEEKNO|HOUR|MINUTE|SECOND))=)/i,
+    'has a part that cannot be read',
+  ],
   [/^(?=.*COUNT=)(?=.*UNTIL=)/i, 'cannot have both COUNT and UNTIL'],
   [/UNTIL=(?!\d{8}T\d{6})/i, 'needs a date and a time in UNTIL'],
   [/COUNT=0*[1-9]\d{3}/i, 'cannot have a COUNT over 999'],
@@ -40,8 +44,8 @@ export class Recurrence {
   constructor(text: string) {
     const parts = text.split(/\s+/);
     const [start = '', ...others] = parts.filter((part) => /^DTSTART/i.test(part));
-    if (others.length || !/^DTSTART(:\d{8}T\d{6}Z|;TZID=[^:]+:\d{8}T\d{6}Z?)$/i.test(start)) {
-      refuse({ rrule: ['There must be one DTSTART.', 'It must end in Z or have a TZID.'] });
+    if (others.length || !/^DTSTART(:\d{8}T\d{6}Z|;TZID=[^:]+:\d{8}T\d{6})$/i.test(start)) {
+      refuse({ rrule: ['There must be one DTSTART.', 'It must either end in Z or have a TZID.'] });
     }
     const rules = parts.filter((part) => part !== start);
     const stray = rules.find((part) => !/^(R|EX)RULE:/i.test(part));

@@ -10,7 +10,7 @@ const ANSWERS: Record<string, (value: unknown) => boolean> = {
   textarea: isText,
   password: isText,
   multiplechoice: isText,
-  multiselect: (value) => isText(value) || Array.isArray(value),
+  multiselect: Array.isArray,
   integer: isInteger,
   float: (value) => typeof value === 'number' || value instanceof Numeral,
 };
@@ -36,7 +36,9 @@ function readQuestion(sent: unknown, index: number, template: Row): Fields {
     if (!isText(question[name])) wrong(`needs ${name}, as text`);
   if (typeof question.required !== 'boolean') wrong('needs required, as true or false');
   const fits = own(ANSWERS, String(type)) ?? wrong(`must have one of the types ${Object.keys(ANSWERS).join(', ')}`);
-  if ('default' in question && question.default !== '' && !fits(question.default))
+  // Several defaults are the lines of one text, and Python counts true and false as numbers.
+  const given = typeof question.default === 'boolean' ? Number(question.default) : question.default;
+  if ('default' in question && given !== '' && !(type === 'multiselect' ? isText : fits)(given))
     wrong(`has a default unfit for ${type}`);
   for (const name of ['min', 'max']) if (!isInteger(question[name] ?? 0)) wrong(`needs a whole number as ${name}`);
   if (String(type).startsWith('multi')) {
@@ -92,7 +94,7 @@ export function answerProblem({ variable, type, min, max, choices }: Fields, val
       ? undefined
       : `${variable} must be among ${allowed.join(', ')}.`;
   }
-  const [size, what] = isText(value) ? [value.length, `The length of ${variable}`] : [Number(value), variable];
+  const [size, what] = isText(value) ? [[...value].length, `The length of ${variable}`] : [Number(value), variable];
   if (typeof min === 'number' && size < min) return `${what} must be at least ${min}.`;
   return typeof max === 'number' && size > max ? `${what} must be at most ${max}.` : undefined;
 }

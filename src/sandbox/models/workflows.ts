@@ -25,7 +25,7 @@ import { LAUNCH } from '../runs/launch.ts';
 import { EDGES } from '../runs/workflow.ts';
 import { LABELS, labelSummary, notifiers } from './attachments.ts';
 import { copying } from './copies.ts';
-import { WEBHOOK } from './job-templates.ts';
+import { checkWebhook, WEBHOOK } from './job-templates.ts';
 import { askFlag, checkSavedPrompts, PROMPT_RELATIONS, SAVED_PROMPTS } from './prompts.ts';
 import { SURVEY_SPEC, surveySummary } from './surveys.ts';
 import { recentJobs, templateModel } from './unified.ts';
@@ -89,6 +89,7 @@ function dropApproval(store: Store, node: Row): void {
 export const WORKFLOWS: Models = {
   workflow_job_templates: templateModel('workflow_jobs', {
     type: 'workflow_job_template',
+    check: checkWebhook,
     fields: {
       ...WORKFLOW_OPTIONS,
       organization: ref('organizations'),
