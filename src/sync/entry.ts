@@ -1,5 +1,5 @@
 import { formatPath, type Location, type Problem } from '../base/errors.ts';
-import { type Fields, isMap } from '../base/values.ts';
+import { type Fields, isMap, own } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type Entry, keyOf, type Unchecked } from '../core/index.ts';
 import { type Dialect, optionOf } from './items.ts';
@@ -28,8 +28,14 @@ export interface UncheckedItem extends Unchecked {
 export function problemAt({ module, dialect = {}, path, location, written }: ConfigEntry, problem: Problem): Problem {
   const [option, ...rest] = problem.path ?? [];
   const item: Fields = isMap(written) ? written : {};
+  // An item may have very many keys, each with a problem, so only those that could mean this option are tried.
+  const spellings = [
+    String(option),
+    ...(own(module.params, String(option))?.aliases ?? []),
+    ...Object.keys(dialect.renames ?? {}),
+  ];
   const keyIn = (map: unknown): string | undefined =>
-    Object.keys(isMap(map) ? map : {}).find((key) => optionOf(key, module, dialect) === option);
+    spellings.find((key) => isMap(map) && Object.hasOwn(map, key) && optionOf(key, module, dialect) === option);
   const related = keyIn(item.related) && !keyIn(item) ? ['related'] : [];
   const inner =
     option === 'workflow_nodes' && 'simplified_workflow_nodes' in item
