@@ -65,8 +65,8 @@ export function keywordProblems(entry: Fields, keywords: Params, location: Locat
 /** Lays options over others, so that an option replaces its alias too. */
 export function overlay({ action }: Call, below: Fields, above: Fields, keys = Object.keys(above)): Fields {
   const meaning = (key: string): string => action.spellings.get(key) ?? key;
-  const replaced = keys.map(meaning);
-  return { ...filterValues(below, (_, key) => !replaced.includes(meaning(key))), ...above };
+  const replaced = new Set(keys.map(meaning));
+  return { ...filterValues(below, (_, key) => !replaced.has(meaning(key))), ...above };
 }
 
 /** Where the option that a problem is about was written. */
