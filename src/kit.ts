@@ -5,6 +5,7 @@ export { type Item, nameOf, organizationOf, wordsOf } from './base/items.ts';
 export { dig } from './base/paths.ts';
 export type { WaitOptions } from './base/polling.ts';
 export { settleAll } from './base/promises.ts';
+export { Deferred } from './base/references.ts';
 export { didYouMean } from './base/suggest.ts';
 export {
   type Fields,

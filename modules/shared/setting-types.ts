@@ -1,4 +1,5 @@
 import {
+  Deferred,
   didYouMean,
   dig,
   type Fields,
@@ -37,7 +38,7 @@ function decode(name: string, actions: unknown, value: unknown): unknown {
   const [type, initial] = [dig(actions, 'GET', name, 'type'), dig(actions, 'PUT', name, 'default')];
   const clears = value === '' || (value === null && !NULLABLE.test(name));
   if (clears && initial !== undefined && isEmpty(initial)) return initial;
-  if (value === null) return null;
+  if (value === null || value instanceof Deferred) return value;
   if (type === 'list' && isMap(value)) throw new InputError('must be a list, not a map.');
   return (KINDS.get(type) ?? p.string({ help })).decode(value, { path: [], problems: [], warnings: [] });
 }

@@ -52,7 +52,8 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
         if (!(keeping && secret)) {
           need();
           // A check run goes on without a secret, so that the tasks that refer to its object can name theirs.
-          stuck ||= !(secret && module.resource && task.options.check);
+          // In a list of objects, such as a workflow's nodes, what is missing might be a name.
+          stuck ||= !(secret && param?.kind !== 'list' && module.resource && task.options.check);
         }
         return new Deferred(error instanceof InputError ? new InputError([problem]) : error, need);
       },

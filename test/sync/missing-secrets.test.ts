@@ -95,6 +95,11 @@ test('a secret that the server keeps is not named', async () => {
   expect(await plan({ colour: 'red' })).toBeUndefined();
 });
 
+test('a missing name of a node is reported like any other', async () => {
+  const workflow = { name: 'Rollout', workflow_nodes: [{ identifier: env('A'), unified_job_template: env('B') }] };
+  expect(await namedBy(sync.plan({ controller_workflows: [workflow] }))).toEqual(['A', 'B']);
+});
+
 test('the options of a connection are named together', async () => {
   const runner = runnerOn(sync.sandbox);
   const args = { name: 'Acme', controller_username: env('A'), controller_password: env('B') };
