@@ -51,7 +51,9 @@ export const NODE_FIELDS: Record<string, Field> = {
 };
 
 /** A request that sets one of a workflow's text prompts makes AWX forget those that the request leaves out. */
-function checkWorkflow({ body }: Call, draft: Fields): void {
+function checkWorkflow(call: Call, draft: Fields): void {
+  const { body } = call;
+  checkWebhook(call, draft);
   if (TEXT_PROMPTS.every((name) => (body[name] ?? null) === null)) return;
   for (const name of TEXT_PROMPTS) if (!(name in body)) draft[name] = null;
 }
@@ -89,7 +91,6 @@ function dropApproval(store: Store, node: Row): void {
 export const WORKFLOWS: Models = {
   workflow_job_templates: templateModel('workflow_jobs', {
     type: 'workflow_job_template',
-    check: checkWebhook,
     fields: {
       ...WORKFLOW_OPTIONS,
       organization: ref('organizations'),
