@@ -1,4 +1,4 @@
-import { defineResource, type Item, p, type Refuses, type Rows } from '../src/kit.ts';
+import { defineResource, type Item, p, type Refuses, type Rows, type TowerModule } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { fault, refusedInventory } from './shared/refusals.ts';
 
@@ -32,6 +32,15 @@ const refusedFields: Refuses = async (row, sent, rows) => [
   ...(await refusedInventory(row, sent, rows)),
 ];
 
+/** A group's other members that an inventory source has made. They belong to that source, not to the task. */
+async function importedIn(module: TowerModule, group: Item, relation: string, wanted: Item[]): Promise<Item[]> {
+  const ids = new Set(wanted.map(({ id }) => id));
+  const others = (await module.get_members('groups', group, relation)).filter(({ id }) => !ids.has(id));
+  if (others.every((one) => 'has_inventory_sources' in one)) return others.filter((one) => one.has_inventory_sources);
+  const imported = await module.get_all(`groups/${group.id}/${relation}`, { inventory_sources__isnull: false });
+  return imported.filter(({ id }) => !ids.has(id));
+}
+
 export const group = defineResource({
   endpoint: 'groups',
   summary: 'Create, update or delete a group of hosts.',
@@ -60,10 +69,13 @@ export const group = defineResource({
       help: 'Add to its child groups; remove none.',
     }),
   },
-  async run({ module, args, associations, converge }) {
+  async run({ module, args, existing, exact, associations, converge }) {
     for (const relation of ['hosts', 'children'] as const) {
-      if (args[relation] && args[`preserve_existing_${relation}`])
-        associations[relation] = { add: associations[relation] as Item[] };
+      const wanted = associations[relation] as Item[] | undefined;
+      if (!wanted) continue;
+      if (exact && existing)
+        associations[relation] = [...wanted, ...(await importedIn(module, existing, relation, wanted))];
+      else if (args[`preserve_existing_${relation}`]) associations[relation] = { add: wanted };
     }
     await converge();
     return module.finish();

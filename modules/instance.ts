@@ -45,6 +45,7 @@ export const instance = defineResource({
     isBuiltIn: ({ node_type }) => node_type === 'control' || node_type === 'hybrid',
     serverFields: () => ['node_state'],
     derivedOptions: peersOf,
+    prune: false,
   },
   params: {
     hostname: p.name({ required: true, help: 'Name of the node.' }),
@@ -56,13 +57,13 @@ export const instance = defineResource({
     listener_port: p.integer({ nullable: true, help: 'Port on which other nodes reach it.' }),
     peers: p.refs('instances', { field: false, help: 'Nodes that it connects to, by hostname or receptor address.' }),
     peers_from_control_nodes: p.boolean({ help: 'Whether the control nodes connect to it.' }),
-    state: p.choice(['present', 'exists'], {
+    state: p.choice(['present', 'exists', 'enforced'], {
       default: 'present',
       field: false,
       help: 'present adds or updates it, exists adds it only if it is missing.',
     }),
   },
-  async run({ module, args, existing, fields, converge }) {
+  async run({ module, args, existing, exact, fields, converge }) {
     if (!existing && args.node_state === 'deprovisioning') return module.finish();
     if (!existing && (await module.get_endpoint('settings/system')).body.IS_K8S === false) {
       throw new TaskError(`There is no instance "${args.hostname}", and only a server on Kubernetes can add one.`);
@@ -71,7 +72,8 @@ export const instance = defineResource({
     if (existing && args.node_state === 'installed' && !String(existing.node_state).startsWith('deprovision')) {
       fields.node_state = undefined;
     }
-    fields.peers = args.peers && (await Promise.all(args.peers.map((peer) => addressId(module, peer))));
+    const peers = args.peers ?? (exact && !isEmpty(existing?.peers) ? [] : undefined);
+    fields.peers = peers && (await Promise.all(peers.map((peer) => addressId(module, peer))));
     await converge({ on_update: () => module.invalidate() });
     return module.finish();
   },

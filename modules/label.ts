@@ -9,7 +9,7 @@ export const label = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the label.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
-    state: p.choice(['present', 'exists'], {
+    state: p.choice(['present', 'exists', 'enforced'], {
       default: 'present',
       field: false,
       help: 'present creates or renames it, exists creates it only if it is missing.',

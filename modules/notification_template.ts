@@ -21,10 +21,16 @@ function mergeMessages(wanted: unknown, stored: unknown): unknown {
   return { ...stored, ...mapValues(asMap(wanted), (member, key) => mergeMessages(member, own(stored, key))) };
 }
 
+/** The settings that the server fills in with something that is not empty. */
+const FILLED_IN: Fields = { timeout: 30, http_method: 'POST', disable_ssl_verification: false };
+
 /** The server fills in defaults for a service's settings, and refuses a map that is not complete. */
-function mergeConfiguration(wanted: unknown, stored: unknown): Fields {
+function mergeConfiguration(wanted: unknown, stored: unknown, { exact }: { exact: boolean }): Fields {
   const given = mapValues(asMap(wanted), (value, key) => (value === MASK ? (own(asMap(stored), key) ?? '') : value));
-  return { ...asMap(stored), ...given };
+  const defaults = filterValues(FILLED_IN, (_, key) => key in asMap(stored));
+  // A webhook's address and headers are secrets, which are never cleared by being left out.
+  const secrets = filterValues(asMap(stored), (_, key) => /url$|^headers$/.test(key));
+  return { ...(exact ? { ...defaults, ...secrets } : asMap(stored)), ...given };
 }
 
 /** An empty setting equals an absent one. An empty header is still sent, so it counts. */
@@ -46,8 +52,12 @@ export const notification_template = defineResource({
   },
   traits: {
     forms: {
-      messages: { settle: mergeMessages, view: withoutEmpty, padded: true },
       notification_configuration: { settle: mergeConfiguration, view: viewConfiguration },
+      messages: {
+        settle: (wanted, stored, { exact }) => mergeMessages(wanted, exact ? mergeMessages({}, stored) : stored),
+        view: withoutEmpty,
+        padded: true,
+      },
     },
     exportAs: 'notification_templates',
   },

@@ -18,7 +18,7 @@ export const organization = defineResource({
     renames: { execution_environment: 'default_environment' },
     clears: ['default_environment'],
   },
-  traits: { roles: ORGANIZATION_ROLES, exportAs: 'organizations' },
+  traits: { roles: ORGANIZATION_ROLES, prune: false, exportAs: 'organizations' },
   params: {
     name: p.name({ required: true, help: 'Name of the organization.' }),
     description: p.string({ help: 'What the organization is.' }),

@@ -80,7 +80,7 @@ export const project = defineResource({
     ...args,
     scm_type: args.scm_type === 'manual' ? '' : args.scm_type,
     // The server names the folder of every other kind itself.
-    local_path: args.scm_type && args.scm_type !== 'manual' ? undefined : args.local_path,
+    local_path: args.scm_type && args.scm_type !== 'manual' ? undefined : args.local_path || undefined,
   }),
   async run({ module, args, existing, source, fields, converge }) {
     const type = args.scm_type ?? (existing ?? source)?.scm_type;

@@ -57,7 +57,18 @@ export const user = defineResource({
   },
   // The server stores a username in this normal form, so that is the name to look for.
   prepare: (args) => ({ ...args, username: normal(args.username), new_username: normal(args.new_username) }),
-  async run({ module, args, existing, converge }) {
+  async run({ module, args, given, existing, exact, fields, converge }) {
+    if (exact && existing?.is_superuser && given.is_superuser === undefined) {
+      // Whoever runs the task could not take that back.
+      const [me] = await module.get_all('me');
+      if (me?.id === existing.id) {
+        fields.is_superuser = undefined;
+        module.warn_unchecked(
+          'own account',
+          'The user who is logged in stays a superuser. Write is_superuser to settle it.',
+        );
+      }
+    }
     const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
     await converge(
       home ? { via: `organizations/${home.id}/users`, effects: (item) => [grantedRole(item, home, 'member')] } : {},

@@ -59,8 +59,9 @@ export const workflow_job_template = defineResource({
     notification_templates_approvals,
     update_secrets,
   },
-  async run({ module, args, existing, source, around, converge }) {
-    const { workflow_nodes: nodes, destroy_current_nodes: replace } = args;
+  async run({ module, args, existing, exact, source, around, converge }) {
+    const { workflow_nodes: nodes } = args;
+    const replace = args.destroy_current_nodes || exact;
     const writeNodes =
       nodes?.length || replace
         ? await prepareNodes(module, existing ?? source, nodes ?? [], { replace, around })

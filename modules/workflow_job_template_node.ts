@@ -1,4 +1,4 @@
-import { defineResource, dig, type Item, p, type Rows } from '../src/kit.ts';
+import { defineResource, dig, type Fields, type Item, mapValues, p, type Rows } from '../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './shared/edges.ts';
 import { convergeApproval, dropIdlePrompts, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
 import { update_secrets } from './shared/options.ts';
@@ -17,6 +17,12 @@ async function followersOf(node: Item, rows: Rows): Promise<{ broken: { row: Ite
   const ids = (await Promise.all(EDGES.map((edge) => rows.members(NODES, node, edge)))).flat().map(({ id }) => id);
   const followers = await Promise.all(ids.map((id) => rows.find(NODES, { id })));
   return { broken: followers.flat().map((row) => ({ row, lacks: 'parent node' })) };
+}
+
+/** The options with no edges, and an approval with no description or timeout, where those are left out. */
+function withBlanks<A extends { approval_node?: Fields | undefined }>(args: A): A {
+  const approval_node = args.approval_node && { description: '', timeout: 0, ...args.approval_node };
+  return { ...mapValues(edges, () => []), ...args, approval_node };
 }
 
 export const workflow_job_template_node = defineResource({
@@ -65,7 +71,8 @@ export const workflow_job_template_node = defineResource({
     return { ...args, unified_job_template: args.approval_node ? undefined : qualified(args.unified_job_template, by) };
   },
   ends: (node, { parents }) => ({ SOURCE: parents?.workflow_job_template as Item, TARGET: targetOf(node) }),
-  async run({ module, args, existing, around, fields, converge }) {
+  async run({ module, args: given, existing, exact, around, fields, converge }) {
+    const args = exact ? withBlanks(given) : given;
     const workflow = around.parents?.workflow_job_template as Item;
     const linked = EDGES.some((edge) => args[edge]);
     const others = linked ? await module.get_all(NODES, { workflow_job_template: workflow }) : [];

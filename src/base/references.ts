@@ -1,4 +1,3 @@
-import { KNOWN_LATER } from './items.ts';
 import type { Path } from './paths.ts';
 import { type Fields, mapLeaves, toJson } from './values.ts';
 
@@ -34,9 +33,9 @@ export class Reference<T = unknown> {
 export class Deferred {
   // The fields are private, so that one that stands for a whole map seems to have no keys.
   readonly #error: Error;
-  readonly #onNeed: () => void;
+  readonly #onNeed: () => string;
 
-  constructor(error: Error, onNeed: () => void) {
+  constructor(error: Error, onNeed: () => string) {
     this.#error = error;
     this.#onNeed = onNeed;
   }
@@ -45,10 +44,9 @@ export class Deferred {
     return this.#error;
   }
 
-  /** Says that it has to be written. Its task then sends nothing more, but looks for other missing secrets before it fails. */
+  /** Says that it has to be written, and gives a stand-in. Its task may then look for other missing secrets before it fails. */
   need(): string {
-    this.#onNeed();
-    return KNOWN_LATER;
+    return this.#onNeed();
   }
 
   toJSON(): never {

@@ -4,8 +4,11 @@ import type { Fields } from '../base/values.ts';
 
 /** How the server treats one field, where it does more than store it. */
 export interface Form {
-  /** Gives the whole value to store, from the part that the user wrote and what is stored now. */
-  settle?(wanted: unknown, stored: unknown): unknown;
+  /**
+   * Gives the whole value to store, from the part that the user wrote and what is stored now.
+   * With `exact`, what the user left out goes back to its default.
+   */
+  settle?(wanted: unknown, stored: unknown, how: { exact: boolean }): unknown;
   /** Gives the value as it is compared and shown. Two values with the same view are equal. */
   view?(value: unknown): unknown;
   /** Gives the value as the server takes it. */

@@ -64,7 +64,7 @@ function runsOf({ pass, deferred }: Step, { entry, changes }: Outcome): Fields[]
   const renaming = only((name) => name === newName || name === 'state' || !canWait(module, name));
   return [
     { ...only((name) => !deferred.includes(name)), state: 'exists' },
-    ...(isEmpty(args[newName]) ? [] : [renaming]),
+    ...(isEmpty(args[newName]) ? [] : [args.state === 'enforced' ? { ...renaming, state: 'present' } : renaming]),
   ];
 }
 

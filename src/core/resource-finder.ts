@@ -69,8 +69,11 @@ export class ResourceFinder {
     const stored = Object.keys(params).filter(
       (option) => params[option]?.field !== false && args[option] !== undefined,
     );
-    // A deletion reads the whole object, so that an apply notices an edit to any field.
-    const needs = args.state === 'absent' ? undefined : stored.map((option) => fieldOf(params, option));
+    // A deletion reads the whole object, so that an apply notices an edit to any field. So does `enforced`.
+    const needs =
+      args.state === 'absent' || args.state === 'enforced'
+        ? undefined
+        : stored.map((option) => fieldOf(params, option));
     const matching = async (filter: Fields): Promise<Item[]> =>
       resource.narrow
         ? module.get_all(endpoint, { ...filter, ...within }, { needs })

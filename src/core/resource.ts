@@ -5,16 +5,17 @@ import { type Fields, isEmpty, mapValues, trimmed } from '../base/values.ts';
 import { defineKind, type Kind, type Traits } from '../catalog/index.ts';
 import { type Args, type Input, type Param, type Params, p, type Ref } from '../params/index.ts';
 import { type Description, type Example, fieldOf, kindOf } from './declaration.ts';
+import { defaultsFor } from './enforce.ts';
 import type { Module } from './module.ts';
 import { type Payload, payloadOf, type Surroundings, scopeFor } from './payload.ts';
 import { ResourceFinder } from './resource-finder.ts';
 import type { Result, Task } from './task.ts';
-import type { Step, TowerModule, WriteOptions } from './tower-module.ts';
+import { type Step, type TowerModule, taskOf, type WriteOptions } from './tower-module.ts';
 
-const state = p.choice(['present', 'absent', 'exists'], {
+const state = p.choice(['present', 'absent', 'exists', 'enforced'], {
   default: 'present',
   field: false,
-  help: 'present creates or updates it, absent deletes it, exists creates it only if it is missing.',
+  help: 'present creates or updates it, absent deletes it, exists creates it only if it is missing, enforced also resets the options that are left out.',
 });
 const new_name = p.string({ field: false, help: 'Name to change it to.' });
 
@@ -29,6 +30,8 @@ export interface ResourceTask<A> extends Payload {
   /** The options before `prepare`. */
   given: A;
   existing: Item | null;
+  /** The state is `enforced`. The stored options that were left out have their defaults in `args`. */
+  exact: boolean;
   /** What `converge` will copy. */
   source: Item | null;
   around: Surroundings;
@@ -85,7 +88,9 @@ async function runResource(
   given: Fields,
 ): Promise<Result> {
   const { endpoint, params, identity } = resource;
-  const args: Fields = (await resource.prepare?.(given, module)) ?? given;
+  const prepare = async (options: Fields): Promise<Fields> => (await resource.prepare?.(options, module)) ?? options;
+  const exact = given.state === 'enforced';
+  let args = await prepare(given);
   const name = args[identity[0]] as string | number;
   const newName = trimmed(String(args[`new_${identity[0]}`] ?? ''));
   const finder = new ResourceFinder(resource, kind, module, args);
@@ -123,6 +128,11 @@ async function runResource(
 
     const copying = !existing && !isEmpty(args.copy_from);
     const source = copying ? await module.resolve(endpoint, args.copy_from as Ref, scopeFor(kind, around)) : null;
+    const current = exact && (existing ?? source);
+    if (current) {
+      const kept = (keys: string[]): void => taskOf(module).writer.keep(current.id, { keys, declared: false });
+      args = await prepare({ ...given, ...defaultsFor(resource, kind, current, given, kept) });
+    }
     const { fields, associations } = await payloadOf(
       module,
       params,
@@ -138,7 +148,7 @@ async function runResource(
       return module.create_or_update_if_needed(endpoint, existing, fields, all);
     };
     if (resource.run)
-      return resource.run({ module, args, given, existing, source, around, fields, associations, converge });
+      return resource.run({ module, args, given, existing, exact, source, around, fields, associations, converge });
     await converge();
     return module.finish();
   };

@@ -1,9 +1,11 @@
 import { formatProblem, InputError, TowerError } from '../base/errors.ts';
 import { hide, secretsIn } from '../base/hide.ts';
 import { append } from '../base/lists.ts';
+import { KNOWN_LATER } from '../base/items.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
+import { looksSecret } from '../diff/index.ts';
 import { ApiError } from '../http/index.ts';
 import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
 import type { Module } from './module.ts';
@@ -26,7 +28,9 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
     for (const leaf of leavesOf(value))
       if (!isEmpty(leaf) && typeof leaf !== 'boolean') task.concealed.set(String(leaf), text);
   };
-  const keeping = checkOptions(module.params, { update_secrets: given.update_secrets }).args.update_secrets === false;
+  const { unsetSecrets, rotates, check } = task.options;
+  const { update_secrets } = checkOptions(module.params, { update_secrets: given.update_secrets }).args;
+  const keeping = update_secrets === false || rotates !== undefined;
   let stuck = false;
   for (const [key, value] of Object.entries(given)) {
     const name = names.get(key) ?? key;
@@ -41,19 +45,26 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
       },
       failed(error): Deferred {
         const problem = { path: [key], message: error.message };
-        const need = (): void => {
-          // A resolver that has failed is no mistake in the input, so its error is passed on as it is.
-          if (!(error instanceof InputError)) throw error;
-          task.missing.add(problem);
-        };
         const stored = !(value instanceof Reference) || (param?.kind === 'string' && param.field !== false);
         const secret = param?.secret || (hidden && stored);
+        const assumed = secret && unsetSecrets === 'assume';
+        const need = (): string => {
+          // A resolver that has failed is no mistake in the input, so its error is passed on as it is.
+          if (!(error instanceof InputError)) throw error;
+          // A text that only contains a secret, such as a project's URL, cannot be left out.
+          if (secret && unsetSecrets === 'omit' && (value instanceof Reference ? looksSecret(name, key) : true)) {
+            task.warnings.push(`A secret of ${key} is left empty: ${error.message}`);
+            return '';
+          }
+          if (!assumed) task.missing.add(problem);
+          return KNOWN_LATER;
+        };
         // With update_secrets off, a secret is needed only if the server has none.
         if (!(keeping && secret)) {
           need();
           // A check run goes on without a secret, so that the tasks that refer to its object can name theirs.
           // In a list of objects, such as a workflow's nodes, what is missing might be a name.
-          stuck ||= !(secret && param?.kind !== 'list' && module.resource && task.options.check);
+          stuck ||= !(assumed || (secret && param?.kind !== 'list' && module.resource && check));
         }
         return new Deferred(error instanceof InputError ? new InputError([problem]) : error, need);
       },
@@ -111,7 +122,8 @@ export async function runModule(
   Class = TowerModule,
 ): Promise<Result> {
   const args = await argsOf(task, module, given, sources);
-  task.updateSecrets = args.update_secrets !== false;
+  task.updateSecrets = args.update_secrets !== false && !task.options.rotates;
+  task.writer.exact = args.state === 'enforced';
   const result = await module.run(new Class(task), args);
   task.failIfMissing();
   return result;

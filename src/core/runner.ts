@@ -48,6 +48,7 @@ export interface RunStyle {
   /** Tasks run concurrently, so hosts may be created together, and new templates checked for duplicates together. */
   bulk?: boolean;
   maxAge?: number;
+  whole?: Cache['options']['whole'];
   /** For a fork: check-mode tasks see what those of the original have planned, and add to it. */
   samePlan?: boolean | undefined;
 }
@@ -206,14 +207,14 @@ export class Runner {
   }
 
   #connection(client: Client): Connection {
-    const { batch = false, bulk, maxAge = MAX_AGE } = this.style;
+    const { batch = false, bulk, whole, maxAge = MAX_AGE } = this.style;
     const { catalog, secrets } = this;
     const { modules, signal } = this.options;
     const connection: Connection = this.#connections.get(client) ?? {
       client,
       catalog,
       // Concurrent tasks ask for their lists together anyway, and lists that were read ahead would be too old by then.
-      cache: new Cache(catalog, client, { batch, maxAge, expected: this.#expected.names, readAhead: !bulk }),
+      cache: new Cache(catalog, client, { batch, maxAge, whole, expected: this.#expected.names, readAhead: !bulk }),
       planned: this.#plans.get(client) ?? new Overlay(catalog),
       batches: {
         hosts: new HostBatches(client),

@@ -6,7 +6,7 @@ import { ASK } from '../base/secret-texts.ts';
 import { HIDDEN, type Secrets, textOf } from '../base/secrets.ts';
 import { type Fields, leavesOf, withoutUndefined } from '../base/values.ts';
 import type { Catalog } from '../catalog/index.ts';
-import { type Change, changeOf, type Operation } from '../diff/index.ts';
+import { type Change, changeOf, type KeptSecret, type Operation } from '../diff/index.ts';
 import type { Client } from '../http/index.ts';
 import type { JobContext } from '../jobs/index.ts';
 import { type Cache, type Overlay, View } from '../read/index.ts';
@@ -65,7 +65,11 @@ export interface Observer {
 
 export type Subject = 'SELF' | 'SOURCE' | 'TARGET';
 
-export interface TaskOptions extends Pick<Writer, 'additive' | 'sparing'> {
+export interface TaskOptions extends Pick<Writer, 'additive' | 'sparing' | 'rotates'> {
+  /** What to do for a secret that is needed and unset: `assume` some value in a check run, or `omit` it. */
+  unsetSecrets?: 'assume' | 'omit' | undefined;
+  /** The name of the organization in which a name alone is sought, and nowhere else. */
+  home?: string | undefined;
   check?: boolean | undefined;
   observer?: Observer | undefined;
   /** Stops this task alone, at its next write or wait, with the signal's reason. It replaces the run's signal there. */
@@ -82,6 +86,8 @@ export class Task {
   readonly warnings: string[] = [];
   /** The references that the task needs and that could not be resolved. */
   readonly missing = new Set<Problem>();
+  /** The stored secrets that stay without having been compared, each once. */
+  readonly keptSecrets = new Map<string, KeptSecret>();
   /** The texts that a diff must not show, each with what to show instead. */
   readonly concealed = new Map<string, string>();
   /** What `outputs` may read: SELF, and for a module that joins two things SOURCE and TARGET. */
@@ -100,10 +106,10 @@ export class Task {
     readonly options: TaskOptions = {},
   ) {
     const { client, catalog, cache, planned, batches, secrets } = connection;
-    const { check = false, observer, signal, approve, additive, sparing } = options;
+    const { check = false, observer, signal, approve, additive, sparing, rotates, home } = options;
     const progress = (text: string | undefined): void => observer?.progress?.(text);
     const waiter = { runSignal: connection.signal, signal, progress, afterWait: () => cache.drop() };
-    const view = new View(catalog, client, cache, check ? planned : undefined);
+    const view = new View(catalog, client, cache, check ? planned : undefined, home);
     const record = (operation: Operation): void => {
       this.operations.push(operation);
       this.changes.push(this.#show(operation));
@@ -112,7 +118,8 @@ export class Task {
     const executor = new Executor(view, { planned, check, approve, beforeSending, record, batches, waiter });
     this.view = view;
     this.waiter = waiter;
-    this.writer = { view, executor, additive, sparing, conceal: (value) => this.conceal(value) };
+    const keep: Writer['keep'] = (id, secret) => this.keptSecrets.set(`${id} ${secret.keys}`, secret);
+    this.writer = { view, executor, additive, sparing, rotates, keep, conceal: (value) => this.conceal(value) };
     this.jobs = { client, secrets, waiter, output: observer?.output, warn: (message) => this.warnings.push(message) };
   }
 

@@ -59,10 +59,17 @@ export interface Step<I = Item> {
 type Ending<H extends boolean, I = Item> = Promise<H extends false ? Step<I> : Result>;
 type Options<M, H extends boolean> = WriteOptions<M> & { handle_response?: H };
 
+/** The task behind a `TowerModule`. It is for the core alone, which is why it is no method. */
+export let taskOf: (module: TowerModule) => Task;
+
 /** One task's work on the server. Use it directly, subclass it, or get one in a module's `run`. */
 export class TowerModule {
   readonly #task: Task;
   #ended = false;
+
+  static {
+    taskOf = (module) => module.#task;
+  }
 
   constructor(task: Task) {
     this.#task = task;

@@ -1,75 +1,37 @@
 import { isLink } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { Deferred, needing } from '../base/references.ts';
-import {
-  type Fields,
-  filterValues,
-  isEmpty,
-  isMap,
-  leavesOf,
-  mapValues,
-  own,
-  withoutUndefined,
-} from '../base/values.ts';
+import { type Fields, isEmpty, isMap, leavesOf, mapValues, own, withoutUndefined } from '../base/values.ts';
 import { type Catalog, type Kind, type KnownRows, type Target, targetOf } from '../catalog/index.ts';
 import { differencesIn } from './differences.ts';
 import { formOf, mayLink, viewOf } from './forms.ts';
 import type { Values } from './operation.ts';
-import { looksSecret, MASK } from './secrets.ts';
+import { MASK } from './secrets.ts';
+import {
+  type KeptSecret,
+  keptIn,
+  type SecretRules,
+  settleDeferred,
+  settleMasks,
+  withStoredSecrets,
+} from './stored-secrets.ts';
 
-/** What happens to the secrets that the server has, which it does not give back and which cannot be compared. */
-export interface SecretRules {
-  /** A secret that is given replaces the stored one. If this is false, it is written only where none is stored. */
-  updateSecrets: boolean;
-  /** A stored secret stays even where the wanted value leaves it out or empty. */
-  keepSecrets?: boolean | undefined;
-}
-
-/** What a list's member was before. A survey's questions are matched by their variable, and others by position. */
-function storedMember(member: unknown, index: number, stored: unknown): unknown {
-  const variable = dig(member, 'variable');
-  if (variable === undefined) return dig(stored, index);
-  return [stored].flat().find((other) => dig(other, 'variable') === variable);
-}
-
-/** Replaces each secret that could not be fetched, such as an unset `!env`, with what the server has in its place. */
-function settleDeferred(wanted: unknown, stored: unknown): unknown {
-  if (wanted instanceof Deferred) return isEmpty(stored) ? wanted : stored;
-  if (Array.isArray(wanted))
-    return wanted.map((member, index) => settleDeferred(member, storedMember(member, index, stored)));
-  return isMap(wanted) ? mapValues(wanted, (member, key) => settleDeferred(member, dig(stored, key))) : wanted;
-}
-
-/** Adds the stored secrets that the wanted value leaves out or empty. */
-function withStoredSecrets(key: string, wanted: unknown, stored: unknown): unknown {
-  if (Array.isArray(wanted))
-    return wanted.map((member, index) => withStoredSecrets(key, member, storedMember(member, index, stored)));
-  if (!isMap(wanted)) return wanted === '' && (stored === MASK || looksSecret(key, stored)) ? stored : wanted;
-  const masks = filterValues(isMap(stored) ? stored : {}, (value) => value === MASK);
-  return { ...masks, ...mapValues(wanted, (member, name) => withStoredSecrets(name, member, dig(stored, name))) };
-}
-
-/** Keeps stored secrets unless they are to be rewritten, and drops a mask that has no stored secret behind it. */
-function settleMasks(wanted: unknown, stored: unknown, updateSecrets: boolean): unknown {
-  if (stored === MASK && !updateSecrets && !isEmpty(wanted)) return MASK;
-  if (wanted === MASK) return stored === MASK ? MASK : undefined;
-  if (isMap(wanted)) {
-    return withoutUndefined(mapValues(wanted, (member, key) => settleMasks(member, dig(stored, key), updateSecrets)));
-  }
-  if (!Array.isArray(wanted)) return wanted;
-  return wanted.map((member, index) =>
-    isMap(member) ? settleMasks(member, storedMember(member, index, stored), updateSecrets) : member,
-  );
+export interface CompareRules extends SecretRules {
+  /** Is told of each secret that stays as it is stored. */
+  onKept?: ((secret: KeptSecret) => void) | undefined;
 }
 
 /** The whole value that a plain field is to have, given the part that the user wrote. */
-function valueToStore(kind: Kind, field: string, given: unknown, stored: unknown, rules: SecretRules): unknown {
+function valueToStore(kind: Kind, field: string, given: unknown, stored: unknown, rules: CompareRules): unknown {
   const { settle, unmasked } = formOf(kind, field);
   const deferring = leavesOf(given).some((leaf) => leaf instanceof Deferred);
-  const known = deferring ? settleDeferred(given, unmasked ? viewOf(kind, field, stored) : stored) : given;
-  const kept = rules.keepSecrets && !unmasked ? withStoredSecrets(field, known, stored) : known;
-  const whole = settle ? settle(kept, stored) : kept;
-  const value = unmasked ? whole : settleMasks(whole, stored, rules.updateSecrets);
+  const readable = deferring && unmasked ? viewOf(kind, field, stored) : stored;
+  const known = deferring ? settleDeferred(rules)(given, readable, [field]) : given;
+  const keeping = (rules.keepSecrets || rules.exact) && !unmasked;
+  const kept = keeping ? withStoredSecrets(rules)(known, stored, [field]) : known;
+  const whole = settle ? settle(kept, stored, { exact: Boolean(rules.exact) }) : kept;
+  const value = unmasked ? whole : settleMasks(rules)(whole, stored, [field]);
+  if (rules.onKept && (deferring || !unmasked)) keptIn(value, given, field, !unmasked).forEach(rules.onKept);
   return deferring ? needing(value) : value;
 }
 
@@ -82,7 +44,7 @@ export function compareFields(
   endpoint: string,
   stored: Fields,
   wanted: Fields,
-  rules: SecretRules,
+  rules: CompareRules,
 ): Values {
   const kind = catalog.kind(endpoint);
   const linkTo = (field: string, value: unknown, summary?: unknown): Target | null => {

@@ -68,9 +68,9 @@ function settleQuestion(question: Fields, stored: unknown): Fields {
 
 /** A survey's questions are matched by their variable. */
 const survey: Form = {
-  settle(wanted, stored): unknown {
+  settle(wanted, stored, { exact }): unknown {
     if (isEmpty(wanted)) return {};
-    const merged = { ...asMap(stored), ...asMap(wanted) };
+    const merged = { ...(!exact && asMap(stored)), ...asMap(wanted) };
     const spec = asMaps(merged.spec).map((question) => settleQuestion(question, stored));
     return spec.length ? { ...merged, name: merged.name ?? '', description: merged.description ?? '', spec } : {};
   },

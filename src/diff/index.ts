@@ -1,6 +1,6 @@
 export { approvalOf, foreseenIn } from './approval.ts';
 export { changeOf, fieldChangesOf } from './change.ts';
-export { bodyOf, compareFields, type SecretRules } from './compare.ts';
+export { bodyOf, type CompareRules, compareFields } from './compare.ts';
 export { same } from './differences.ts';
 export {
   asMap,
@@ -29,3 +29,4 @@ export type {
 } from './operation.ts';
 export { type Need, type Step, stepsOf } from './order.ts';
 export { type Concealed, looksSecret, MASK } from './secrets.ts';
+export type { KeptSecret } from './stored-secrets.ts';

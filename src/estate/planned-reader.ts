@@ -1,15 +1,24 @@
 import { type Item, isPending } from '../base/items.ts';
 import type { Match } from '../catalog/index.ts';
 import type { Query } from '../http/index.ts';
-import { Reader } from '../read/index.ts';
+import { Reader, type Server, type View } from '../read/index.ts';
 
 /**
  * Reads the objects that are on the server and would still be there after a plan. It asks only for the rows that are
  * needed, and leaves it to the run's cache to read a whole list, so a small plan stays small on a large server.
  */
 export class PlannedReader extends Reader {
+  constructor(
+    server: Server,
+    private readonly view: View,
+  ) {
+    super(server, view.catalog);
+  }
+
+  /** A `query` asks for the hosts or groups that no source made, which is what the whole lists have. */
   override async where(endpoint: string, match: Match, query?: Query): Promise<Item[]> {
-    if (query) return super.where(endpoint, match, query);
+    const { whole } = this.view.cache.snapshot;
+    if (query) return whole ? whole.configured(endpoint, match) : super.where(endpoint, match, query);
     return (await this.server.get_all(endpoint, match)).filter(({ id }) => !isPending(id));
   }
 

@@ -80,7 +80,10 @@ function brokenRules(args: Fields, { exclusive = [], needs = [] }: Rules): Probl
     .filter((group) => group.length > 1)
     .map(([first, ...rest]) => ({ path: [first ?? ''], message: `cannot be combined with ${rest.join(' or ')}.` }));
   const gaps = needs
-    .filter(({ oneOf, state }) => (state === undefined || state === args.state) && !oneOf.some(given))
+    .filter(
+      ({ oneOf, state }) =>
+        (state === undefined || state === String(args.state).replace('enforced', 'present')) && !oneOf.some(given),
+    )
     .map(({ oneOf, state }) => ({
       message: `one of ${oneOf.join(', ')} is required${state ? ` with state ${state}` : ''}.`,
     }));

@@ -3,5 +3,5 @@ export { p } from './kinds.ts';
 export { type Mention, mentionsOf } from './mentions.ts';
 export type { Args, Input, Kind, Param, ParamOptions, Params, Place, Ref, Rules } from './param.ts';
 export { toBoolean, toInteger, toNumber, toText } from './scalars.ts';
-export { storedParams } from './stored.ts';
+export { defaultOf, isDefault, storedParams } from './stored.ts';
 export { textOf, toList, toMap } from './structures.ts';

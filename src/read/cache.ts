@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/index.ts';
 import type { Client } from '../http/index.ts';
 import { Demand } from './demand.ts';
 import { Snapshot } from './snapshot.ts';
+import { WholeLists } from './whole-lists.ts';
 
 export interface CacheOptions {
   /** Read a whole list where that is cheaper. It is off for a single task, whose cost must not grow with the server. */
@@ -12,6 +13,8 @@ export interface CacheOptions {
   expected?: Demand['expected'];
   /** Read the lists of the expected names together at the start, and not each when it is first needed. */
   readAhead?: boolean;
+  /** Read every list whole when it is first needed. With an `organization`, the hosts of others are not needed. */
+  whole?: { organization?: string | undefined } | undefined;
 }
 
 /** Hands out the current snapshot, and a new one whenever that may be out of date. */
@@ -31,8 +34,10 @@ export class Cache {
   get snapshot(): Snapshot {
     if (this.#snapshot && performance.now() - this.#snapshot.taken < this.options.maxAge * 1000) return this.#snapshot;
     this.#demand?.restart();
-    this.#snapshot = new Snapshot(this.catalog, this.client, this.#demand);
-    if (this.options.readAhead && !this.#begun) this.#snapshot.prefetch();
+    const { catalog, client, options } = this;
+    const whole = options.whole && new WholeLists(catalog, client, options.whole.organization);
+    this.#snapshot = new Snapshot(catalog, client, this.#demand, whole);
+    if (options.readAhead && !whole && !this.#begun) this.#snapshot.prefetch();
     this.#begun = true;
     return this.#snapshot;
   }

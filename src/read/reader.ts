@@ -7,6 +7,7 @@ import { hasStatus, type Query, type Reply } from '../http/index.ts';
 import type { Param } from '../params/index.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
+import { havingMembers } from './whole-lists.ts';
 
 /** The methods of `TowerModule` that a reader calls. */
 export interface Server {
@@ -148,12 +149,8 @@ export class Reader {
 
   /** Whether a relation may have members. One filtered list tells for all objects; without that filter, any may. */
   async #mayHave(endpoint: string, { id }: Item, relation: string): Promise<boolean> {
-    const filter = `${relation}__isnull`;
-    const ids = await this.#reads.once(`${endpoint}?${filter}`, () =>
-      this.server.get_all(endpoint, { [filter]: false }).then(
-        (rows) => new Set(rows.map((row) => row.id)),
-        (error: unknown) => (hasStatus(error, 400, 403) ? undefined : Promise.reject(error)),
-      ),
+    const ids = await this.#reads.once(`${endpoint} having ${relation}`, () =>
+      havingMembers((query) => this.server.get_all(endpoint, query), relation),
     );
     return ids?.has(id) ?? true;
   }

@@ -151,12 +151,24 @@ async function refuseStandIn(view: View, endpoint: string, ref: Ref, item: Item,
   );
 }
 
+/** In a run that keeps to one organization, a reference to another's object has to say where that is. */
+function refuseOutsider({ catalog, home }: View, ref: Ref, item: Item, { organization, within }: Scope): void {
+  const placed = isMap(ref) ? ['id', 'organization', 'inventory'].some((key) => key in ref) : ref !== item.name;
+  if (placed || [null, organization, within?.organization].includes(organizationOf(item))) return;
+  throw new TaskError(`The ${describe(catalog, item)} is outside ${home}. To refer to it, give its organization.`);
+}
+
 /** The object that a name, id, named URL, natural key or earlier result means, or null. */
-export async function findRef(view: View, endpoint: string, ref: Ref, scope: Scope = {}): Promise<Item | null> {
+export async function findRef(view: View, endpoint: string, ref: Ref, given: Scope = {}): Promise<Item | null> {
   const { catalog } = view;
+  const confined = view.home !== undefined && endpoint !== 'organizations';
+  const [home] = confined && !given.organization ? await view.find('organizations', { name: view.home }) : [];
+  const scope = home ? { ...given, organization: home.id } : given;
   const item = onlyOne(catalog, await candidatesOf(view, endpoint, ref, scope), `The ${label(catalog, endpoint, ref)}`);
-  if (item) await refuseStandIn(view, endpoint, ref, item, scope);
-  if (item) view.referenced.add(item);
+  if (!item) return null;
+  await refuseStandIn(view, endpoint, ref, item, scope);
+  if (confined) refuseOutsider(view, ref, item, scope);
+  view.referenced.add(item);
   return item;
 }
 

@@ -8,6 +8,7 @@ import { Overlay } from './overlay.ts';
 import { fitsQuery, queryOf } from './queries.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
+import type { WholeLists } from './whole-lists.ts';
 
 /** How many hosts of an inventory's script cost as much as one lookup by name. */
 const SCRIPT_HOSTS_PER_LOOKUP = 500;
@@ -30,6 +31,7 @@ export class Snapshot {
     private readonly catalog: Catalog,
     private readonly client: Client,
     private readonly demand?: Demand,
+    readonly whole?: WholeLists,
   ) {
     this.written = new Overlay(catalog);
   }
@@ -47,6 +49,7 @@ export class Snapshot {
       const known =
         (await this.#inRow(endpoint, item, relation)) ?? (await this.#groupMembers(endpoint, item, relation));
       if (known) return known;
+      if (this.whole && !(await this.whole.mayHave(endpoint, item, relation))) return [];
       const order = this.catalog.relation(this.catalog.kind(endpoint), relation);
       if (this.demand || !among || !fitsQuery(among))
         return this.#reads.once(path, () => this.client.all(path, {}, order));
@@ -81,6 +84,8 @@ export class Snapshot {
   }
 
   async #read(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> {
+    const listed = this.whole && (await this.whole.find(endpoint, match));
+    if (listed) return listed;
     const seen = this.#seen.get(`${endpoint}/${match.id}`);
     if (seen) return new Table([seen]).find(match);
     const key = keyOf(endpoint, match);
@@ -131,7 +136,7 @@ export class Snapshot {
     // The script of a smart or constructed inventory lists hosts that belong to others.
     if (!inventory || inventory.kind) return undefined;
     const cost = Number(inventory.total_hosts ?? 0) / SCRIPT_HOSTS_PER_LOOKUP;
-    if (!this.#reads.has(key) && !this.demand.pays('hosts', key, cost)) return undefined;
+    if (!this.whole && !this.#reads.has(key) && !this.demand.pays('hosts', key, cost)) return undefined;
     const script = await this.#reads.once(key, () => readScript(this.client, inventory));
     return detail === 'id'
       ? script
@@ -151,7 +156,25 @@ export class Snapshot {
       return undefined;
     const script = await this.#script(group.inventory as number, 'id');
     const names = script?.members(String(group.name), relation);
+    if (script && names && this.whole) return this.#configuredMembers(this.whole, group, relation, script, names);
     if (relation === 'children' && names?.length) return undefined;
     return script && names?.flatMap((name) => script.hosts.find({ name }));
+  }
+
+  /** A group's members as the whole lists have them. A host that they lack is one that an inventory source made. */
+  async #configuredMembers(
+    whole: WholeLists,
+    { inventory }: Item,
+    relation: string,
+    script: Script,
+    names: readonly string[],
+  ): Promise<Item[] | undefined> {
+    const endpoint = relation === 'hosts' ? 'hosts' : 'groups';
+    const imported = (name: string): Item[] =>
+      endpoint === 'hosts' ? script.hosts.find({ name }).map((row) => ({ ...row, has_inventory_sources: true })) : [];
+    const rows = await Promise.all(
+      names.map(async (name) => (await whole.find(endpoint, { inventory: inventory as number, name })) ?? imported(name)),
+    );
+    return rows.every(({ length }) => length) ? rows.flat() : undefined;
   }
 }

@@ -35,6 +35,8 @@ export class View {
     readonly cache: Cache,
     /** The writes that check-mode tasks would have made. Only those tasks are given it. */
     readonly planned?: Overlay,
+    /** The name of the organization in which a name alone is sought, and nowhere else. */
+    readonly home?: string,
   ) {}
 
   /** The rows that this view has given out, from which an object's key is made without further requests. */

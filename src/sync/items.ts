@@ -3,7 +3,7 @@ import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } 
 import { Unsafe } from '../base/yaml.ts';
 import type { ListDeclaration } from '../catalog/index.ts';
 import { type Module, optionsOfExported } from '../core/index.ts';
-import { type Param, type Params, spellingsOf, toList } from '../params/index.ts';
+import { defaultOf, type Params, spellingsOf, toList } from '../params/index.ts';
 
 /** How the items of a list differ from the options of its module. */
 export type Dialect = Pick<ListDeclaration, 'renames' | 'defaults' | 'braces' | 'clears' | 'unenforced'>;
@@ -25,7 +25,6 @@ export interface Conventions {
 const COMMA_SEPARATED = ['job_tags', 'skip_tags', 'limit'];
 const EDGES = ['success_nodes', 'failure_nodes', 'always_nodes'];
 const RELATED = [...EDGES, 'credentials', 'labels', 'instance_groups'];
-const BLANKS: Partial<Record<Param['kind'], unknown>> = { string: '', integer: 0, boolean: false, list: [], map: {} };
 
 function joinText(value: unknown, name: string): unknown {
   const joinable = COMMA_SEPARATED.includes(name) && Array.isArray(value);
@@ -92,15 +91,11 @@ function nodeOf(item: unknown, members: Params, source: unknown): unknown {
 /** The options that `enforce_defaults` supplies. */
 function enforced({ params, resource }: Module, { unenforced = [] }: Dialect): Fields {
   const exempt = [...(resource?.identity ?? []), ...(resource?.neededToCreate ?? []), ...unenforced];
-  const blank = ({ kind, choices, initial, nullable }: Param): unknown => {
-    if (nullable) return null;
-    return initial ?? (!choices || choices.some((choice) => choice === BLANKS[kind]) ? BLANKS[kind] : undefined);
-  };
   const managed = filterValues(
     params,
-    ({ field, secret }, name) => field !== false && !secret && !exempt.includes(name),
+    ({ field, secret, kind }, name) => field !== false && !secret && kind !== 'ref' && !exempt.includes(name),
   );
-  return resource ? mapValues(managed, blank) : {};
+  return resource ? mapValues(managed, defaultOf) : {};
 }
 
 /** The option that one of an item's keys stands for. */

@@ -1,7 +1,7 @@
 import type { Item } from '../base/items.ts';
 import { type Fields, filterValues, isEmpty, withoutUndefined } from '../base/values.ts';
 import { holderOf, type Target } from '../catalog/index.ts';
-import { compareFields, type SecretRules, type Update, type Values } from '../diff/index.ts';
+import { type CompareRules, compareFields, type KeptSecret, type Update, type Values } from '../diff/index.ts';
 import type { View } from '../read/index.ts';
 import { type Associations, compareAssociations } from './associate.ts';
 import type { Executor } from './executor.ts';
@@ -19,6 +19,12 @@ export interface Writer {
   additive?: boolean | undefined;
   /** A deletion takes no other object along, where the server allows that. A plan and an apply delete so. */
   sparing?: boolean | undefined;
+  /** The task has `state: enforced`, so a value that is given is the whole value. */
+  exact?: boolean | undefined;
+  /** Picks the secrets that are rewritten whatever `update_secrets` says, by the keys that lead to them. */
+  rotates?: CompareRules['rotates'];
+  /** Notes that an object keeps a secret which was not compared. */
+  keep(id: unknown, secret: KeptSecret): void;
 }
 
 export interface ConvergeOptions {
@@ -45,8 +51,9 @@ export interface Converged extends Outcome {
   created: boolean;
 }
 
-function rulesOf({ additive }: Writer, { update_secrets = true }: ConvergeOptions): SecretRules {
-  return { updateSecrets: update_secrets, keepSecrets: additive };
+function rulesOf(writer: Writer, { update_secrets = true }: ConvergeOptions, id?: unknown): CompareRules {
+  const { additive: keepSecrets, exact, rotates } = writer;
+  return { updateSecrets: update_secrets, keepSecrets, exact, rotates, onKept: (secret) => writer.keep(id, secret) };
 }
 
 /** Writes the fields, then the survey and then the associations of an object that exists. */
@@ -85,7 +92,7 @@ export async function update(
 ): Promise<Converged> {
   const { view, executor } = writer;
   executor.claim(endpoint, existing);
-  const rules = rulesOf(writer, options);
+  const rules = rulesOf(writer, options, existing.id);
   const survey = await compareSurvey(writer, endpoint, existing, survey_spec, rules);
   const compare = (): Values => compareFields(view, endpoint, existing, wanted, rules);
   const first = compare();

@@ -3,7 +3,7 @@ import type { Item } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isEmpty, isMap } from '../base/values.ts';
 import { UNIFIED } from '../catalog/index.ts';
-import { compareFields, formOf, MASK, QUESTION_KEYS, type SecretRules, type Values } from '../diff/index.ts';
+import { type CompareRules, compareFields, formOf, MASK, QUESTION_KEYS, type Values } from '../diff/index.ts';
 import type { View } from '../read/index.ts';
 
 /** What comparing a survey needs of the task. */
@@ -30,7 +30,7 @@ export async function compareSurvey(
   endpoint: string,
   item: Item | null,
   wanted: unknown,
-  rules: SecretRules,
+  rules: CompareRules,
 ): Promise<Values | undefined> {
   if (wanted === undefined) return undefined;
   const { view } = context;
@@ -39,9 +39,11 @@ export async function compareSurvey(
   if (!Array.isArray(given) || !given.every(isMap))
     throw new InputError([{ path, message: 'must be a list of questions, each a map.' }]);
   const stored = item ? await view.survey(endpoint, item) : {};
-  const whole = formOf(view.catalog.kind(endpoint), 'survey_spec').settle?.(wanted, stored);
+  const whole = formOf(view.catalog.kind(endpoint), 'survey_spec').settle?.(wanted, stored, {
+    exact: Boolean(rules.exact),
+  });
   if (given.length) context.conceal(passwordsOf(whole).map((question) => question.default));
-  const survey_spec = given.length && !rules.updateSecrets ? keepingPasswords(wanted) : wanted;
+  const survey_spec = given.length && !rules.updateSecrets && !rules.exact ? keepingPasswords(wanted) : wanted;
   const values = compareFields(view, endpoint, { survey_spec: stored }, { survey_spec }, rules);
   if (isEmpty(values.after)) return undefined;
   // The server would refuse an incomplete question only after the template itself has been written.

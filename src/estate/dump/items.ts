@@ -3,8 +3,7 @@ import { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined 
 import { Unsafe } from '../../base/yaml.ts';
 import { holderOf, type Kind, UNIFIED } from '../../catalog/index.ts';
 import type { Declaration } from '../../core/index.ts';
-import { same } from '../../diff/index.ts';
-import { type Param, type Params, storedParams } from '../../params/index.ts';
+import { isDefault, type Param, type Params, storedParams } from '../../params/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { compareText, inOrder, namesIn, refTo } from './names.ts';
 import { holdsSecret, withoutSecrets } from './secrets.ts';
@@ -24,13 +23,6 @@ export function sortKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(sortKeys);
   if (!isMap(value)) return value;
   return Object.fromEntries(Object.entries(mapValues(value, sortKeys)).sort(([a], [b]) => compareText(a, b)));
-}
-
-function isDefault(value: unknown, param: Param): boolean {
-  const initial = param.default ?? param.initial;
-  if (value === undefined || value === null || same(value, {})) return true;
-  if (initial !== undefined) return same(value, initial);
-  return !param.nullable && (isEmpty(value) || value === false || value === 0);
 }
 
 /** In a variable file an empty text counts as omitted, unless it is tagged. */

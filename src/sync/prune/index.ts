@@ -85,7 +85,7 @@ export interface Pruning {
 /** The further entries that delete and revoke what the files do not declare. */
 export async function prunings({ task, modules, listed, claims, resolve, doubt }: Pruning): Promise<ConfigEntry[]> {
   const { catalog } = task.connection;
-  const reader = new PlannedReader(new TowerModule(task), catalog);
+  const reader = new PlannedReader(new TowerModule(task), task.view);
   const kinds = kindsToPrune(catalog, modules, listed);
   if (!kinds.some(({ kind }) => kind.endpoint === 'organizations'))
     task.warnings.push('Nothing is pruned: that is done only in the organizations of controller_organizations.');
