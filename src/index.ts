@@ -1,5 +1,13 @@
 // The public API. Whatever is exported here is kept for ever.
-export { InputError, InterruptedError, NotFoundError, type Problem, TaskError, TowerError } from './base/errors.ts';
+export {
+  InputError,
+  InterruptedError,
+  NotFoundError,
+  type Problem,
+  StalePlanError,
+  TaskError,
+  TowerError,
+} from './base/errors.ts';
 export type { Item } from './base/items.ts';
 export { env, file, lookup, type Reference, reference } from './base/references.ts';
 export {

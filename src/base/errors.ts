@@ -54,6 +54,16 @@ export class NotFoundError extends TaskError {
   override result: Fields = { total_results: 0 };
 }
 
+/** A saved plan that is not what applying its files would do now. `result.differences` has the `lines` as data. */
+export class StalePlanError extends TowerError {
+  override name = 'StalePlanError';
+
+  constructor(lines: readonly string[], differences: Fields) {
+    super(['The saved plan is out of date, so nothing was changed. Plan again.', ...lines].join('\n'));
+    this.result = { changed: false, stale: true, differences };
+  }
+}
+
 export class InterruptedError extends TowerError {
   override name = 'InterruptedError';
 

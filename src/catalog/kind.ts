@@ -76,6 +76,8 @@ export interface Traits {
   completesHolder?: boolean;
   /** The server deletes such an object in the background, and its name stays taken until then. */
   deletedLater?: boolean;
+  /** The server deletes such an object when the last thing that has it as a member drops it. */
+  droppedWhenUnused?: boolean;
   /** A DELETE takes other objects along. Detaching the object from its holder deletes it alone. */
   deletedByDetaching?: boolean;
   /** By field, the exceptions to the rule that an object is deleted with its holder and loses any other reference. */

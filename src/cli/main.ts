@@ -1,4 +1,4 @@
-import { messageOf, TowerError } from '../base/errors.ts';
+import { messageOf, StalePlanError, TowerError } from '../base/errors.ts';
 import { hide, hideInResult } from '../base/hide.ts';
 import type { Result } from '../core/index.ts';
 import { Context } from './context.ts';
@@ -17,7 +17,10 @@ function report(error: unknown, { output, flags, secrets }: Context): void {
     output.line(flags.check ? 'Planned before it stopped:' : 'Done before it stopped:');
     output.changes(changes, { fields: Boolean(flags.diff) });
   }
-  for (const line of msg.split('\n')) output.note(`Error: ${line}`, 'red');
+  // Each line of a message is a mistake of its own, except for the lines that show how a saved plan differs.
+  for (const [index, line] of msg.split('\n').entries())
+    if (index && error instanceof StalePlanError) output.line(line);
+    else output.note(`Error: ${line}`, 'red');
   // An error that is not a TowerError is a bug in towerkit or in a plugin, so its stack is worth showing.
   if (flags.verbose && error instanceof Error && !(error instanceof TowerError))
     output.note(String(error.stack), 'dim');

@@ -17,13 +17,16 @@ export class Estate {
     readonly reader: Reader,
     /** Without these, the estate is the whole server. */
     readonly organizations?: readonly Item[],
+    /** The organizations that an estate of the whole server leaves out. */
+    private readonly except: readonly Item[] = [],
   ) {
     this.catalog = reader.catalog;
   }
 
   /** True for an object in one of the estate's organizations, and for any object if the estate is the whole server. */
   covers(object: EstateObject | null): boolean {
-    return object !== null && (this.organizations?.some(({ id }) => id === object.organization) ?? true);
+    const isHome = ({ id }: Item): boolean => id === object?.organization;
+    return object !== null && (this.organizations?.some(isHome) ?? !this.except.some(isHome));
   }
 
   /** The estate's objects of one kind. If it has organizations, a kind that is in none, such as users, has no objects. */
@@ -36,7 +39,7 @@ export class Estate {
       const holders = lists.flat().filter((one) => !skip?.(one));
       return (await Promise.all(holders.map((one) => this.heldBy(one, kind)))).flat();
     }
-    if (!organizations) return this.#configured(kind, {});
+    if (!organizations) return (await this.#configured(kind, {})).filter((object) => this.covers(object));
     if (kind.endpoint === 'organizations') return organizations.map((row) => this.object(row));
     if (!('organization' in kind.references)) return [];
     return (await Promise.all(organizations.map(({ id }) => this.#configured(kind, { organization: id })))).flat();

@@ -64,6 +64,9 @@ async function apply(lists: readonly List[], context: ActionContext, dispatching
     warnings: dispatching ? strayLists(variables, run.runner.catalog.lists) : [],
   };
   const config = await configOf(input, { modules: run.options.modules, syncSources: dispatching, without });
+  // A role or a tag applies only some of the lists, and an exact plan would prune all the others.
+  if (config.exact)
+    throw new InputError('towerkit_exact is for plan and apply. In a playbook, give items state: enforced.');
   const task = { env, observer, signal };
   const plan = await planConfig(run.runner, config, { task, samePlan: check });
   const done = check ? plan : await applyPlan(run.runner, config, plan, { task });

@@ -97,7 +97,7 @@ export class Reader {
   /** What an object stores for one option: a value, the object that it refers to, or a relation's members. */
   value(endpoint: string, row: Item, field: string, param: Param): Promise<unknown> {
     if (param.endpoint) return this.linked(row, field, param.endpoint);
-    if (param.element?.endpoint) return this.#members(endpoint, row, field, param.element.endpoint);
+    if (param.element?.endpoint) return this.members(endpoint, row, field, param.element.endpoint);
     return field === 'survey_spec' ? this.server.get_survey(endpoint, row) : Promise.resolve(row[field]);
   }
 
@@ -117,12 +117,15 @@ export class Reader {
     const grants = (await this.roles(grantee)).map(async ({ id, name, summary_fields: summary }) => {
       const [kind, on] = [this.catalog.ofType(dig(summary, 'resource_type')), dig(summary, 'resource_id')];
       const [resource] = kind && typeof on === 'number' ? await this.where(kind.endpoint, { id: on }) : [];
-      // Only the object that a role is on says what the role is called.
-      const roles = Object.entries((dig(resource, 'summary_fields', 'object_roles') ?? {}) as Record<string, Item>);
-      const role = roles.find(([, one]) => one.id === id)?.[0].replace(/_role$/, '') ?? '';
-      return { title: String(name), resource: resource ?? null, role };
+      return { title: String(name), resource: resource ?? null, role: this.roleName(resource, id) };
     });
     return Promise.all(grants);
+  }
+
+  /** What the role module calls a role, such as `project_admin`. Only the object that the role is on says that. */
+  roleName(resource: Item | undefined, id: unknown): string {
+    const roles = Object.entries((dig(resource, 'summary_fields', 'object_roles') ?? {}) as Record<string, Item>);
+    return roles.find(([, one]) => one.id === id)?.[0].replace(/_role$/, '') ?? '';
   }
 
   protected async roles(grantee: Item): Promise<Item[]> {
@@ -132,7 +135,7 @@ export class Reader {
   }
 
   /** The members of a relation, which are listed at `of`. Those of a group have only their name and inventory. */
-  async #members(endpoint: string, row: Item, relation: string, of: string): Promise<Item[]> {
+  async members(endpoint: string, row: Item, relation: string, of: string): Promise<Item[]> {
     if (endpoint === 'groups') return this.#inGroup(row, relation, of);
     const [listed, { type }] = [membersInRow(row, relation), this.catalog.kind(of)];
     if (listed)

@@ -173,7 +173,9 @@ export class Snapshot {
     const imported = (name: string): Item[] =>
       endpoint === 'hosts' ? script.hosts.find({ name }).map((row) => ({ ...row, has_inventory_sources: true })) : [];
     const rows = await Promise.all(
-      names.map(async (name) => (await whole.find(endpoint, { inventory: inventory as number, name })) ?? imported(name)),
+      names.map(
+        async (name) => (await whole.find(endpoint, { inventory: inventory as number, name })) ?? imported(name),
+      ),
     );
     return rows.every(({ length }) => length) ? rows.flat() : undefined;
   }

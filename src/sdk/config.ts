@@ -1,82 +1,86 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError } from '../base/errors.ts';
-import { append } from '../base/lists.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { Vault } from '../base/vault.ts';
-import type { ReadOptions } from '../base/yaml.ts';
 import type { Runner } from '../core/index.ts';
-import { emptyScope } from '../playbook/load/scope.ts';
-import { lookupsFor } from '../playbook/lookups/index.ts';
-import type { Play } from '../playbook/model.ts';
-import {
-  applyPlan,
-  type Config,
-  configOf,
-  failureOf,
-  planConfig,
-  type Report,
-  readFiles,
-  reportOf,
-  wholeInput,
-  withFiles,
-} from '../sync/index.ts';
-import { Variables } from '../template/index.ts';
+import { failureOf, type Report, refuseTooMany, reportOf, writePlan } from '../sync/index.ts';
+import { carryOut, makePlan, type Planned } from './planning.ts';
 
 /** Files and folders of variables, or the variables themselves, whose text is then never expanded. */
 export type ConfigSource = string | readonly string[] | Fields;
 
-export interface PlanOptions {
+interface SharedOptions {
   /** Also delete what is not declared, within the declared organizations and lists. */
   prune?: boolean | undefined;
+  /** Take the files as the whole truth: reset what they leave out, and prune every kind. */
+  exact?: boolean | undefined;
+  /** Keep to this organization, which is also that of items that name none. */
+  organization?: string | undefined;
+  /** Keep to these objects, each as `TYPE/NAME`, and what they need. */
+  only?: string | readonly string[] | undefined;
+  /** Rewrite these secrets, each as `TYPE/NAME` or `TYPE/NAME:KEY`, despite `update_secrets: false`. */
+  rotate?: string | readonly string[] | undefined;
+  /** Refuse a plan that deletes more objects than this, counting what goes along. */
+  max_deletes?: number | undefined;
   /** Variables that win over those of the files. */
   extra_vars?: Fields | undefined;
   vault_password?: string | readonly string[] | undefined;
 }
 
-export interface ApplyOptions extends PlanOptions {
+export interface PlanOptions extends SharedOptions {
+  /** A file to save the plan in, for `apply` with `plan`. */
+  out?: string | undefined;
+  /** Plan although secrets are unset. */
+  no_secrets?: boolean | undefined;
+}
+
+export interface ApplyOptions extends SharedOptions {
   /** Sees a plan that has changes. Unless it gives true, nothing is written and the plan is the result. */
   confirm?: ((plan: Report) => boolean | Promise<boolean>) | undefined;
+  /** A saved plan. If planning again gives other operations, a `StalePlanError` is thrown. */
+  plan?: string | undefined;
+  /** A file to write before the first change. Applying it takes the changes back. */
+  undo_file?: string | undefined;
 }
 
-/** Reads variables as a playbook in the working folder would, lookups included. `top` adds those that win. */
-export function loadConfig(
-  runner: Runner,
-  paths: readonly string[],
-  reading: ReadOptions,
-  top: (below: Variables) => Variables,
-): Promise<Config> {
-  const { cwd, modules } = runner.options;
-  const scope = emptyScope({ directory: cwd } as Play, [join(cwd, 'playbook.yml')]);
-  const options = { runner, modules, vault: reading.vault, report: (): void => {} };
-  const host = lookupsFor({ options, scope, environment: async () => ({}) }, (message) => reading.warn?.(message));
-  const { lists } = runner.catalog;
-  const unread: string[] = [];
-  const maps = readFiles(paths, reading, (why) => unread.push(why));
-  const variables = withFiles(new Variables(host).withData({ playbook_dir: cwd }), lists, maps);
-  return configOf(wholeInput(top(variables), lists, unread), { modules });
-}
+const SHARED = ['prune', 'exact', 'organization', 'only', 'rotate', 'max_deletes', 'extra_vars', 'vault_password'];
+export const PLAN_OPTIONS = [...SHARED, 'out', 'no_secrets'];
+export const APPLY_OPTIONS = [...SHARED, 'confirm', 'plan', 'undo_file'];
 
-/** Plans, and applies if `confirm` agrees. An apply that does not finish throws, with its report as the `result`. */
-export async function converge(runner: Runner, source: ConfigSource, options: ApplyOptions): Promise<Report> {
-  const { prune, extra_vars = {}, vault_password = [], confirm } = options;
+async function planned(runner: Runner, source: ConfigSource, options: PlanOptions & ApplyOptions): Promise<Planned> {
+  const { extra_vars = {}, vault_password = [], no_secrets, only, rotate } = options;
   const { cwd, resolvers = {} } = runner.options;
   const paths: unknown[] = isMap(source) ? [] : [source].flat();
   if (!paths.every((path) => typeof path === 'string')) throw new InputError('Give paths, or an object of variables.');
   const warnings: string[] = [];
   const vault = new Vault([vault_password].flat(), runner.secrets);
-  const reading = { vault, resolvers: Object.keys(resolvers), warn: (message: string) => warnings.push(message) };
-  const top = (below: Variables): Variables => below.withData({ ...(isMap(source) && source), ...extra_vars });
-  const config = await loadConfig(
-    runner,
-    paths.map((path) => resolve(cwd, path)),
-    reading,
-    top,
-  );
-  append(config.warnings, warnings);
-  const plan = await planConfig(runner, config, { prune });
-  const planned = reportOf(plan);
-  if (!planned.changed || (confirm && (await confirm(planned)) !== true)) return planned;
-  const done = await applyPlan(runner, config, plan);
+  const given = { ...(isMap(source) && source), ...extra_vars };
+  const made = await makePlan(runner, {
+    ...{ paths, no_secrets, saved: options.plan, extra_vars: Object.keys(given) },
+    // One text is one selector, although a name may hold a comma.
+    flags: { ...options, only: only && [only].flat(), rotate: rotate && [rotate].flat() },
+    locate: (path) => resolve(cwd, path),
+    reading: { vault, resolvers: Object.keys(resolvers), warn: (message) => warnings.push(message) },
+    top: (below) => below.withData(given),
+  });
+  made.plan.warnings = [...new Set([...made.plan.warnings, ...warnings])];
+  return { ...made, report: reportOf(made.plan) };
+}
+
+/** Plans, and applies if `confirm` agrees. An apply that does not finish throws, with its report as the `result`. */
+export async function converge(
+  runner: Runner,
+  source: ConfigSource,
+  options: PlanOptions & ApplyOptions,
+): Promise<Report> {
+  const { confirm, out, undo_file } = options;
+  const { cwd } = runner.options;
+  const made = await planned(runner, source, options);
+  const { report, recipe } = made;
+  refuseTooMany(report, recipe.flags.max_deletes);
+  if (out !== undefined) writePlan(resolve(cwd, out), made.plan, recipe);
+  if (report.changed ? confirm && (await confirm(report)) !== true : undo_file === undefined) return report;
+  const done = await carryOut(runner, made, undo_file && resolve(cwd, undo_file));
   const failure = failureOf(done);
   if (failure) throw failure;
   return reportOf(done);

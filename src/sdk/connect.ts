@@ -8,7 +8,14 @@ import { type Dump, type DumpOptions, dump } from '../estate/dump/index.ts';
 import { jobOutput } from '../jobs/index.ts';
 import { type Input, toInteger } from '../params/index.ts';
 import type { Report } from '../sync/index.ts';
-import { type ApplyOptions, type ConfigSource, converge, type PlanOptions } from './config.ts';
+import {
+  APPLY_OPTIONS,
+  type ApplyOptions,
+  type ConfigSource,
+  converge,
+  PLAN_OPTIONS,
+  type PlanOptions,
+} from './config.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
 import { TowerModule } from './tower-module.ts';
 
@@ -48,8 +55,6 @@ interface Connection {
 
 /** A connection, with one method for each bundled module and each of `Own`. */
 export type Tower<Own extends Modules = None> = Omit<Methods<typeof bundled>, keyof Own> & Methods<Own> & Connection;
-
-const PLAN_OPTIONS = ['prune', 'extra_vars', 'vault_password'];
 
 /** Plain JavaScript has no compiler to catch `{ chek: true }`, which would write for real. */
 function refuseUnknown(how: unknown, known: string[]): void {
@@ -94,8 +99,8 @@ export async function connect<Own extends Modules = None>(
       return converge(runner, source, { ...how, confirm: () => false });
     },
     async apply(source: ConfigSource, how: ApplyOptions = {}): Promise<Report> {
-      refuseUnknown(how, [...PLAN_OPTIONS, 'confirm']);
-      return converge(runner, source, options.check ? { ...how, confirm: () => false } : how);
+      refuseUnknown(how, APPLY_OPTIONS);
+      return converge(runner, source, options.check ? { ...how, undo_file: undefined, confirm: () => false } : how);
     },
     async dump(how: DumpOptions = {}): Promise<Dump> {
       refuseUnknown(how, ['organization', 'out']);

@@ -2,7 +2,8 @@ import { type Outcome, type Runner, runEntries } from '../core/index.ts';
 import { approvalOf, foreseenIn } from '../diff/index.ts';
 import type { Config } from './config.ts';
 import type { ConfigEntry } from './entry.ts';
-import { expectAll, isFatal, type Plan, type Run, type RunOptions, warningsOf } from './plan.ts';
+import type { Plan } from './plan.ts';
+import { expectAll, isFatal, type Run, type RunOptions, taskOptionsOf, warningsOf } from './run.ts';
 
 /** Seconds. It is longer than in a playbook, because each expiry makes all the running tasks read their lists again. */
 const MAX_AGE = 30;
@@ -13,7 +14,7 @@ const MAX_AGE = 30;
  */
 export async function applyPlan(
   runner: Runner,
-  { connection }: Config,
+  config: Config,
   plan: Plan,
   { task, onProgress }: RunOptions = {},
 ): Promise<Run> {
@@ -22,7 +23,7 @@ export async function applyPlan(
     changes.length || plan.awaited.has(entry) ? [entry] : [],
   );
   // It reads the server afresh, to notice what has changed since the plan, but keeps the secrets that the plan fetched.
-  const writer = plan.planner.fork({ batch: true, bulk: true, maxAge: MAX_AGE }, connection);
+  const writer = plan.planner.fork({ batch: true, bulk: true, maxAge: MAX_AGE }, config.connection);
   expectAll(writer, entries);
   const foreseen = foreseenIn(catalog, [...plan.operations.values()].flat());
   let done = 0;
@@ -31,7 +32,7 @@ export async function applyPlan(
     entries,
     (entry, args) => {
       const approve = approvalOf(catalog, plan.operations.get(entry) ?? [], foreseen);
-      return writer.run(entry.module, args, { ...task, sparing: true, approve });
+      return writer.run(entry.module, args, { ...task, ...taskOptionsOf(config, entry), approve });
     },
     { isFatal, onOutcome: (outcome) => onProgress?.(++done, entries.length, outcome) },
   );
@@ -41,5 +42,6 @@ export async function applyPlan(
     outcomes: plan.outcomes.map((outcome) => made.get(outcome.entry) ?? outcome),
     warnings: [...new Set([...plan.warnings, ...warningsOf(outcomes)])],
     unchecked: plan.unchecked,
+    undeclared: plan.undeclared,
   };
 }

@@ -7,11 +7,14 @@ import { locate, Unsafe } from '../base/yaml.ts';
 import { type Catalog, holderOf, type List, spellings } from '../catalog/index.ts';
 import { catalogOf, type Module, type Modules } from '../core/index.ts';
 import { same } from '../diff/index.ts';
-import { checkOptions, spellingsOf, toBoolean, toText } from '../params/index.ts';
+import { checkOptions, p, spellingsOf, toBoolean, toText } from '../params/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
+import type { UncheckedItem } from './findings.ts';
+import type { PlanFlags } from './flags.ts';
 import type { Input } from './input.ts';
-import { type Conventions, optionsOf } from './items.ts';
+import { type Conventions, emptiesOf, optionsOf } from './items.ts';
 import { type ListItem, Reader } from './reader.ts';
+import { UNDO_VARIABLE, warningsOfUndo, withSomePassword } from './undo/file.ts';
 
 /** What the variables ask for. */
 export interface Config {
@@ -29,9 +32,17 @@ export interface Config {
   incomplete: Map<string, Problem>;
   /** Connection options. */
   connection: Fields;
+  /** The files are the whole truth. */
+  exact: boolean;
+  /** The name of the organization that the run keeps to. */
+  organization?: string | undefined;
+  /** The input is an undo file. */
+  isUndo: boolean;
+  /** The lists that are given and that towerkit does not apply. */
+  unapplied: UncheckedItem[];
 }
 
-export interface ConfigOptions {
+export interface ConfigOptions extends Pick<PlanFlags, 'exact' | 'organization'> {
   modules: Modules;
   /** Sync each inventory source that is created or changed, and not only those whose item has `wait`. */
   syncSources?: boolean | undefined;
@@ -49,6 +60,8 @@ const CONNECTION: Readonly<Record<string, string[]>> = {
   request_timeout: spellings('request_timeout'),
   controller_config_file: spellings('config_file'),
 };
+
+const GUARD = { prevent_destroy: p.boolean({ help: 'Refuse a plan that would delete the object.' }) };
 
 const BLANK = 'has no value, so its list is not pruned. Only [] says that there should be none.';
 
@@ -82,7 +95,18 @@ function addItem(
     const dialect = catalog.listOf(kind) ?? {};
     const args = optionsOf(options, module, dialect, { ...rules, literal, written: origin.written });
     const { problems } = checkOptions(module.params, args, module.rules);
-    const entry = { kind, module, dialect, args, stage: list.stage, invalid: problems.length > 0, ...origin, ...more };
+    const marks = {
+      invalid: problems.length > 0,
+      protected: guarded,
+      empties: emptiesOf(options, args, module, dialect),
+    };
+    const entry = { kind, module, dialect, args, stage: list.stage, ...marks, ...origin, ...more };
+    if (guarded && (args.state === 'absent' || !module.resource)) {
+      const message = module.resource
+        ? 'forbids state: absent. Take it out first.'
+        : 'is only for items that are objects.';
+      if (!more.follows) problems.push({ path: ['prevent_destroy'], message });
+    }
     config.entries.push(entry);
     append(
       config.problems,
@@ -98,7 +122,15 @@ function addItem(
     return entry;
   };
   const { module: kind } = list;
-  const item = filterValues(given, (_, key) => !rules.without?.includes(key));
+  const item = filterValues(given, (_, key) => key !== 'prevent_destroy' && !rules.without?.includes(key));
+  const guard = checkOptions(GUARD, { prevent_destroy: given.prevent_destroy });
+  const guarded = guard.args.prevent_destroy === true;
+  for (const { message } of guard.problems)
+    config.problems.push({
+      path: [...path, 'prevent_destroy'],
+      location: locate(origin.written, 'prevent_destroy') ?? location,
+      message,
+    });
   const absent = (item.state ?? rules.state) === 'absent';
 
   if (kind === 'role' && !isEmpty(item.roles)) {
@@ -138,19 +170,25 @@ function addItem(
 
 /** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */
 export async function configOf(
-  { parts, variables, warnings = [], omissions = [] }: Input,
+  { parts, variables, warnings = [], omissions = [], unapplied = [] }: Input,
   options: ConfigOptions,
 ): Promise<Config> {
   const reader = new Reader(variables);
+  const exact = Boolean((await reader.setting(['towerkit_exact'], toBoolean)) || options.exact);
+  const limits = await reader.setting([UNDO_VARIABLE], warningsOfUndo);
   const config: Config = {
     entries: [],
     problems: [],
     unread: false,
-    warnings: [...warnings],
-    listed: new Set(),
+    warnings: [...warnings, ...(limits ?? [])],
+    listed: new Set(exact ? catalogOf(options.modules).lists.map(moduleOf) : []),
     omissions: [...omissions],
     incomplete: new Map(),
     connection: {},
+    exact,
+    organization: options.organization,
+    isUndo: limits !== undefined,
+    unapplied: [...unapplied],
   };
   const asGiven = (value: unknown): unknown => value;
   for (const [option, names] of Object.entries(CONNECTION))
@@ -161,6 +199,7 @@ export async function configOf(
     const enforcing = [`configuration_${list.role}_enforce_defaults`, 'configuration_enforce_defaults'];
     const rules = {
       ...options,
+      exact,
       state,
       password,
       enforce: await reader.setting(enforcing.flatMap(spellings), toBoolean),
@@ -177,6 +216,7 @@ export async function configOf(
     for (const item of distinct.flat()) addItem(config, list, item, rules);
     config.listed.add(moduleOf(list));
   }
+  if (config.isUndo) config.entries.forEach(withSomePassword);
   for (const { part, path, location } of reader.blanks)
     config.incomplete.set(moduleOf(part.list), { path, location, message: BLANK });
   return { ...config, problems: [...reader.problems, ...config.problems], unread: reader.problems.length > 0 };

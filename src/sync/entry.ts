@@ -1,7 +1,7 @@
-import { formatPath, type Location, type Problem } from '../base/errors.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
+import { formatPath, type Problem } from '../base/errors.ts';
 import { locate } from '../base/yaml.ts';
-import { type Entry, keyOf, type Unchecked } from '../core/index.ts';
+import { type Entry, keyOf, type RunTaskOptions } from '../core/index.ts';
 import { type Dialect, optionOf } from './items.ts';
 import type { Origin } from './reader.ts';
 
@@ -16,12 +16,14 @@ export interface ConfigEntry extends Entry, Origin {
   follows?: ConfigEntry | undefined;
   /** What it is about, once a plan has found that out: `host "app1" in Main in Acme`. */
   title?: string | undefined;
-}
-
-/** Something that the input asks for and that was not compared with the server. */
-export interface UncheckedItem extends Unchecked {
-  item: string;
-  location?: Location | undefined;
+  /** Its item has `prevent_destroy: true`. */
+  protected?: boolean;
+  /** The options that its item gives as empty, and that therefore count as omitted. */
+  empties?: readonly string[];
+  /** Picks the secrets that `--rotate` rewrites. */
+  rotates?: RunTaskOptions['rotates'];
+  /** `--only` leaves it out of the run. It is planned just to find its object, which must not be deleted. */
+  passive?: boolean;
 }
 
 /** A problem with one of an entry's options, told by the key and line at which the user wrote it. */

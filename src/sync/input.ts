@@ -6,6 +6,7 @@ import { type List, variableOf, variablesOf } from '../catalog/index.ts';
 import { isExported } from '../core/index.ts';
 import type { Variables } from '../template/index.ts';
 import { holdersOf } from './files.ts';
+import type { UncheckedItem } from './findings.ts';
 
 /** One file's share of a list: `holder[name]`. Its templates are expanded only if the user wrote it. */
 export interface Part {
@@ -22,6 +23,8 @@ export interface Input {
   warnings?: readonly string[];
   /** What may have been meant as input and was not read. Any of it stops a prune. */
   omissions?: readonly string[];
+  /** The lists that towerkit does not apply. */
+  unapplied?: readonly UncheckedItem[];
 }
 
 /** The maps behind each layer of joined lists, so that an item still has its file and line. */
@@ -133,5 +136,8 @@ export function wholeInput(variables: Variables, lists: readonly List[], unread:
     throw new InputError([message, ...warnings].map((line) => ({ message: line })));
   }
   const suspect = strays.filter(({ name, ours }) => ours && !isUsed(variables, name)).map(({ warning }) => warning);
-  return { parts, variables, warnings, omissions: [...unread, ...suspect, ...hidden] };
+  const unapplied = strays
+    .filter(({ name }) => !isUsed(variables, name))
+    .map(({ name, warning }) => ({ what: 'list', item: name, msg: warning }));
+  return { parts, variables, warnings, omissions: [...unread, ...suspect, ...hidden], unapplied };
 }

@@ -2,7 +2,7 @@ import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } from '../base/values.ts';
 import { Unsafe } from '../base/yaml.ts';
 import type { ListDeclaration } from '../catalog/index.ts';
-import { type Module, optionsOfExported } from '../core/index.ts';
+import { kindOf, type Module, optionsOfExported } from '../core/index.ts';
 import { defaultOf, type Params, spellingsOf, toList } from '../params/index.ts';
 
 /** How the items of a list differ from the options of its module. */
@@ -11,6 +11,10 @@ export type Dialect = Pick<ListDeclaration, 'renames' | 'defaults' | 'braces' | 
 /** What the variables beside the lists say about every item. */
 export interface Conventions {
   state?: unknown;
+  /** An item that is to be present is enforced. */
+  exact?: boolean | undefined;
+  /** The organization of an item that names none. */
+  organization?: string | undefined;
   /** What an item leaves out goes back to its default. */
   enforce?: boolean | undefined;
   /** For a user whose item has none. */
@@ -98,6 +102,26 @@ function enforced({ params, resource }: Module, { unenforced = [] }: Dialect): F
   return resource ? mapValues(managed, defaultOf) : {};
 }
 
+/** True for an option that sets a field which has a default. */
+function isResettable({ params, resource }: Module, name: string): boolean {
+  const needed = [...(resource?.identity ?? []), ...(resource?.neededToCreate ?? [])];
+  return resource !== undefined && (own(params, name)?.field ?? name in params) !== false && !needed.includes(name);
+}
+
+/** An item's state. A grant has no options to reset, so for that `enforced` is the same as `present`. */
+function stateOf({ params }: Module, given: unknown, exact: boolean | undefined): unknown {
+  if (!params.state) return undefined;
+  const enforcing = given === 'enforced' || (exact && (given ?? 'present') === 'present');
+  if (!enforcing) return given;
+  return params.state.choices?.includes('enforced') ? 'enforced' : 'present';
+}
+
+/** True if a module's objects belong to an organization, and none of these options says to which, or to whom instead. */
+function isHomeless(module: Module, given: readonly string[]): boolean {
+  const owners = module.rules?.exclusive?.find((group) => group.includes('organization')) ?? ['organization'];
+  return 'organization' in (kindOf(module)?.references ?? {}) && !owners.some((owner) => given.includes(owner));
+}
+
 /** The option that one of an item's keys stands for. */
 export function optionOf(key: string, { params }: Module, { renames = {} }: Dialect): string {
   return own(renames, key) ?? spellingsOf(params).get(key) ?? key;
@@ -108,6 +132,7 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
   const { braces = [], clears = [], renames = {}, defaults } = dialect;
   const { loop_delay: _, ...written } = optionsOfExported(module, item);
   const exported = isMap(item.natural_key);
+  const state = stateOf(module, written.state || conventions.state, conventions.exact);
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
     const name = optionOf(key, module, dialect);
     // `organization: null` picks, among objects of one name, the one that is in no organization.
@@ -116,7 +141,10 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
     // Files that were made for the roles have `""` for a prompt that is not set, so only `null` is taken at its word.
     const exact = param?.nullable && (exported || value === null);
     const meant = exact || clears.includes(name) || isTagged(conventions.written, key);
-    if (isEmpty(value) && !meant && !homeless) return [];
+    // An empty value is no omission, so in an enforced item it also clears the secrets among variables.
+    const cleared = state === 'enforced' && param && /^(map|string)$/.test(param.kind) && !param.secret;
+    if (isEmpty(value) && !meant && !homeless)
+      return cleared && isResettable(module, name) ? [[name, defaultOf(param)]] : [];
     if (param?.element?.members && !exported && !isEmpty(value))
       return [[key, withoutBlankPrompts(value, param.element.members, dig(conventions.written, key))]];
     const text = param?.kind === 'string' ? joinText(value, name) : value;
@@ -135,7 +163,6 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
     options.workflow_nodes = [...nodes, ...toList(options.workflow_nodes ?? [])];
     delete options.simplified_workflow_nodes;
   }
-  const state = module.params.state ? (options.state ?? conventions.state) : undefined;
   const password = module.params.password && conventions.password !== undefined && !options.password;
   const supplied = {
     ...(conventions.enforce && enforced(module, dialect)),
@@ -144,5 +171,23 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
   };
   const given = Object.keys(options).map((key) => optionOf(key, module, dialect));
   const missing = filterValues(supplied, (value, name) => value !== undefined && !given.includes(name));
-  return { ...options, ...(state !== 'absent' && missing), ...(state !== undefined && { state }) };
+  const homeless = isHomeless(module, given) && conventions.organization;
+  return {
+    ...options,
+    ...(homeless && { organization: homeless }),
+    ...(state !== 'absent' && missing),
+    ...(state !== undefined && { state }),
+  };
+}
+
+/** The options that an item gives as empty and that its `args` therefore lack, although an empty value could be meant. */
+export function emptiesOf(item: Fields, args: Fields, module: Module, dialect: Dialect): string[] {
+  if (args.state === 'enforced' || args.state === 'exists') return [];
+  const given = Object.keys(args).map((key) => optionOf(key, module, dialect));
+  return Object.keys(filterValues(item, isEmpty)).flatMap((key) => {
+    const name = optionOf(key, module, dialect);
+    if (/^(simplified_)?workflow_nodes$/.test(name))
+      return isEmpty(args.workflow_nodes) && !args.destroy_current_nodes ? ['workflow_nodes'] : [];
+    return isResettable(module, name) && !own(module.params, name)?.secret && !given.includes(name) ? [name] : [];
+  });
 }

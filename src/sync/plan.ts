@@ -1,87 +1,39 @@
-import { formatProblem, InputError, InterruptedError, type Problem, TowerError } from '../base/errors.ts';
-import {
-  type Outcome,
-  type Result,
-  type Runner,
-  type RunTaskOptions,
-  runEntries,
-  TowerModule,
-  type Unchecked,
-} from '../core/index.ts';
+import { formatProblem, InputError, NotFoundError, type Problem } from '../base/errors.ts';
+import { type Item, nameOf } from '../base/items.ts';
+import type { Runner } from '../core/index.ts';
 import type { Change, Operation } from '../diff/index.ts';
-import { ApiError, ConnectionError } from '../http/index.ts';
-import { checkOptions } from '../params/index.ts';
-import { Claims, idOf } from './claims.ts';
+import { Estate, PlannedReader } from '../estate/index.ts';
+import { idOf } from './claims.ts';
 import type { Config } from './config.ts';
-import { type ConfigEntry, problemAt, titleOf, type UncheckedItem } from './entry.ts';
-import { explain } from './explain.ts';
-import { closeEdges, type Doubt, listsToPrune, prunings } from './prune/index.ts';
-import { titleOfTask } from './titles.ts';
-
-/** What each entry would do, or has done. */
-export interface Run {
-  outcomes: Outcome<ConfigEntry>[];
-  warnings: string[];
-  unchecked: UncheckedItem[];
-}
+import { protectedAmong } from './deletions.ts';
+import { ignoredEmpties } from './empties.ts';
+import { type ConfigEntry, problemAt, titleOf } from './entry.ts';
+import type { UncheckedItem, Undeclared } from './findings.ts';
+import type { PlanFlags } from './flags.ts';
+import { Planner } from './planner.ts';
+import { closeEdges, listsToPrune, prunings, undeclaredSettings } from './prune/index.ts';
+import { type Run, type RunOptions, warningsOf } from './run.ts';
+import { markRotations, matchesNothing, type Selector, select, selectorOf } from './selection.ts';
 
 export interface Plan extends Run {
   /** What each entry may write when the plan is applied. */
   operations: ReadonlyMap<ConfigEntry, readonly Operation[]>;
+  /** The object that each entry is about. */
+  subjects: ReadonlyMap<ConfigEntry, Item>;
   /** The entries that have nothing to write, but whose running job has to end before others can use their object. */
   awaited: ReadonlySet<ConfigEntry>;
   /** The run that made the plan. It holds the values that files and resolvers gave. */
   planner: Runner;
+  /** The address of the server. */
+  server: string;
 }
 
-export interface RunOptions {
-  /** The environment and observer of every task. */
-  task?: Pick<RunTaskOptions, 'env' | 'observer' | 'signal'> | undefined;
-  onProgress?: ((done: number, total: number, outcome: Outcome<ConfigEntry>) => void) | undefined;
-}
-
-export interface PlanOptions extends RunOptions {
-  prune?: boolean | undefined;
+export interface PlanOptions extends RunOptions, Pick<PlanFlags, 'prune' | 'only' | 'rotate'> {
+  /** Plan as if each unset secret had some value. Such a plan cannot be applied. */
+  no_secrets?: boolean | undefined;
   /** Be part of the runner's own check run: see what its tasks have planned, and let them see this. */
   samePlan?: boolean | undefined;
 }
-
-const UNCHANGED: Result = { changed: false, changes: [] };
-
-/** True for a failure that is not about one entry: a server that is gone, a refused login, a bug. */
-export function isFatal(error: Error): boolean {
-  const refused = error instanceof ApiError && error.status === 401;
-  return (
-    refused || error instanceof ConnectionError || error instanceof InterruptedError || !(error instanceof TowerError)
-  );
-}
-
-export function expectAll(runner: Runner, entries: readonly ConfigEntry[]): void {
-  for (const { module, args } of entries) runner.expect(module, checkOptions(module.params, args).args);
-}
-
-export function warningsOf(outcomes: Run['outcomes']): string[] {
-  return outcomes.flatMap(({ entry, warnings }) =>
-    warnings.map((message) => formatProblem(problemAt(entry, { message }))),
-  );
-}
-
-/** Reports entries that name one object in the same way. Other duplicates are found when they are planned. */
-function findRepeats(entries: readonly ConfigEntry[], claims: Claims): void {
-  const seen = new Map<string, ConfigEntry>();
-  for (const entry of entries) {
-    const identity = entry.module.resource?.identity ?? [];
-    const owners = ['organization', 'user', 'team', 'unified_job_template_type'];
-    const values = [...identity, ...(identity.length > 1 ? owners : [])].map((option) => entry.args[option]);
-    if (!identity.length || values[0] === undefined) continue;
-    const key = JSON.stringify([entry.kind, values]);
-    const first = seen.get(key);
-    if (first) claims.twice([first, entry], titleOf(entry));
-    else seen.set(key, entry);
-  }
-}
-
-const isRunningJob = ({ what }: Unchecked): boolean => what === 'running job';
 
 /** An object that the same plan deletes is not left broken by another deletion. */
 function dropDoomed(changes: readonly Change[]): void {
@@ -92,93 +44,113 @@ function dropDoomed(changes: readonly Change[]): void {
   }
 }
 
-function byPlace({ location: a }: Problem, { location: b }: Problem): number {
-  return (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0);
+/** An entry that `--only` leaves out, but whose object has to be known, so that nothing deletes it. */
+function passive(entry: ConfigEntry): ConfigEntry[] {
+  const { module, args, stage } = entry;
+  if (args.state === 'absent' || stage) return [];
+  const found = module.resource && !args[`new_${module.resource.identity[0]}`] && { state: 'exists' };
+  return [{ ...entry, args: { ...args, ...found }, passive: true }];
+}
+
+/** Throws unless the organization that a run keeps to exists, or is declared. */
+async function checkOrganization({ server }: Planner, { organization, entries }: Config): Promise<void> {
+  const declared = entries.some(({ kind, args }) => kind === 'organization' && args.name === organization);
+  if (organization === undefined || declared || (await server.get_one('organizations', { name: organization }))) return;
+  const error = await server.resolve('organizations', { name: organization }).catch((cause: NotFoundError) => cause);
+  throw error instanceof NotFoundError ? new InputError([{ path: ['--organization'], message: error.message }]) : error;
+}
+
+/** Warns of each empty value that counts as omitted, and that would have changed something if it did not. */
+async function warnOfEmpties(planner: Planner, outcomes: Run['outcomes']): Promise<UncheckedItem[]> {
+  const estate = new Estate(new PlannedReader(planner.server, planner.reading.view));
+  const lists = outcomes.map(async ({ entry }) => {
+    const self = planner.subjects.get(entry);
+    return (self ? await ignoredEmpties(estate, entry, self) : []).map((option) => {
+      const message =
+        "is empty, which counts as not given, so the server's value stays. To clear it, use state: enforced or --exact.";
+      const problem = problemAt(entry, { path: [option], message });
+      return { what: 'empty value', item: titleOf(entry), location: problem.location, msg: formatProblem(problem) };
+    });
+  });
+  return (await Promise.all(lists)).flat();
 }
 
 /** Runs every entry in check mode. Throws an `InputError` with all the mistakes, so a plan is always whole. */
-export async function planConfig(
-  runner: Runner,
-  config: Config,
-  { prune, samePlan, task, onProgress }: PlanOptions = {},
-): Promise<Plan> {
-  const { entries } = config;
+export async function planConfig(runner: Runner, config: Config, options: PlanOptions = {}): Promise<Plan> {
   const { catalog } = runner;
-  const claims = new Claims(entries);
-  findRepeats(entries, claims);
-  const refuse = (more: Problem[]): void => {
-    const problems = [...config.problems, ...claims.problems, ...more];
-    const distinct = new Map(problems.map((problem) => [formatProblem(problem), problem]));
-    if (problems.length) throw new InputError(runner.secrets.redact([...distinct.values()].sort(byPlace)));
-  };
-  // An item that could not even be read might be what others refer to.
-  if (config.unread) refuse([]);
-
-  const planner = runner.fork({ batch: true, maxAge: Infinity, samePlan }, config.connection);
-  const options = { ...task, check: true, sparing: true };
-  expectAll(planner, entries);
-  const reading = await planner.open({}, options);
-  const operations = new Map<ConfigEntry, Operation[]>();
-  const changed = new Set<ConfigEntry>();
-  const usedByWrites = new Set<string>();
-  const planAll = async (all: readonly ConfigEntry[]): Promise<Run['outcomes']> => {
-    let done = 0;
-    const outcomes = await runEntries(
-      catalog,
-      all,
-      async (entry, args) => {
-        if (entry.follows && !changed.has(entry.follows)) return UNCHANGED;
-        const result = await planner.run(entry.module, args, {
-          ...options,
-          inspect(ended): void {
-            claims.add(entry, ended);
-            entry.title = titleOfTask(entry, ended);
-            if (ended.operations.length) for (const item of ended.view.referenced) usedByWrites.add(idOf(item));
-            operations.set(entry, [...(operations.get(entry) ?? []), ...ended.operations]);
-          },
-        });
-        if (result.changed) changed.add(entry);
-        return result;
-      },
-      { keepGoing: true, isFatal, onOutcome: (outcome) => onProgress?.(++done, all.length, outcome) },
-    );
-    const fatal = outcomes.find(({ error }) => error && isFatal(error))?.error;
-    if (fatal instanceof ConnectionError) refuse([]);
-    // A plan that stopped halfway must not be reported as a result.
-    if (fatal) throw Object.assign(fatal, { result: {} });
-    refuse(await explain(outcomes, new TowerModule(reading)));
-    return outcomes.filter(({ entry, status }) => status === 'changed' || !entry.follows);
-  };
+  const { modules } = runner.options;
+  const { exact, organization } = config;
+  const selectors = (flag: string, texts: readonly string[] = []): Selector[] =>
+    texts.map((text) => selectorOf(catalog, modules, flag, text));
+  const only = selectors('--only', options.only);
+  const { chosen, unmatched } = only.length
+    ? select(catalog, config.entries, only)
+    : { chosen: undefined, unmatched: [] };
+  // Enforced items need no prune to be exact, so under --only that is needed just to find an object that is not declared.
+  const pruning = Boolean(options.prune) || (exact && (!chosen || unmatched.length > 0));
+  const deleting = [...(chosen ?? [])].some(({ args }) => args.state === 'absent');
+  const entries = config.entries.flatMap((entry) => {
+    if (!chosen || chosen.has(entry)) return [entry];
+    return pruning || (deleting && entry.protected) ? passive(entry) : [];
+  });
+  const mistakes: Problem[] = [
+    ...markRotations(entries, selectors('--rotate', options.rotate)),
+    ...(pruning ? [] : unmatched.map(matchesNothing)),
+  ];
+  const planner = await Planner.open(runner, { ...config, entries }, mistakes, { ...options, whole: exact && pruning });
+  const { claims, reading, server } = planner;
+  await checkOrganization(planner, config);
 
   const doubts: UncheckedItem[] = [];
-  const doubt: Doubt = (one) => doubts.push(one);
-  const listed = prune ? listsToPrune(catalog, config, doubt) : new Set<string>();
-  if (listed.size)
-    await closeEdges(
-      catalog,
-      new TowerModule(reading),
-      entries.filter(({ kind }) => listed.has(kind)),
+  const undeclared: Undeclared[] = [];
+  const listed = pruning ? listsToPrune(catalog, config, (one) => doubts.push(one)) : new Set<string>();
+  const edged = entries.filter(({ kind }) => listed.has(kind));
+  if (listed.size && !exact) await closeEdges(catalog, server, edged, organization);
+  const declared = await planner.plan(entries);
+
+  const isPicked = (kind: string, row: Item): boolean => {
+    const { inline, parents } = catalog.ofType(row.type) ?? {};
+    const holders = Object.entries(inline ? (parents ?? {}) : {}).map(([field, endpoint]) =>
+      claims.declared.get(idOf({ type: catalog.kind(endpoint).type, id: row[field] })),
     );
-  const declared = await planAll(entries);
-  const resolve = (value: unknown): Promise<unknown> => planner.resolve(value, {}, options);
-  const pruning = { task: reading, modules: runner.options.modules, listed, claims, resolve, doubt };
-  const outcomes = [...declared, ...(listed.size ? await planAll(await prunings(pruning)) : [])];
+    const picking = unmatched.filter((one) => one.kind === kind && one.name === nameOf(row));
+    for (const selector of picking) missed.delete(selector);
+    return picking.length > 0 || holders.some((holder) => holder && !holder.passive);
+  };
+  const missed = new Set(pruning ? unmatched : []);
+  const strays = listed.size
+    ? await prunings({
+        ...{ task: reading, modules, listed, claims, exact, organization, resolve: planner.resolve },
+        picks: chosen && isPicked,
+        doubt: (one) => doubts.push(one),
+        leave: (one) => undeclared.push(one),
+      })
+    : [];
+  const outcomes = [...declared, ...(await planner.plan(strays))];
+  outcomes.push(...(await planner.plan(await planner.dropped.replacements(reading.view, claims))));
+  const { operations, subjects } = planner;
+  planner.refuse([
+    ...[...missed].map(matchesNothing),
+    ...protectedAmong(catalog, claims, [...operations.values()].flat()),
+  ]);
   dropDoomed(outcomes.flatMap(({ changes }) => changes));
+  if (exact && !chosen && organization === undefined && listed.has('settings'))
+    undeclared.push(...(await undeclaredSettings(server, reading.view, entries)));
+  doubts.push(...(await warnOfEmpties(planner, declared)));
 
   const unchecked = outcomes.flatMap(({ entry, unchecked }) =>
     unchecked.map((one) => ({ ...one, item: titleOf(entry), location: entry.location })),
-  );
-  const waiting = new Set(outcomes.flatMap(({ entry, unchecked }) => (unchecked.some(isRunningJob) ? [entry] : [])));
-  const awaited = new Set(
-    [...usedByWrites].flatMap((key) => claims.declared.get(key) ?? []).filter((one) => waiting.has(one)),
   );
   const warnings = [...config.warnings, ...reading.warnings, ...doubts.map(({ msg }) => msg), ...warningsOf(outcomes)];
   return {
     outcomes,
     operations,
-    awaited,
-    planner,
+    subjects,
+    awaited: planner.awaited(outcomes),
+    planner: planner.runner,
+    server: reading.view.client.host,
     warnings: [...new Set(warnings)],
-    unchecked: [...unchecked, ...doubts],
+    unchecked: [...config.unapplied, ...unchecked, ...planner.uncomparedSecrets(), ...doubts],
+    undeclared: [...undeclared, ...planner.undeclaredSecrets()],
   };
 }

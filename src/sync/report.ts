@@ -10,8 +10,9 @@ import { isMap } from '../base/values.ts';
 import type { Change } from '../diff/index.ts';
 import { ApiError, ConnectionError } from '../http/index.ts';
 import { idOf } from './claims.ts';
-import { titleOf, type UncheckedItem } from './entry.ts';
-import type { Run } from './plan.ts';
+import { titleOf } from './entry.ts';
+import type { UncheckedItem, Undeclared } from './findings.ts';
+import type { Run } from './run.ts';
 
 /** An item that failed or was skipped, and why. */
 export interface Unfinished {
@@ -35,6 +36,8 @@ export interface Report {
   skips: Unfinished[];
   /** What the input asks for and was not compared with the server, each with the reason. */
   unchecked: UncheckedItem[];
+  /** What an exact plan found on the server that the files do not declare, and leaves alone. */
+  undeclared: Undeclared[];
   warnings: string[];
 }
 
@@ -68,7 +71,7 @@ function adviceFor({ entry, changes, error }: Outcome, outcomes: readonly Outcom
   return 'It may be half made, and state: exists would leave it so. Apply it once with state: present, or delete it.';
 }
 
-export function reportOf({ outcomes, warnings, unchecked }: Run): Report {
+export function reportOf({ outcomes, warnings, unchecked, undeclared }: Run): Report {
   const having = (status: string): Run['outcomes'] => outcomes.filter((outcome) => outcome.status === status);
   const unfinished = (outcome: Outcome): Unfinished => {
     const { entry, error, blocker, status } = outcome;
@@ -87,6 +90,7 @@ export function reportOf({ outcomes, warnings, unchecked }: Run): Report {
     failures,
     skips,
     unchecked,
+    undeclared,
     warnings,
   };
 }

@@ -1,6 +1,15 @@
 import { InputError } from '../../base/errors.ts';
 import { p } from '../../params/index.ts';
-import { applyPlan, describeUnfinished, failureOf, type Report, reportOf, titleOf, verbOf } from '../../sync/index.ts';
+import { carryOut } from '../../sdk/planning.ts';
+import {
+  describeUnfinished,
+  failureOf,
+  type Report,
+  refuseTooMany,
+  reportOf,
+  titleOf,
+  verbOf,
+} from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
@@ -30,9 +39,13 @@ function printUnfinished({ output }: Context, { changes, failures, skips }: Repo
 }
 
 export const command = defineCommand({
-  words: 'PATH...',
+  words: '[PATH...]',
   flags: {
     yes: p.boolean({ aliases: ['y'], help: 'Do not ask. Needed where there is no terminal.' }),
+    plan: p.string({
+      help: 'Apply this saved plan without asking, unless planning again gives another. It needs no PATH.',
+    }),
+    undo_file: p.string({ help: 'First write this variable file. Applying it takes the changes back.' }),
     check: taskFlags.check,
     follow: taskFlags.follow,
     ...planFlags,
@@ -40,18 +53,25 @@ export const command = defineCommand({
   examples: [
     ['config/', 'Show the plan, ask, and apply it'],
     ['config/ --yes -e stage=live', 'Apply in a pipeline'],
+    ['--plan plan.json --undo-file undo.yml', 'Apply a reviewed plan, with a way back'],
   ],
   async run(context, { words, flags }): Promise<number> {
     const { output, io } = context;
-    const { runner, config, plan, report: planned } = await readPlan(context, words, flags.prune);
+    if (!words.length && flags.plan === undefined) throw new InputError('PATH is missing.');
+    const { runner, ...made } = await readPlan(context, { paths: words, flags, saved: flags.plan });
+    const planned = made.report;
     const writing = planned.changed && !flags.check;
-    if (!flags.json || (writing && !flags.yes)) printPlan(context, planned);
-    if (!writing) {
+    const asking = writing && !flags.yes && flags.plan === undefined;
+    if (!flags.json || asking) printPlan(context, planned);
+    refuseTooMany(planned, made.recipe.flags.max_deletes);
+    const undoFile = flags.check || flags.undo_file === undefined ? undefined : context.path(flags.undo_file);
+    // With nothing to change the undo file is written all the same, so that an older one is not taken for it.
+    if (!writing && undoFile === undefined) {
       conclude(context, planned);
       return EXIT.ok;
     }
-    if (!flags.yes) await confirm(context);
-    const done = await applyPlan(runner, config, plan, {
+    if (asking) await confirm(context);
+    const done = await carryOut(runner, made, undoFile, {
       task: { observer: { ...context.observer, progress: () => {} } },
       onProgress(count, total, { entry, status, changes }): void {
         const line = `[${count}/${total}] ${status === 'changed' ? verbOf(entry, changes) : status}: ${titleOf(entry)}`;
@@ -63,9 +83,10 @@ export const command = defineCommand({
     const [report, failure] = [reportOf(done), failureOf(done)];
     report.warnings.forEach(output.warn);
     const launched = done.outcomes.some(
-      ({ entry, changes }) => entry.stage === 'last' && !entry.follows && changes.length,
+      ({ entry, changes }) => entry.stage === 'last' && !entry.follows && changes[0]?.action === 'run',
     );
     if (failure) printUnfinished(context, report, launched);
+    if (failure && undoFile) output.line(`To take back what was done, apply ${flags.undo_file}.`);
     conclude(context, report, failure && { failed: true, msg: failure.message });
     return failure ? exitCodeOf(failure) : EXIT.ok;
   },

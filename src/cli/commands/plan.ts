@@ -1,46 +1,35 @@
 import type { Runner } from '../../core/index.ts';
 import { p } from '../../params/index.ts';
-import { loadConfig } from '../../sdk/config.ts';
-import { type Config, type Plan, planConfig, type Report, reportOf } from '../../sync/index.ts';
+import { makePlan, type Planned, type PlanRequest } from '../../sdk/planning.ts';
+import { PLAN_FLAGS, type Report, refuseTooMany, takenAlong, writePlan } from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { inputFlags, serverFlags, variableFlags } from '../flags.ts';
 
 export const planFlags = {
-  prune: p.boolean({ help: 'Also delete what is not declared, within the declared organizations and lists.' }),
+  ...PLAN_FLAGS,
   diff: p.boolean({ aliases: ['D'], help: 'Accepted for habit: a plan always shows each field.' }),
   ...variableFlags,
   ...inputFlags,
   ...serverFlags,
 };
 
-export interface Planned {
-  runner: Runner;
-  config: Config;
-  plan: Plan;
-  report: Report;
-}
-
 /** Reads the files and plans them, with progress and warnings. */
 export async function readPlan(
   context: Context,
-  paths: readonly string[],
-  prune: boolean | undefined,
-): Promise<Planned> {
+  request: Pick<PlanRequest, 'paths' | 'flags' | 'no_secrets' | 'saved'>,
+): Promise<Planned & { runner: Runner }> {
   const { output } = context;
   const [reading, extraVars, runner] = [await context.reading(), await context.extraVars(), await context.runner()];
-  const config = await loadConfig(runner, paths.map(context.path), reading, (below) => below.withSource(extraVars));
-  // Said now, since a mistyped list is often why a reference dangles.
-  config.warnings.forEach(output.warn);
-  const plan = await planConfig(runner, config, {
-    prune,
+  const planned = await makePlan(runner, {
+    ...{ ...request, reading, locate: context.path, extra_vars: Object.keys(extraVars) },
+    top: (below) => below.withSource(extraVars),
     onProgress: (done, total) => output.progress(`Planning ${done}/${total}`),
   });
   output.progress(undefined);
-  const report = reportOf(plan);
-  report.warnings.forEach(output.warn);
-  return { runner, config, plan, report };
+  planned.report.warnings.forEach(output.warn);
+  return { ...planned, runner };
 }
 
 /** Such as ` Not checked: 1 running job, 2 lists to prune.` It is made to follow a sentence. */
@@ -53,20 +42,21 @@ function uncheckedIn({ unchecked }: Report): string {
 }
 
 export function printPlan({ output }: Context, report: Report): void {
-  const { changed, changes, objects, unchecked } = report;
+  const { changed, changes, objects, unchecked, undeclared } = report;
   output.changes(changes);
+  for (const { item, msg } of undeclared)
+    output.line(`? ${item.replaceAll('\n', '\\n')} is undeclared. ${msg}`, 'magenta');
+  const rest = `${undeclared.length ? ` Undeclared and left alone: ${undeclared.length}.` : ''}${uncheckedIn(report)}`;
   if (!changed) {
-    if (unchecked.length) output.line(`No changes in what was checked.${uncheckedIn(report)}`, 'yellow');
+    if (undeclared.length) output.line(`\nNothing to write, but the server is not as declared.${rest}`, 'yellow');
+    else if (unchecked.length) output.line(`No changes in what was checked.${rest}`, 'yellow');
     else output.line('No changes: the server is as declared.', 'green');
     return;
   }
   const runs = objects.run ? `, ${objects.run} to run` : '';
   const counts = `${objects.create} to create, ${objects.update} to update, ${objects.delete} to delete${runs}`;
-  const taken = changes.flatMap(({ along = [] }) => along).reduce((sum, { count }) => sum + count, 0);
-  output.line(
-    `\nPlan: ${counts}.${taken ? ` The deletions take ${taken} more along.` : ''}${uncheckedIn(report)}`,
-    'bold',
-  );
+  const taken = takenAlong(report);
+  output.line(`\nPlan: ${counts}.${taken ? ` The deletions take ${taken} more along.` : ''}${rest}`, 'bold');
 }
 
 /** Ends a command with its report, for programs or as a recap. */
@@ -78,17 +68,24 @@ export function conclude({ output }: Context, report: Report, more: object = {})
 export const command = defineCommand({
   words: 'PATH...',
   flags: {
-    detailed_exitcode: p.boolean({ help: `Exit with ${EXIT.drift} if there is anything to change.` }),
+    detailed_exitcode: p.boolean({
+      help: `Exit with ${EXIT.drift} if there is anything to change, or anything undeclared.`,
+    }),
+    out: p.string({ help: 'Save the plan in this file, for apply --plan.' }),
+    no_secrets: p.boolean({ help: 'Plan although secrets that come from !env are unset.' }),
     ...planFlags,
   },
   examples: [
     ['config/', 'Show what applying a folder would change'],
-    ['config/ --prune --detailed-exitcode', 'Check for drift in a pipeline'],
+    ['config/ --exact --detailed-exitcode', 'Check for drift in a pipeline'],
+    ['config/ --no-secrets --out plan.json', 'Save a plan for review'],
   ],
   async run(context, { words, flags }): Promise<number> {
-    const { report } = await readPlan(context, words, flags.prune);
+    const { plan, report, recipe } = await readPlan(context, { paths: words, flags, no_secrets: flags.no_secrets });
     if (!flags.json) printPlan(context, report);
+    refuseTooMany(report, flags.max_deletes);
+    if (flags.out !== undefined) writePlan(context.path(flags.out), plan, recipe);
     conclude(context, report);
-    return flags.detailed_exitcode && report.changed ? EXIT.drift : EXIT.ok;
+    return flags.detailed_exitcode && (report.changed || report.undeclared.length) ? EXIT.drift : EXIT.ok;
   },
 });

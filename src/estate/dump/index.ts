@@ -1,6 +1,6 @@
 import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
 import { holderOf, type Kind, type List, variableOf } from '../../catalog/index.ts';
-import { type Declaration, type Runner, reporting, TowerModule } from '../../core/index.ts';
+import { type Declaration, type Declarations, type Runner, reporting, TowerModule } from '../../core/index.ts';
 import { type Ref, storedParams } from '../../params/index.ts';
 import { Reader } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
@@ -49,6 +49,12 @@ function describes({ params }: Declaration, { row }: EstateObject): boolean {
   return storedParams(params).every(({ field, param }) => !param.required || !isEmpty(row[field]));
 }
 
+/** An object may be declared only once. Of several lists on one endpoint, it goes to the last that can describe it. */
+export function listFor({ catalog }: Estate, modules: Declarations, object: EstateObject): List | undefined {
+  const rivals = catalog.lists.filter(({ module }) => modules[module]?.resource?.endpoint === object.kind.endpoint);
+  return rivals.findLast(({ module }) => describes(modules[module] as Declaration, object)) ?? rivals[0];
+}
+
 async function itemsOf(estate: Estate, server: TowerModule, list: List): Promise<Fields[]> {
   const { catalog, organizations } = estate;
   const modules = server.get_modules();
@@ -60,12 +66,7 @@ async function itemsOf(estate: Estate, server: TowerModule, list: List): Promise
   const kind = catalog.kind(endpoint);
   const own = await estate.objects(kind);
   const objects = organizations && !own.length ? await neededBy(estate, kind) : own;
-  // An object may be declared only once. Of several lists on one endpoint, it goes to the last that can describe it.
-  const rivals = catalog.lists.filter(({ module }) => modules[module]?.resource?.endpoint === endpoint);
-  const listed = objects.filter(
-    (object) =>
-      list === (rivals.findLast(({ module }) => describes(modules[module] as Declaration, object)) ?? rivals[0]),
-  );
+  const listed = objects.filter((object) => list === listFor(estate, modules, object));
   return Promise.all((await inOrder(estate, listed)).map((object) => itemOf(estate, declaration, object)));
 }
 

@@ -38,9 +38,9 @@ function render(variable: string, items: unknown): string {
   return printable(toYaml({ [variable]: literal(items) }).replaceAll(`\\0${QUOTE.slice(1)}`, ''));
 }
 
-export function yamlOf(variables: Fields): string {
+export function yamlOf(variables: Fields, header = HEADER): string {
   const lists = Object.entries(variables).map(([variable, items]) => render(variable, items));
-  return `${HEADER}\n${lists.join('\n') || '{}\n'}`;
+  return `${header}\n${lists.join('\n') || '{}\n'}`;
 }
 
 /** Writes one file for each list. It replaces and removes only files that an earlier dump wrote. */

@@ -7,10 +7,11 @@ import type { Estate, EstateObject } from '../../estate/index.ts';
 import { hasStatus } from '../../http/index.ts';
 import { kindAssigned, seesEverything } from '../../read/index.ts';
 import { type Claims, grantOf, idOf } from '../claims.ts';
-import type { StrayFinder } from './objects.ts';
+import { LEFT_ALONE, type StrayFinder } from './objects.ts';
 
-/** The members and admins of the declared organizations and the users that the files name, less the one logged in. */
-export async function usersIn({ estate, claims }: StrayFinder): Promise<EstateObject[]> {
+/** The members and admins of the declared organizations and the users that the files name, or else `everyone`. */
+export async function usersIn({ estate, claims }: StrayFinder, everyone: boolean): Promise<EstateObject[]> {
+  if (everyone) return estate.anywhere('users');
   const paths = (estate.organizations ?? []).flatMap(({ id }) => [
     `organizations/${id}/users`,
     `organizations/${id}/admins`,
@@ -50,8 +51,16 @@ async function holdsRolesOnlyIn(estate: Estate, user: EstateObject): Promise<boo
 /** The users whom the files do not name, and who surely hold no role outside the declared organizations. */
 export async function strayUsers(finder: StrayFinder, users: readonly EstateObject[]): Promise<EstateObject[]> {
   const candidates = await finder.among(users);
-  const inside = await Promise.all(candidates.map((user) => holdsRolesOnlyIn(finder.estate, user)));
+  const [me] = candidates.length ? await finder.estate.reader.list('me') : [];
+  const inside = await Promise.all(
+    candidates.map((user) => user.row.id !== me?.id && holdsRolesOnlyIn(finder.estate, user)),
+  );
   const strays = candidates.filter((_, index) => inside[index]);
+  for (const user of finder.exact ? candidates.filter((_, index) => !inside[index]) : [])
+    finder.spare(
+      user,
+      user.row.id === me?.id ? LEFT_ALONE : 'The user has roles in an organization that is not declared.',
+    );
   const doubt = strays.length ? await blindSpot(finder.estate) : undefined;
   if (!doubt) return strays;
   for (const user of strays)
@@ -74,8 +83,13 @@ function isImplied(claims: Claims, grantee: Item, role: string, resource: Item):
 export async function revocations(
   { estate, claims, isTaken }: StrayFinder,
   users: readonly EstateObject[],
+  everyone: boolean,
 ): Promise<Fields[]> {
-  const grantees = [...users, ...(await estate.objects(estate.catalog.kind('teams')))].filter((one) => !isTaken(one));
+  const [me] = await estate.reader.list('me');
+  const teams = await (everyone ? estate.anywhere('teams') : estate.objects(estate.catalog.kind('teams')));
+  // Without its roles a login could not go on, and the server grants it one on everything that it creates.
+  const others = users.filter(({ row }) => row.id !== me?.id || row.is_superuser);
+  const grantees = [...others, ...teams].filter((one) => !isTaken(one));
   const lists = grantees.map(async (grantee) =>
     (await grantee.grants()).flatMap(({ role, resource }) => {
       const option = roleOptionOf(resource?.kind);

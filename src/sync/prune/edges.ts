@@ -38,10 +38,12 @@ export async function closeEdges(
   catalog: Catalog,
   server: TowerModule,
   entries: readonly ConfigEntry[],
+  organization: string | undefined,
 ): Promise<void> {
-  const declared = entries
+  const named = entries
     .filter(({ module }) => module.resource?.endpoint === 'organizations')
     .flatMap(({ args }) => [args.name, args.new_name].flatMap((name) => keyOf(name) ?? []));
+  const declared = organization === undefined ? named : [organization];
   for (const inline of catalog.kinds.filter((kind) => kind.inline)) {
     for (const entry of entries.filter(({ module }) => module.resource?.endpoint === holderOf(inline)?.endpoint)) {
       const { params } = entry.module;

@@ -1,23 +1,31 @@
 import { formatProblem } from '../../base/errors.ts';
-import { isPending } from '../../base/items.ts';
+import { type Item, isPending, organizationOf } from '../../base/items.ts';
 import { type Fields, mapValues } from '../../base/values.ts';
 import { type Catalog, holderOf, type Kind, type List, titleOfTarget, variableOf } from '../../catalog/index.ts';
 import { fieldOf, type Module, type Modules, type Task, TowerModule } from '../../core/index.ts';
 import { Estate, type EstateObject, PlannedReader } from '../../estate/index.ts';
 import type { Claims } from '../claims.ts';
 import type { Config } from '../config.ts';
-import type { ConfigEntry, UncheckedItem } from '../entry.ts';
+import type { ConfigEntry } from '../entry.ts';
+import type { UncheckedItem, Undeclared } from '../findings.ts';
 import { revocations, strayUsers, usersIn } from './access.ts';
 import { StrayFinder } from './objects.ts';
 import { objectsToKeep, type Resolve } from './references.ts';
+import { neededOutside, undeclaredOrganizations } from './undeclared.ts';
 
 export { closeEdges } from './edges.ts';
+export { undeclaredSettings } from './undeclared.ts';
 
-/** The options with which a module picks out exactly this object. */
-function optionsFor({ params, resource }: Module, { row }: EstateObject): Fields {
+/** True for an object that belongs to the whole server, such as a credential type or a personal credential. */
+function isShared(kind: Kind, row: Item): boolean {
+  return [undefined, 'organizations'].includes(holderOf(kind)?.endpoint) && organizationOf(row) === null;
+}
+
+/** The options with which a module picks out exactly this object. Outside an organization, only an id is unique. */
+function optionsFor({ params, resource }: Module, { kind, row }: EstateObject): Fields {
   return Object.fromEntries(
-    (resource?.identity ?? []).map((option) => {
-      const value = row[fieldOf(params, option)];
+    (resource?.identity ?? []).map((option, index) => {
+      const value = !index && holderOf(kind) && isShared(kind, row) ? row.id : row[fieldOf(params, option)];
       return [option, params[option]?.endpoint && value !== null ? { id: value } : value];
     }),
   );
@@ -35,7 +43,9 @@ function forDeleting(module: Module): Module {
 /** How many holders lie between an object and its organization. For a host that is one, its inventory. */
 function depthOf(catalog: Catalog, kind: Kind): number {
   const holder = holderOf(kind)?.endpoint;
-  if (!holder || holder === 'organizations' || holder === kind.endpoint) return 0;
+  // A kind without a holder comes last, since whether its objects can go depends on what else goes.
+  if (!holder) return kind.launches ? 0 : Number.MAX_SAFE_INTEGER;
+  if (holder === 'organizations' || holder === kind.endpoint) return 0;
   return 1 + Math.max(...catalog.listedAt(holder).map((of) => depthOf(catalog, of)));
 }
 
@@ -72,7 +82,7 @@ export function listsToPrune(catalog: Catalog, { listed, omissions, incomplete }
 }
 
 /** What a prune works from. `task` sees the plan of the files. */
-export interface Pruning {
+export interface Pruning extends Pick<Config, 'exact' | 'organization'> {
   task: Task;
   modules: Modules;
   /** The names of the modules whose lists are pruned. */
@@ -80,41 +90,74 @@ export interface Pruning {
   claims: Claims;
   resolve: Resolve;
   doubt: Doubt;
+  /** Is told of each object that an exact plan finds undeclared and leaves alone. */
+  leave(undeclared: Undeclared): void;
+  /** With `--only`, says which strays are part of the run. No grant is revoked then. */
+  picks?: ((module: string, row: Item) => boolean) | undefined;
 }
 
-/** The further entries that delete and revoke what the files do not declare. */
-export async function prunings({ task, modules, listed, claims, resolve, doubt }: Pruning): Promise<ConfigEntry[]> {
-  const { catalog } = task.connection;
-  const reader = new PlannedReader(new TowerModule(task), task.view);
-  const kinds = kindsToPrune(catalog, modules, listed);
-  if (!kinds.some(({ kind }) => kind.endpoint === 'organizations'))
-    task.warnings.push('Nothing is pruned: that is done only in the organizations of controller_organizations.');
+/** Where a prune reaches: the organization of the run, all but the `untouched` ones, or the declared ones. */
+async function reachOf(
+  reader: PlannedReader,
+  { claims, exact, organization }: Pruning,
+  untouched: readonly Item[],
+): Promise<Estate> {
+  if (organization !== undefined)
+    return new Estate(reader, await reader.where('organizations', { name: organization }));
+  if (exact) return new Estate(reader, undefined, untouched);
   const declared = [...claims.named].flatMap(([key, { type, id }]) =>
     type === 'organization' && !isPending(id) && claims.declared.has(key) ? [id] : [],
   );
-  if (!declared.length) return [];
-  const organizations = await Promise.all(declared.map((id) => reader.where('organizations', { id })));
-  const needed = await objectsToKeep(task.view, reader, claims, resolve);
-  const finder = new StrayFinder(new Estate(reader, organizations.flat()), claims, needed, ({ kind, row }, msg) =>
-    doubt({ what: 'object to prune', item: titleOfTarget(catalog, task.view.target(kind.endpoint, row)), msg }),
-  );
+  return new Estate(reader, (await Promise.all(declared.map((id) => reader.where('organizations', { id })))).flat());
+}
+
+/** The further entries that delete and revoke what the files do not declare. */
+export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
+  const { task, modules, listed, claims, resolve, exact, organization, picks } = pruning;
+  const { view } = task;
+  const { catalog } = view;
+  const server = new TowerModule(task);
+  const reader = new PlannedReader(server, view);
+  const kinds = kindsToPrune(catalog, modules, listed);
+  if (organization === undefined && !kinds.some(({ kind }) => kind.endpoint === 'organizations'))
+    task.warnings.push('Nothing is pruned: that is done only in the organizations of controller_organizations.');
+  const whole = exact && organization === undefined;
+  const untouched = whole ? await undeclaredOrganizations(server, claims) : [];
+  const estate = await reachOf(reader, pruning, untouched);
+  if (estate.organizations?.length === 0) return [];
+
+  const spare = ({ kind, row, name }: EstateObject, msg: string): void => {
+    if (picks?.(catalog.moduleOf(kind) ?? '', row) === false) return;
+    const item = titleOfTarget(catalog, view.target(kind.endpoint, row));
+    if (exact) pruning.leave({ item, type: kind.type, name, msg });
+    else pruning.doubt({ what: 'object to prune', item, msg });
+  };
+  for (const row of untouched)
+    spare(estate.object(row), 'Nothing in it is pruned. Declare it, or give it state: absent.');
+  const finder = new StrayFinder(estate, claims, await objectsToKeep(view, reader, claims, resolve), spare, exact);
 
   const entries: ConfigEntry[] = [];
   const deleters = mapValues(modules, forDeleting);
   const add = (name: string, args: Fields): void => {
     entries.push({ kind: name, module: deleters[name] as Module, args: { ...args, state: 'absent' }, path: ['prune'] });
   };
-  const remove = (name: string, strays: readonly EstateObject[]): void => {
-    for (const stray of strays) {
-      finder.take(stray);
-      add(name, optionsFor(modules[name] as Module, stray));
+  const remove = async (name: string, strays: readonly EstateObject[]): Promise<void> => {
+    for (const stray of strays.filter(({ row }) => picks?.(name, row) !== false)) {
+      const shared = whole && isShared(stray.kind, stray.row) && stray.kind.endpoint !== 'users';
+      const why = shared && (await neededOutside(view, finder, untouched, stray));
+      if (why) spare(stray, why);
+      else {
+        finder.take(stray);
+        add(name, optionsFor(modules[name] as Module, stray));
+      }
     }
   };
-  for (const { name, kind } of kinds) remove(name, await finder.ofKind(kind));
   // Users are in no organization, so they are found through their roles.
-  const accounts = kinds.find(({ kind }) => kind.endpoint === 'users');
-  const users = accounts || listed.has('role') ? await usersIn(finder) : [];
-  if (accounts) remove(accounts.name, await strayUsers(finder, users));
-  if (listed.has('role')) for (const args of await revocations(finder, users)) add('role', args);
+  const accounts = organization === undefined ? kinds.find(({ kind }) => kind.endpoint === 'users') : undefined;
+  for (const { name, kind } of kinds) if (kind.endpoint !== 'users') await remove(name, await finder.ofKind(kind));
+  const everyone = exact || organization !== undefined;
+  const users = accounts || listed.has('role') ? await usersIn(finder, everyone) : [];
+  if (accounts) await remove(accounts.name, await strayUsers(finder, users));
+  if (listed.has('role') && !picks) for (const args of await revocations(finder, users, everyone)) add('role', args);
   return entries;
 }

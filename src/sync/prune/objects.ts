@@ -5,6 +5,8 @@ import type { Estate, EstateObject } from '../../estate/index.ts';
 import { checkOptions, mentionsOf, spellingsOf } from '../../params/index.ts';
 import { type Claims, idOf } from '../claims.ts';
 
+export const LEFT_ALONE = 'It is not removed unasked. Declare it, or remove it yourself.';
+
 /** Finds the objects of an estate that the files neither declare nor refer to. */
 export class StrayFinder {
   readonly #taken = new Set<string>();
@@ -16,6 +18,8 @@ export class StrayFinder {
     private readonly needed: ReadonlySet<string>,
     /** Is told of an object that the files do not declare and that stays all the same, and why. */
     readonly spare: (object: EstateObject, why: string) => void,
+    /** Every undeclared object that stays is told to `spare`, and not only those that are in doubt. */
+    readonly exact = false,
   ) {}
 
   /** True for an object that is already to be pruned. What it holds goes with it, and so do its roles. */
@@ -23,7 +27,7 @@ export class StrayFinder {
 
   /** The objects of one kind that may be pruned. Ask for holders before what they hold. */
   async ofKind(kind: Kind): Promise<EstateObject[]> {
-    if (kind.prune === false) return [];
+    if (kind.prune === false && (!this.exact || kind.endpoint === 'organizations')) return [];
     const candidates = kind.inline ? await this.#unlisted(kind) : await this.estate.objects(kind, this.isTaken);
     return this.among(candidates);
   }
@@ -33,8 +37,13 @@ export class StrayFinder {
     const { reader } = this.estate;
     const strays = candidates.filter((object) => !this.needed.has(idOf(object.row)) && !this.isTaken(object));
     const verdicts = await Promise.all(strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path))));
-    for (const [index, verdict] of verdicts.entries())
-      if (typeof verdict === 'string') this.spare(strays[index] as EstateObject, verdict);
+    for (const [index, stray] of strays.entries()) {
+      const verdict = verdicts[index];
+      // What the server makes together with another object, such as a constructed inventory's source, is no drift.
+      const madeByServer = stray.kind.prune !== false && holderOf(stray.kind) !== undefined;
+      if (typeof verdict === 'string') this.spare(stray, verdict);
+      else if (!verdict && this.exact && !madeByServer) this.spare(stray, LEFT_ALONE);
+    }
     return strays.filter((_, index) => verdicts[index] === true);
   }
 

@@ -1,0 +1,31 @@
+import { InputError, type Problem } from '../base/errors.ts';
+import { type Catalog, type Target, titleOfTarget } from '../catalog/index.ts';
+import type { Operation } from '../diff/index.ts';
+import { type Claims, idOf } from './claims.ts';
+import { problemAt } from './entry.ts';
+import type { Report } from './report.ts';
+
+/** A problem for each item with `prevent_destroy` whose object these operations would delete. */
+export function protectedAmong(catalog: Catalog, claims: Claims, operations: readonly Operation[]): Problem[] {
+  return operations.flatMap((operation) => {
+    if (operation.action !== 'delete') return [];
+    return [operation, ...(operation.impact?.along ?? [])].flatMap(({ kind, id }: Target) => {
+      const entry = claims.declared.get(idOf({ type: catalog.kind(kind).type, id }));
+      const message = `keeps this from being deleted with the ${titleOfTarget(catalog, operation)}.`;
+      return entry?.protected ? [problemAt(entry, { path: ['prevent_destroy'], message })] : [];
+    });
+  });
+}
+
+/** How many objects and grants go along with a plan's deletions. */
+export function takenAlong({ changes }: Report): number {
+  return changes.flatMap(({ along = [] }) => along).reduce((sum, { count }) => sum + count, 0);
+}
+
+/** Throws if a plan deletes more than `limit` objects, counting what goes along. */
+export function refuseTooMany(report: Report, limit: number | undefined): void {
+  const count = report.objects.delete + takenAlong(report);
+  if (limit === undefined || count <= limit) return;
+  const message = `the plan deletes ${count}, counting what goes along, and the limit is ${limit}. Nothing was changed.`;
+  throw Object.assign(new InputError([{ path: ['--max-deletes'], message }]), { result: { objects: report.objects } });
+}

@@ -1,0 +1,170 @@
+import { formatProblem, InputError, type Problem } from '../base/errors.ts';
+import { type Item, nameOf } from '../base/items.ts';
+import { type Result, type Runner, type RunTaskOptions, runEntries, type Task, TowerModule } from '../core/index.ts';
+import type { KeptSecret, Operation } from '../diff/index.ts';
+import { ConnectionError } from '../http/index.ts';
+import { writesOutside } from './boundary.ts';
+import { Claims, idOf } from './claims.ts';
+import type { Config } from './config.ts';
+import { Dropped } from './dropped.ts';
+import { type ConfigEntry, problemAt, titleOf } from './entry.ts';
+import { explain } from './explain.ts';
+import type { UncheckedItem, Undeclared } from './findings.ts';
+import { expectAll, isFatal, type Run, type RunOptions, taskOptionsOf } from './run.ts';
+import { titleOfTask } from './titles.ts';
+
+export interface PlannerOptions extends RunOptions {
+  no_secrets?: boolean | undefined;
+  samePlan?: boolean | undefined;
+  /** The plan looks at every object, so it reads every list whole. */
+  whole: boolean;
+}
+
+const UNCHANGED: Result = { changed: false, changes: [] };
+
+/** Reports entries that name one object in the same way. Other duplicates are found when they are planned. */
+function findRepeats(entries: readonly ConfigEntry[], claims: Claims): void {
+  const seen = new Map<string, ConfigEntry>();
+  for (const entry of entries) {
+    const identity = entry.module.resource?.identity ?? [];
+    const owners = ['organization', 'user', 'team', 'unified_job_template_type'];
+    const values = [...identity, ...(identity.length > 1 ? owners : [])].map((option) => entry.args[option]);
+    if (!identity.length || values[0] === undefined) continue;
+    const key = JSON.stringify([entry.kind, values]);
+    const first = seen.get(key);
+    if (first) claims.twice([first, entry], titleOf(entry));
+    else seen.set(key, entry);
+  }
+}
+
+function byPlace({ location: a }: Problem, { location: b }: Problem): number {
+  return (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0);
+}
+
+/** Throws all these problems as one error, if there are any. */
+function refuseAny({ secrets }: Runner, problems: readonly Problem[]): void {
+  const distinct = new Map(problems.map((problem) => [formatProblem(problem), problem]));
+  if (problems.length) throw new InputError(secrets.redact([...distinct.values()].sort(byPlace)));
+}
+
+/** Runs entries in check mode, each seeing what those before it have planned, and keeps what they would do. */
+export class Planner {
+  readonly operations = new Map<ConfigEntry, Operation[]>();
+  readonly subjects = new Map<ConfigEntry, Item>();
+  readonly dropped = new Dropped();
+  /** Reads the server as it would be after the plan so far. */
+  readonly server: TowerModule;
+  readonly #kept = new Map<ConfigEntry, KeptSecret[]>();
+  readonly #changed = new Set<ConfigEntry>();
+  readonly #usedByWrites = new Set<string>();
+
+  private constructor(
+    readonly runner: Runner,
+    readonly reading: Task,
+    readonly claims: Claims,
+    private readonly config: Config,
+    private readonly problems: Problem[],
+    private readonly options: PlannerOptions,
+  ) {
+    this.server = new TowerModule(reading);
+  }
+
+  /** `mistakes` are reported together with those that planning finds. */
+  static async open(parent: Runner, config: Config, mistakes: Problem[], options: PlannerOptions): Promise<Planner> {
+    const claims = new Claims(config.entries);
+    findRepeats(config.entries, claims);
+    const problems = [...config.problems, ...mistakes];
+    // An item that could not even be read might be what others refer to.
+    if (config.unread) refuseAny(parent, [...config.problems, ...claims.problems]);
+    const whole = options.whole ? { organization: config.organization } : undefined;
+    const runner = parent.fork({ batch: true, maxAge: Infinity, samePlan: options.samePlan, whole }, config.connection);
+    expectAll(runner, config.entries);
+    const reading = await runner.open({}, { ...options.task, ...taskOptionsOf(config), check: true });
+    return new Planner(runner, reading, claims, config, problems, options);
+  }
+
+  /** Replaces each `!env`, `!lookup` and other reference in a value with what it stands for. */
+  readonly resolve = (value: unknown): Promise<unknown> => this.runner.resolve(value, {}, this.reading.options);
+
+  /** Throws every mistake that has been found so far, together with these. */
+  refuse(more: readonly Problem[]): void {
+    refuseAny(this.runner, [...this.problems, ...this.claims.problems, ...more]);
+  }
+
+  /** Gives the outcomes of the entries that are part of the run. */
+  async plan(entries: readonly ConfigEntry[]): Promise<Run['outcomes']> {
+    let done = 0;
+    const outcomes = await runEntries(this.runner.catalog, entries, (entry, args) => this.#run(entry, args), {
+      keepGoing: true,
+      isFatal,
+      onOutcome: (outcome) => this.options.onProgress?.(++done, entries.length, outcome),
+    });
+    const fatal = outcomes.find(({ error }) => error && isFatal(error))?.error;
+    if (fatal instanceof ConnectionError) this.refuse([]);
+    // A plan that stopped halfway must not be reported as a result.
+    if (fatal) throw Object.assign(fatal, { result: {} });
+    this.refuse(await explain(outcomes, this.server));
+    return outcomes.filter(({ entry, status }) => !entry.passive && (status === 'changed' || !entry.follows));
+  }
+
+  /** The entries that write nothing, but whose running job has to end before another's write can use their object. */
+  awaited(outcomes: Run['outcomes']): Set<ConfigEntry> {
+    const waiting = outcomes.filter(({ unchecked }) => unchecked.some(({ what }) => what === 'running job'));
+    const used = new Set([...this.#usedByWrites].map((key) => this.claims.declared.get(key)));
+    return new Set(waiting.flatMap(({ entry }) => (used.has(entry) ? [entry] : [])));
+  }
+
+  /** The secrets that the files give and that stay as they are stored, whatever that is. */
+  uncomparedSecrets(): UncheckedItem[] {
+    return this.#secrets(true).map(({ entry, path }) => {
+      const msg = `${path} is kept as it is stored, and was not compared.`;
+      return { what: 'secret', item: titleOf(entry), location: entry.location, msg };
+    });
+  }
+
+  /** The secrets that enforced items leave out. */
+  undeclaredSecrets(): Undeclared[] {
+    return this.#secrets(false).map(({ entry, path }) => {
+      const msg = 'A secret is never cleared by being left out. Give it, or clear it with an empty value.';
+      const name = nameOf(this.subjects.get(entry));
+      return { item: `secret ${path} of ${titleOf(entry)}`, type: 'secret', name, msg };
+    });
+  }
+
+  #secrets(declared: boolean): { entry: ConfigEntry; path: string }[] {
+    return [...this.#kept]
+      .filter(([entry]) => declared || entry.args.state === 'enforced')
+      .flatMap(([entry, all]) =>
+        all.filter((one) => one.declared === declared).map(({ keys }) => ({ entry, path: keys.join('.') })),
+      );
+  }
+
+  async #run(entry: ConfigEntry, args: ConfigEntry['args']): Promise<Result> {
+    if (entry.follows && !this.#changed.has(entry.follows)) return UNCHANGED;
+    const options: RunTaskOptions = { ...this.reading.options, ...taskOptionsOf(this.config, entry) };
+    if (this.options.no_secrets || entry.passive) options.unsetSecrets = 'assume';
+    const result = await this.runner.run(entry.module, args, {
+      ...options,
+      inspect: (task) => this.#note(entry, task),
+    });
+    if (result.changed) this.#changed.add(entry);
+    return result;
+  }
+
+  #note(entry: ConfigEntry, task: Task): void {
+    const { operations, view, keptSecrets } = task;
+    const [self] = [task.subjects.SELF ?? []].flat();
+    this.claims.add(entry, task);
+    entry.title = titleOfTask(entry, task);
+    if (entry.passive) return;
+    if (self) this.subjects.set(entry, self);
+    if (keptSecrets.size) this.#kept.set(entry, [...keptSecrets.values()]);
+    if (!operations.length) return;
+    this.operations.set(entry, [...(this.operations.get(entry) ?? []), ...operations]);
+    this.dropped.add(view, operations);
+    for (const item of view.referenced) this.#usedByWrites.add(idOf(item));
+    const { organization } = this.config;
+    for (const title of organization === undefined ? [] : writesOutside(task, organization))
+      this.problems.push(problemAt(entry, { message: `would change the ${title}, which is outside ${organization}.` }));
+  }
+}
