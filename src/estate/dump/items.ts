@@ -112,10 +112,18 @@ async function withoutImported({ estate, object }: Subject, options: Fields): Pr
   return options;
 }
 
-/** The options that make a module rebuild an object, less those that say what the server would do anyway. */
-export async function itemOf(estate: Estate, { params, resource }: Declaration, object: EstateObject): Promise<Fields> {
+/**
+ * The options that make a module rebuild an object, less those that say what the server would do anyway.
+ * With `wholeKeys`, a reference stays clear even if a namesake appears in the object's own organization.
+ */
+export async function itemOf(
+  estate: Estate,
+  { params, resource }: Declaration,
+  object: EstateObject,
+  { wholeKeys = false } = {},
+): Promise<Fields> {
   const { identity = [] } = resource ?? {};
-  const near = identity.includes('organization') ? object.organization : null;
+  const near = identity.includes('organization') && !wholeKeys ? object.organization : null;
   const trail = params.update_secrets && [wordsOf(object.kind.type), ...namesIn(estate.catalog, await object.key())];
   const subject: Subject = { estate, object, near, trail };
   const derived = await object.kind.derivedOptions?.(object.row, (path) => estate.reader.list(path));

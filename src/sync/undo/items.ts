@@ -76,7 +76,7 @@ export async function restorationOf(
   updates: readonly Update[],
 ): Promise<Fields> {
   const { params, resource } = declaration;
-  const item = await itemOf(estate, declaration, object);
+  const item = await itemOf(estate, declaration, object, { wholeKeys: true });
   const [naming = 'name'] = resource?.identity ?? [];
   const renaming: Fields = {};
   for (const { before, after } of updates)
