@@ -1,7 +1,7 @@
 import { formatProblem, InputError, TowerError } from '../base/errors.ts';
 import { hide, secretsIn } from '../base/hide.ts';
-import { append } from '../base/lists.ts';
 import { KNOWN_LATER } from '../base/items.ts';
+import { append } from '../base/lists.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';

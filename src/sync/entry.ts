@@ -1,5 +1,5 @@
-import { type Fields, isMap, own } from '../base/values.ts';
 import { formatPath, type Problem } from '../base/errors.ts';
+import { type Fields, isMap, own } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type Entry, keyOf, type RunTaskOptions } from '../core/index.ts';
 import { type Dialect, optionOf } from './items.ts';
