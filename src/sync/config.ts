@@ -48,6 +48,8 @@ export interface ConfigOptions extends Pick<PlanFlags, 'exact' | 'organization'>
   syncSources?: boolean | undefined;
   /** Item keys to leave out. */
   without?: readonly string[] | undefined;
+  /** Expands the variables in place of the usual reader. */
+  reader?: Reader | undefined;
 }
 
 /** The variables that give each connection option. */
@@ -173,7 +175,7 @@ export async function configOf(
   { parts, variables, warnings = [], omissions = [], unapplied = [] }: Input,
   options: ConfigOptions,
 ): Promise<Config> {
-  const reader = new Reader(variables);
+  const reader = options.reader ?? new Reader(variables);
   const exact = Boolean((await reader.setting(['towerkit_exact'], toBoolean)) || options.exact);
   const limits = await reader.setting([UNDO_VARIABLE], warningsOfUndo);
   const config: Config = {

@@ -1,4 +1,4 @@
-import { formatProblem, InputError } from '../base/errors.ts';
+import { formatProblem, InputError, type Problem } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isEmpty, isMap, leavesOf, toJson } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
@@ -93,7 +93,10 @@ function isUsed(variables: Variables, name: string): boolean {
 }
 
 /** The variables that look like lists of the format but are not applied, each with a warning. */
-function straysAmong(variables: Variables, lists: readonly List[]): { name: string; warning: string; ours: boolean }[] {
+function straysAmong(
+  variables: Variables,
+  lists: readonly List[],
+): { name: string; warning: string; ours: boolean; slip?: Problem }[] {
   const { prefixed, all } = namesOf(lists);
   return variables.names().flatMap((name) => {
     const holder = variables.layerOf(name)?.values ?? {};
@@ -106,9 +109,17 @@ function straysAmong(variables: Variables, lists: readonly List[]): { name: stri
     if (!ours && !hint && !/^(ah|hub|eda|gateway)_/.test(name)) return [];
     const meant = lists.find(({ role }) => name.endsWith(`_${role}`) && ours);
     const message = `is not a list that towerkit applies.${meant ? ` Did you mean "${variablesOf(meant)[0]}"?` : hint}`;
-    const warning = formatProblem({ location: locate(holder[name]), path: [name], message });
-    return [{ name, warning, ours: !/^(ah|hub|eda)_/.test(name) }];
+    const problem = { location: locate(holder, name) ?? locate(holder[name]), path: [name], message };
+    const slip = meant || hint ? problem : undefined;
+    return [{ name, warning: formatProblem(problem), ours: !/^(ah|hub|eda)_/.test(name), slip }];
   });
+}
+
+/** The variables whose names are a near miss for that of a list, and that no template uses. */
+export function misspeltLists(variables: Variables, lists: readonly List[]): Problem[] {
+  return straysAmong(variables, lists).flatMap(({ name, ours, slip }) =>
+    slip && ours && !isUsed(variables, name) ? [slip] : [],
+  );
 }
 
 /** A warning for each variable that looks like a list of the format but is not one that towerkit applies. */
