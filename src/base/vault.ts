@@ -1,6 +1,7 @@
 import { createDecipheriv, createHmac, pbkdf2Sync, timingSafeEqual } from 'node:crypto';
 import { InputError, type Location } from './errors.ts';
 import type { Secrets } from './secrets.ts';
+import { UnknownError } from './unknown.ts';
 
 const HEADER = '$ANSIBLE_VAULT;';
 
@@ -10,6 +11,8 @@ export function isVaultText(text: string): boolean {
 
 /** Opens Ansible Vault text (formats 1.1 and 1.2) with any of a run's passwords. */
 export class Vault {
+  /** Set for validation, where what cannot be opened for want of a password is unknown instead of a mistake. */
+  optional = false;
   readonly #passwords: readonly string[];
 
   constructor(
@@ -35,7 +38,8 @@ export class Vault {
       const padded = createDecipheriv('aes-256-ctr', keys.subarray(0, 32), keys.subarray(64)).update(data);
       return padded.subarray(0, padded.length - (padded.at(-1) ?? 0));
     }
-    throw new InputError(
+    const Failure = this.optional && !this.#passwords.length ? UnknownError : InputError;
+    throw new Failure(
       this.#passwords.length
         ? 'the vault password is wrong.'
         : 'a vault password is needed: give --vault-password-file or --ask-vault-pass.',

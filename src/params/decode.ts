@@ -1,17 +1,24 @@
 import { InputError, type Problem } from '../base/errors.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { type Fields, own, toJson } from '../base/values.ts';
+import { UNKNOWN } from '../base/unknown.ts';
+import { type Fields, leavesOf, own, toJson } from '../base/values.ts';
 import type { Args, Param, Params, Place, Rules } from './param.ts';
 
 /** Stands for a value that is not known until the task runs, so that the rest can be checked earlier. */
 export const LATER: unique symbol = Symbol('known later');
+
+/** False if any part of a value is yet to be fetched, or could not be decoded. */
+export function isKnown(value: unknown): boolean {
+  return !leavesOf(value).some((leaf) => leaf === LATER || leaf instanceof Reference);
+}
 
 export function within(place: Place, key: string | number): Place {
   return { ...place, path: [...place.path, key] };
 }
 
 export function decodeValue(param: Param, value: unknown, place: Place): unknown {
+  if (value === UNKNOWN) return LATER;
   if (value === undefined || value === LATER || value instanceof Reference) return value;
   try {
     if (!(value instanceof Deferred)) return param.decode(value, place);

@@ -1,4 +1,4 @@
-export { type Checked, checkOptions, decodeOptions, LATER, spellingsOf } from './decode.ts';
+export { type Checked, checkOptions, decodeOptions, isKnown, LATER, spellingsOf } from './decode.ts';
 export { p } from './kinds.ts';
 export { type Mention, mentionsOf } from './mentions.ts';
 export type { Args, Input, Kind, Param, ParamOptions, Params, Place, Ref, Rules } from './param.ts';

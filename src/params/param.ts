@@ -59,6 +59,8 @@ export interface Rules {
   exclusive?: readonly (readonly string[])[];
   /** At least one of `oneOf` must be given; with `state`, only in that state. */
   needs?: readonly { oneOf: readonly string[]; state?: string }[];
+  /** For `validate`: adds the other mistakes that show without a server. Any part of `args` may not be known yet. */
+  verify?(args: Fields, place: Place): void | Promise<void>;
 }
 
 type InOf<P> = P extends Param<infer In, unknown> ? In | Reference<In> | Reference<string> : never;

@@ -2,6 +2,7 @@ import type { Location, TowerError } from '../base/errors.ts';
 import type { Fields } from '../base/values.ts';
 import type { Vault } from '../base/vault.ts';
 import type { Module, Observer, Runner } from '../core/index.ts';
+import type { Host } from '../template/index.ts';
 
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed';
 
@@ -33,6 +34,11 @@ export type Event =
   | { type: 'note'; message: string }
   | { type: 'warning'; message: string };
 
+interface Offline extends Pick<Host, 'mayDefine'> {
+  /** True if a task mentions this variable, which is then no misspelt list, whatever it looks like. */
+  isUsed?(name: string): boolean;
+}
+
 export interface PlaybookOptions {
   /** Forked with `batch`. Its options give the environment, working directory, resolvers and signal. */
   runner: Runner;
@@ -53,6 +59,10 @@ export interface PlaybookOptions {
   diff?: boolean | undefined;
   forceHandlers?: boolean | undefined;
   verbosity?: number | undefined;
+  /** Also validate the lists that the configuration roles would be given. The playbook is then not for running. */
+  syntaxCheck?: boolean | undefined;
+  /** Set while lists are validated. Lookups then have no effects, and what a real run would know is unknown. */
+  offline?: Offline | undefined;
 }
 
 export type Counts = Record<'ok' | 'changed' | 'unreachable' | 'failed' | 'skipped' | 'rescued' | 'ignored', number>;

@@ -1,4 +1,5 @@
 import { didYouMean } from '../base/suggest.ts';
+import { UNKNOWN, UnknownError } from '../base/unknown.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
 import { Vaulted } from '../base/vault.ts';
 import { builtin, callNamed, shortName } from './builtins.ts';
@@ -36,11 +37,14 @@ function describe(node: Expression): string {
 }
 
 export function undefinedVariable(name: string, variables: Variables): Undefined {
+  if (variables.host.mayDefine?.(name)) throw new UnknownError();
   return new Undefined(() => `"${name}" is undefined.${didYouMean(name, variables.names())}`);
 }
 
-function forced(value: unknown): unknown {
-  return value instanceof Lazy ? value.force() : value;
+async function forced(value: unknown): Promise<unknown> {
+  const result = value instanceof Lazy ? await value.force() : value;
+  if (result === UNKNOWN) throw new UnknownError();
+  return result;
 }
 
 function variablesIn(value: unknown): Variables | undefined {

@@ -1,4 +1,5 @@
 import { InterruptedError, type Location, TowerError } from '../base/errors.ts';
+import { UnknownError } from '../base/unknown.ts';
 import { isMap, own } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { LimitError, UndefinedError } from './errors.ts';
@@ -13,7 +14,9 @@ import { type Context, Variables, within } from './variables.ts';
 const inert = { source: new WeakSet<object>(), data: new WeakSet<object>() };
 
 export function isCatchable(error: unknown): error is TowerError {
-  return error instanceof TowerError && !(error instanceof LimitError || error instanceof InterruptedError);
+  return (
+    error instanceof TowerError && ![LimitError, InterruptedError, UnknownError].some((kind) => error instanceof kind)
+  );
 }
 
 /** A variable, or a part of one, that is not expanded yet. `a.b` expands only `b`, so `a` may refer to its own keys. */

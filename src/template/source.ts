@@ -1,5 +1,6 @@
 import type { Location } from '../base/errors.ts';
 import { Reference } from '../base/references.ts';
+import { orUnknown } from '../base/unknown.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { Vaulted } from '../base/vault.ts';
 import { locate, Unsafe } from '../base/yaml.ts';
@@ -35,8 +36,8 @@ export async function walk(
   location?: Location,
 ): Promise<unknown> {
   if (value === undefined || isInert(value, isSource)) return value;
-  if (typeof value === 'string') return expander.template(value, location);
-  if (value instanceof Vaulted) return value.reveal();
+  if (typeof value === 'string') return orUnknown(() => expander.template(value, location));
+  if (value instanceof Vaulted) return orUnknown(() => value.reveal());
   if (value instanceof Unsafe) return walk(value.value, false, expander, location);
   if (value instanceof Variables) return expander.variables(value);
   if (value instanceof Reference) {

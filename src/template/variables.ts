@@ -17,6 +17,8 @@ export interface Host {
   lookup?: Lookup | undefined;
   /** Told of a lookup that failed under `errors='warn'`, and of a test that is likely a mistake. */
   warn?: ((message: string) => void) | undefined;
+  /** For validation: true if a variable that is not defined here may be so in a real run, and is therefore unknown. */
+  mayDefine?: ((name: string) => boolean) | undefined;
 }
 
 export interface Layer {

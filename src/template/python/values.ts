@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Location } from '../../base/errors.ts';
 import { Reference } from '../../base/references.ts';
+import { UNKNOWN, UnknownError } from '../../base/unknown.ts';
 import { type Fields, isMap, Numeral, Timestamp } from '../../base/values.ts';
 import { fail, UndefinedError } from '../errors.ts';
 import { spend, spendItems, spendText } from '../limits.ts';
@@ -89,6 +90,7 @@ export function typeName(value: unknown): string {
 /** Fails for a value whose content is not there: an undefined one, or a reference. */
 export function known<T>(value: T): T {
   if (value instanceof Undefined) value.raise();
+  if (value === UNKNOWN) throw new UnknownError();
   if (value instanceof Reference) {
     fail(
       `a !${value.resolver} reference gets its value only when its task runs, so a template cannot turn it into text, ` +
