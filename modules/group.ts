@@ -1,6 +1,7 @@
 import { defineResource, type Item, p, type Refuses, type Rows, type TowerModule } from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
 import { fault, refusedInventory } from './shared/refusals.ts';
+import { verifyWith } from './shared/verify.ts';
 
 /** With a group, the server deletes the child groups and the hosts that are then in no group, at any depth. */
 async function orphansOf(deleted: Item, rows: Rows): Promise<{ along: Item[] }> {
@@ -53,6 +54,7 @@ export const group = defineResource({
     onDelete: orphansOf,
     refuses: { fields: refusedFields },
   },
+  rules: { verify: verifyWith(refusedFields, 'name') },
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it is in.' }),

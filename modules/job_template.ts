@@ -20,6 +20,7 @@ import {
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
 import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import { verifySurvey } from './shared/verify.ts';
 
 const NO_INVENTORY = 'is needed, unless ask_inventory_on_launch is true.';
 
@@ -67,6 +68,7 @@ export const job_template = defineResource({
     exportAs: 'job_templates',
     exportsWith: ['schedules'],
   },
+  rules: { verify: verifySurvey },
   params: {
     name: p.name({ required: true, help: 'Name of the template.' }),
     organization: p.ref('organizations', {

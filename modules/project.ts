@@ -1,6 +1,7 @@
 import { defineResource, dig, type Item, p, type Refuses, type TowerModule, type WaitOptions } from '../src/kit.ts';
 import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
+import { verifyWith } from './shared/verify.ts';
 
 /** Waits for the sync that is under way, if there is one. */
 async function awaitSync(module: TowerModule, project: Item, options: WaitOptions): Promise<boolean> {
@@ -41,6 +42,7 @@ export const project = defineResource({
     refuses: { fields: refusedFields },
     exportAs: 'projects',
   },
+  rules: { verify: verifyWith(refusedFields, 'scm_type', { scm_url: true }) },
   params: {
     name: p.name({ required: true, help: 'Name of the project.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),

@@ -6,6 +6,7 @@ import { fault, linked } from './shared/refusals.ts';
 import { rrule } from './shared/rrule.ts';
 import { rruleFaults } from './shared/rrule-faults.ts';
 import { refusedCredential, refusedPrompts } from './shared/saved-prompts.ts';
+import { verifyWith } from './shared/verify.ts';
 
 const refusedFields: Refuses = async (row, sent, rows) => {
   const target = sent.unified_job_template ? await linked(rows, UNIFIED, row.unified_job_template) : undefined;
@@ -36,6 +37,7 @@ export const schedule = defineResource({
     { endpoint: UNIFIED, parents: { organization: 'organizations' } },
     { endpoint: 'system_job_templates', launches: 'system_job', isBuiltIn: true },
   ],
+  rules: { verify: verifyWith(refusedFields, 'rrule') },
   params: {
     name: p.name({ required: true, help: 'Name of the schedule.' }),
     unified_job_template: p.ref('unified_job_templates', {

@@ -1,14 +1,31 @@
-import { defineModule, type Fields, filterValues, InputError, type Item, mapValues, p } from '../src/kit.ts';
+import {
+  defineModule,
+  type Fields,
+  filterValues,
+  InputError,
+  type Item,
+  mapValues,
+  type Problem,
+  p,
+} from '../src/kit.ts';
 import { update_secrets } from './shared/options.ts';
+import { fault } from './shared/refusals.ts';
 import { settingForm } from './shared/setting-forms.ts';
 import { decodeSettings, isSecretSetting } from './shared/setting-types.ts';
 
 /** Settings in which the server keeps its own records. */
 const SERVER_MADE = /^(INSTALL_UUID|LICENSE)$|_LAST_(GATHER|ENTRIES|TS)$/;
 
+const missingValue = ({ name, value }: Fields): Problem[] =>
+  fault(typeof name === 'string' && name && value === undefined, 'value', `is needed to set ${String(name)}.`);
+
 export const settings = defineModule({
   summary: "Change the server's settings. Those that are not named stay as they are.",
-  rules: { exclusive: [['name', 'settings']], needs: [{ oneOf: ['name', 'settings'] }] },
+  rules: {
+    verify: (args, { problems }) => void problems.push(...missingValue(args)),
+    exclusive: [['name', 'settings']],
+    needs: [{ oneOf: ['name', 'settings'] }],
+  },
   returns: {
     old_values: 'The settings that changed, as they were.',
     new_values: 'The settings that changed, as they are now.',
@@ -32,7 +49,8 @@ export const settings = defineModule({
     update_secrets,
   },
   async run(module, { name, value, settings = {} }) {
-    if (name && value === undefined) throw new InputError([{ path: ['value'], message: `is needed to set ${name}.` }]);
+    const missing = missingValue({ name, value });
+    if (missing.length) throw new InputError(missing);
     const given = name ? { [name]: value } : settings;
     module.conceal(filterValues(given, (_, key) => isSecretSetting(key)));
     const stored = (await module.get_endpoint<Fields>('settings/all')).body;

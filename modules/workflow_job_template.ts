@@ -4,6 +4,8 @@ import { NODES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from './shared/options.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
 import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import { verifySurvey } from './shared/verify.ts';
+import { verifyNodes } from './shared/verify-nodes.ts';
 
 /** The server keeps these in one map, which it replaces with those of them that a request has. */
 const PROMPTS = ['limit', 'scm_branch', 'job_tags', 'skip_tags'];
@@ -30,6 +32,12 @@ export const workflow_job_template = defineResource({
     refuses: { fields: refusedWebhook, survey_spec: refusedSurvey },
     exportAs: 'workflow_job_templates',
     exportsWith: ['schedules', NODES],
+  },
+  rules: {
+    verify(args, place) {
+      verifySurvey(args, place);
+      verifyNodes(args, place);
+    },
   },
   params: {
     name: p.name({ required: true, help: 'Name of the workflow.' }),

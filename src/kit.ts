@@ -47,9 +47,19 @@ export {
   type Surroundings,
   type TowerModule,
 } from './core/index.ts';
-export { asMap, asMaps, MASK, parseVariables, same, unordered, withoutEmpty } from './diff/index.ts';
+export { asMap, asMaps, MASK, parseVariables, QUESTION_KEYS, same, unordered, withoutEmpty } from './diff/index.ts';
 export { ApiError } from './http/index.ts';
 export { endpointOfJob, summaryOfJob, unstartedJob } from './jobs/index.ts';
-export { type Args, checkOptions, type Param, p, type Ref, spellingsOf, storedParams } from './params/index.ts';
+export {
+  type Args,
+  checkOptions,
+  isKnown,
+  type Param,
+  type Place,
+  p,
+  type Ref,
+  spellingsOf,
+  storedParams,
+} from './params/index.ts';
 export { Reader, warnLeftOut, warnOfGenerated, warnOfServer } from './read/index.ts';
 export type { SideEffect } from './write/index.ts';

@@ -10,7 +10,7 @@ export function edgesOf(options: Partial<Record<Edge, Ref[]>>): Partial<Record<E
   return Object.fromEntries(EDGES.flatMap((edge) => (options[edge] ? [[edge, options[edge].map(identify)]] : [])));
 }
 
-function cycleIn(graph: Graph): string[] | undefined {
+export function cycleIn(graph: Graph): string[] | undefined {
   const clear = new Set<string>();
   const visit = (node: string, trail: string[]): string[] | undefined => {
     if (trail.includes(node)) return [...trail.slice(trail.indexOf(node)), node];

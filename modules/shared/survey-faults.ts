@@ -14,7 +14,7 @@ function unmet(type: unknown, value: unknown): string | false {
   return type === 'float' ? typeof value !== 'number' && 'a number' : typeof value !== 'string' && 'text';
 }
 
-function questionFaults(question: Fields, repeated: boolean): Problem[] {
+export function questionFaults(question: Fields, repeated: boolean): Problem[] {
   const { type, required, choices, default: given = '' } = question;
   // Python counts true and false as numbers, and the server lets them pass here.
   const wrong = (as: unknown, value: unknown): string | false =>
