@@ -57,11 +57,16 @@ function isPlainPlaybook(value: unknown): boolean {
   );
 }
 
+interface FileOptions extends ReadOptions {
+  /** Is told of each file that cannot be read. The others are then given all the same. */
+  unreadable?: ((error: InputError) => void) | undefined;
+}
+
 /**
  * The variables of each of these files, and of each file in these trees. A file that is named twice is read once.
  * `omitted` is told of whatever may have been meant as input and was not read, because prune must not go on then.
  */
-export function readFiles(paths: readonly string[], options: ReadOptions, omitted?: (why: string) => void): Fields[] {
+export function readFiles(paths: readonly string[], options: FileOptions, omitted?: (why: string) => void): Fields[] {
   const [folders, files] = [new Set<string>(), new Set<string>()];
   const problems: Problem[] = [];
   const warn = (message: string): void => {
@@ -84,7 +89,8 @@ export function readFiles(paths: readonly string[], options: ReadOptions, omitte
       (isPlainPlaybook(value) ? options.warn : warn)?.(`${file}: is not a map of variables, and is left out.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      append(problems, error.problems);
+      if (options.unreadable) options.unreadable(error);
+      else append(problems, error.problems);
     }
     return [];
   };

@@ -24,7 +24,7 @@ export class Reader {
   /** The places where a list or an item was expected and there was no value, such as `omit`, none or `""`. */
   readonly blanks: (Origin & { part: Part })[] = [];
 
-  constructor(private readonly variables: Variables) {}
+  constructor(protected readonly variables: Variables) {}
 
   /** The first of these variables that has a value. */
   async setting<T>(names: readonly string[], decode: (value: unknown) => T): Promise<T | undefined> {
@@ -42,7 +42,7 @@ export class Reader {
     const { name, holder, isSource } = part;
     const value = holder[name];
     const expanded = (written: unknown, origin: Origin): unknown =>
-      isSource ? this.#attempt(origin, () => expand(written, this.variables)) : written;
+      isSource ? this.expanded(written, origin) : written;
     const whole = { path: [name], location: locate(holder, name) ?? locate(value) };
     const list = Array.isArray(value) ? value : await expanded(value, whole);
     if (isMap(list) && name.endsWith('_settings')) return [{ ...whole, item: list, written: value }];
@@ -58,6 +58,10 @@ export class Reader {
       for (const item of [given ?? []].flat()) items.push({ ...origin, item });
     }
     return items;
+  }
+
+  protected expanded(written: unknown, origin: Origin): Promise<unknown> {
+    return this.#attempt(origin, () => expand(written, this.variables));
   }
 
   async #attempt<T>({ path, location }: Origin, work: () => Promise<T>): Promise<T | undefined> {

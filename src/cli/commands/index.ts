@@ -5,6 +5,7 @@ import type { Context } from '../context.ts';
 /** The commands that are not modules. Each is loaded only when it is used. */
 export const COMMANDS: Record<string, Entry> = {
   run: { summary: 'Run a playbook, or a list of tasks.', load: () => import('./run.ts') },
+  validate: { summary: 'Find the mistakes in variable files, without a server.', load: () => import('./validate.ts') },
   plan: { summary: 'Show what applying variable files would change.', load: () => import('./plan.ts') },
   apply: { summary: 'Make the server match variable files.', load: () => import('./apply.ts') },
   dump: { summary: 'Write the server as the variables that plan and apply take.', load: () => import('./dump.ts') },

@@ -1,0 +1,42 @@
+import { formatProblem } from '../../base/errors.ts';
+import { validateFiles } from '../../sdk/validate.ts';
+import { defineCommand } from '../command.ts';
+import { EXIT } from '../exit.ts';
+import { inputFlags, serverFlags, variableFlags } from '../flags.ts';
+import { readVariables } from '../variables.ts';
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const command = defineCommand({
+  words: 'PATH...',
+  flags: { ...variableFlags, ...inputFlags, json: serverFlags.json },
+  examples: [
+    ['config/', 'Find the mistakes in a folder, with no server and no secrets'],
+    ['config/ -e stage=live --json', 'The same for a program'],
+  ],
+  async run(context, { words, flags }): Promise<number> {
+    const { output, path } = context;
+    const found = await validateFiles(
+      await context.runner(),
+      words.map(path),
+      await context.reading(),
+      (below, attempt, reading) =>
+        (flags.extra_vars ?? []).reduce(
+          (all, text) => all.withSource(attempt(() => readVariables(text, path, reading))),
+          below,
+        ),
+    );
+    const { valid, items, problems, warnings } = found;
+    const lines = problems.map(formatProblem);
+    warnings.forEach(output.warn);
+    for (const line of lines) output.note(`Error: ${line}`, 'red');
+    const warned = warnings.length ? `, ${counted(warnings.length, 'warning')}` : '';
+    if (flags.json) output.json({ ...found, ...(!valid && { failed: true, msg: lines.join('\n') }) });
+    else
+      output.line(
+        `Checked ${counted(items, 'item')}: ${valid ? 'no mistakes' : counted(lines.length, 'mistake')}${warned}.`,
+        valid ? 'green' : 'red',
+      );
+    return valid ? EXIT.ok : EXIT.input;
+  },
+});

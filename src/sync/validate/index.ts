@@ -1,0 +1,74 @@
+import { formatProblem, type Problem } from '../../base/errors.ts';
+import { keyProblems } from '../../catalog/index.ts';
+import { catalogOf } from '../../core/index.ts';
+import { checkOptions, mentionsOf, type Place } from '../../params/index.ts';
+import { type ConfigOptions, configOf } from '../config.ts';
+import { problemAt } from '../entry.ts';
+import type { Input } from '../input.ts';
+import { usesOfDeleted } from './deleted.ts';
+import { grantProblems } from './grants.ts';
+import type { Decoded } from './names.ts';
+import { LenientReader } from './reader.ts';
+import { repeatsIn } from './repeats.ts';
+
+/** What can be said of variable files without a server. */
+export interface Validation {
+  valid: boolean;
+  /** How many items of the lists were checked. */
+  items: number;
+  /** The mistakes, by file and line. */
+  problems: Problem[];
+  warnings: string[];
+}
+
+/** A plan only warns of an unknown key in a node, since it may belong to another tool. A near miss hardly does. */
+const isSlip = ({ message }: Problem): boolean => message.startsWith('unknown option. Did you mean');
+
+function inOrder(problems: readonly Problem[]): Problem[] {
+  const distinct = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
+  return distinct.sort(
+    ({ location: a }, { location: b }) =>
+      (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0),
+  );
+}
+
+/** Finds the mistakes that are mistakes on any server. `earlier` are those that reading the input has shown. */
+export async function validateInput(
+  input: Input,
+  options: ConfigOptions,
+  earlier: readonly Problem[],
+): Promise<Validation> {
+  const catalog = catalogOf(options.modules);
+  const config = await configOf(input, { ...options, reader: new LenientReader(input.variables) });
+  const all: Decoded[] = [];
+  const found: { problems: readonly Problem[]; warnings?: Problem[] }[] = [
+    { problems: earlier },
+    { problems: config.problems },
+  ];
+  for (const entry of config.entries.filter(({ follows }) => !follows)) {
+    const { params, rules } = entry.module;
+    const { args, warnings } = checkOptions(params, entry.args);
+    const keys = mentionsOf(params, args).flatMap(({ endpoint, ref, path }) =>
+      keyProblems(catalog, endpoint, ref, path),
+    );
+    const place: Place = {
+      path: [],
+      problems: [...keys, ...warnings.filter(isSlip)],
+      warnings: warnings.filter((warning) => !isSlip(warning)),
+    };
+    if (args.state !== 'absent') await rules?.verify?.(args, place);
+    const placed = (problem: Problem): Problem => problemAt(entry, problem);
+    found.push({ problems: place.problems.map(placed), warnings: place.warnings.map(placed) });
+    all.push({ entry, args });
+  }
+  found.push({ problems: repeatsIn(all) }, { problems: grantProblems(catalog, all) }, usesOfDeleted(catalog, all));
+  const problems = inOrder(found.flatMap((one) => one.problems));
+  const told = new Set(problems.map(formatProblem));
+  const warnings = [...config.warnings, ...inOrder(found.flatMap((one) => one.warnings ?? [])).map(formatProblem)];
+  return {
+    valid: !problems.length,
+    items: all.length,
+    problems,
+    warnings: [...new Set(warnings)].filter((warning) => !told.has(warning)),
+  };
+}

@@ -1,0 +1,52 @@
+import { InputError, type Problem, TaskError } from '../../base/errors.ts';
+import { UNKNOWN } from '../../base/unknown.ts';
+import { isMap, mapValues } from '../../base/values.ts';
+import { locate } from '../../base/yaml.ts';
+import { checkTemplate, expand, OMIT, TemplateError } from '../../template/index.ts';
+import type { Part } from '../input.ts';
+import { type ListItem, type Origin, Reader } from '../reader.ts';
+
+/** Expands each text on its own. One that fails becomes unknown, so that the rest of its item is still checked. */
+export class LenientReader extends Reader {
+  override setting<T>(names: readonly string[], decode: (value: unknown) => T): Promise<T | undefined> {
+    return super.setting(names, (value) => (value === UNKNOWN ? undefined : decode(value)));
+  }
+
+  override async itemsOf(part: Part): Promise<ListItem[]> {
+    if (part.holder[part.name] === UNKNOWN) return [];
+    return (await super.itemsOf(part)).filter(({ item }) => item !== UNKNOWN);
+  }
+
+  protected override async expanded(written: unknown, origin: Origin): Promise<unknown> {
+    const value = await this.#walk(written, origin);
+    return value === OMIT || value === UNKNOWN ? undefined : value;
+  }
+
+  async #walk(written: unknown, { path, location }: Origin): Promise<unknown> {
+    const report = (problems: readonly Problem[]): unknown => {
+      for (const problem of problems) this.problems.push({ ...problem, path, location: problem.location ?? location });
+      return UNKNOWN;
+    };
+    if (Array.isArray(written) || isMap(written)) {
+      // Only the keys are looked at here, for a template that YAML took for a map because it has no quotes.
+      const unquoted = isMap(written) ? checkTemplate(mapValues(written, () => null)).problems : [];
+      if (unquoted.length) return report(unquoted);
+      const members: [string | number, unknown][] = [];
+      for (const [key, member] of Array.isArray(written) ? written.entries() : Object.entries(written)) {
+        const value = await this.#walk(member, { path: [...path, key], location: locate(written, key) ?? location });
+        if (value !== OMIT) members.push([key, value]);
+      }
+      return isMap(written) ? Object.fromEntries(members) : members.map(([, value]) => value);
+    }
+    try {
+      const value = await expand(written, this.variables);
+      // The template stopped at what is unknown, so a misspelt filter after that has not shown.
+      return value === UNKNOWN ? report(checkTemplate(written).problems) : value;
+    } catch (error) {
+      if (error instanceof TemplateError) return report([{ message: error.reason, location: error.location }]);
+      if (error instanceof InputError) return report(error.problems);
+      if (error instanceof TaskError) return report([{ message: error.message }]);
+      throw error;
+    }
+  }
+}
