@@ -28,4 +28,6 @@ export type { ApplyOptions, ConfigSource, PlanOptions } from './sdk/config.ts';
 export { type CallOptions, connect, type Tower } from './sdk/connect.ts';
 export type { ConnectOptions } from './sdk/options.ts';
 export { TowerModule } from './sdk/tower-module.ts';
+export { type ValidateOptions, validate } from './sdk/validate.ts';
 export type { Report } from './sync/index.ts';
+export type { Validation } from './sync/validate/index.ts';

@@ -16,8 +16,10 @@ import {
   PLAN_OPTIONS,
   type PlanOptions,
 } from './config.ts';
+import type { Validation } from '../sync/validate/index.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
 import { TowerModule } from './tower-module.ts';
+import { type ValidateOptions, validateOn } from './validate.ts';
 
 export interface CallOptions<O extends Outputs = Outputs> {
   /** Write nothing, and report what would change. The connection's `check` unless given. */
@@ -43,6 +45,8 @@ interface Connection {
   }): Promise<M>;
   /** A job's output in whole lines, from its start until it ends, however it ends. Takes a launch's result or an id. */
   output(job: Result | number): AsyncIterable<string>;
+  /** The mistakes in `controller_*` variables that need no server. It sends no request. */
+  validate(source: ConfigSource, options?: ValidateOptions): Promise<Validation>;
   /** What applying `controller_*` variables would change. It writes nothing. */
   plan(source: ConfigSource, options?: PlanOptions): Promise<Report>;
   /** Plans, and makes exactly those changes. If any fails, the error's `result` is the report. */
@@ -94,6 +98,7 @@ export async function connect<Own extends Modules = None>(
     async *output(job: Result | number): AsyncGenerator<string> {
       yield* outputOf(await runner.open({}, { check: options.check }), job);
     },
+    validate: (source, how = {}) => validateOn(runner, source, how),
     async plan(source: ConfigSource, how: PlanOptions = {}): Promise<Report> {
       refuseUnknown(how, PLAN_OPTIONS);
       return converge(runner, source, { ...how, confirm: () => false });
