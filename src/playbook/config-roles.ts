@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { append } from '../base/lists.ts';
 import { dig } from '../base/paths.ts';
+import { UNKNOWN } from '../base/unknown.ts';
 import type { Fields } from '../base/values.ts';
 import { type Catalog, type List, variableOf, variablesOf } from '../catalog/index.ts';
 import { toBoolean, toList, toText } from '../params/index.ts';
@@ -11,11 +12,13 @@ import {
   failureOf,
   inputOf,
   joinLists,
+  misspeltLists,
   planConfig,
   readFiles,
   reportOf,
   strayLists,
 } from '../sync/index.ts';
+import { validateInput } from '../sync/validate/index.ts';
 import { expand, type Variables, variable } from '../template/index.ts';
 import { type Action, type ActionContext, defineAction } from './actions/action.ts';
 import { isFolder } from './search.ts';
@@ -35,7 +38,9 @@ const ASSIGNMENTS: Readonly<Record<string, readonly string[]>> = {
 };
 
 function optional(name: string, variables: Variables): Promise<unknown> | undefined {
-  return variables.has(name) ? variable(name, variables) : undefined;
+  return variables.has(name)
+    ? variable(name, variables).then((value) => (value === UNKNOWN ? undefined : value))
+    : undefined;
 }
 
 /** The lists that the run's tags choose. Each has the tag that it has in the roles. */
@@ -63,7 +68,18 @@ async function apply(lists: readonly List[], context: ActionContext, dispatching
     ...inputOf(variables, lists, !dispatching),
     warnings: dispatching ? strayLists(variables, run.runner.catalog.lists) : [],
   };
-  const config = await configOf(input, { modules: run.options.modules, syncSources: dispatching, without });
+  const options = { modules: run.options.modules, syncSources: dispatching, without };
+  const { offline } = run.options;
+  if (offline) {
+    const misspelt = misspeltLists(variables, run.runner.catalog.lists).filter(
+      ({ path }) => !offline.isUsed?.(String(path?.[0])),
+    );
+    const { problems, warnings } = await validateInput(input, options, misspelt);
+    for (const warning of warnings) run.loader.warn(warning);
+    if (problems.length) throw new InputError(problems);
+    return {};
+  }
+  const config = await configOf(input, options);
   // A role or a tag applies only some of the lists, and an exact plan would prune all the others.
   if (config.exact)
     throw new InputError('towerkit_exact is for plan and apply. In a playbook, give items state: enforced.');
@@ -78,6 +94,7 @@ async function apply(lists: readonly List[], context: ActionContext, dispatching
 const dispatch = defineAction({
   params: {},
   choosesByTags: true,
+  configures: true,
   async run(_, context) {
     const names = ['controller', 'aap'].map((prefix) => `${prefix}_configuration_dispatcher_roles`);
     const chosen = (await Promise.all(names.map((name) => optional(name, context.variables)))).find(Boolean);
@@ -101,6 +118,7 @@ const filetreeRead = defineAction({
       vault: run.options.vault,
       resolvers: Object.keys(run.runner.options.resolvers ?? {}),
       warn: (text: string) => run.loader.warn(text),
+      unreadable: run.options.offline && ((error: InputError) => run.loader.passOver(error)),
     };
     const ansible_facts: Fields = {};
     for (const list of tagged(context)) {
@@ -131,5 +149,5 @@ export function configRole(catalog: Catalog, fullName: string): Action | undefin
   if (name === 'dispatch') return dispatch;
   if (name === 'filetree_read') return filetreeRead;
   const list = listOfRole(catalog, name);
-  return list && defineAction({ params: {}, run: (_, context) => apply([list], context, false) });
+  return list && defineAction({ params: {}, configures: true, run: (_, context) => apply([list], context, false) });
 }

@@ -12,6 +12,7 @@ import { preflight } from './preflight.ts';
 import { PlayRun } from './run/play.ts';
 import { Run } from './run/state.ts';
 import { loginSecrets } from './secrets.ts';
+import { checkLists } from './syntax-check.ts';
 import { isSelected } from './tags.ts';
 
 export { readAnsibleConfig } from './ansible-config.ts';
@@ -81,6 +82,7 @@ export async function loadPlaybook(files: readonly string[], options: PlaybookOp
       );
     }
     for (const play of plays) await preflight(play);
+    if (options.syntaxCheck) await checkLists(plays);
   });
   return { outline: () => plays.map(outlineOf), run: () => runPlays(run, plays) };
 }

@@ -19,7 +19,7 @@ const flags = {
   skip_tags: p.strings({ help: 'Leave out the tasks with these tags.' }),
   ...taskFlags,
   outputs: p.string({ help: 'Save what the `outputs` of tasks gave to this JSON file.' }),
-  syntax_check: p.boolean({ help: 'Report the mistakes in the playbook, and run nothing.' }),
+  syntax_check: p.boolean({ help: 'Report the mistakes in the playbook and its lists, and run nothing.' }),
   list_tasks: p.boolean({ help: 'List the tasks that would run, and run nothing.' }),
   force_handlers: p.boolean({ help: 'Run handlers even after a failure.' }),
   connection: p.string({ aliases: ['c'], help: 'With "local", every host stands for this machine.' }),
@@ -55,10 +55,13 @@ export const command = defineCommand({
       lists.flatMap((list) => list.match(/[^\s,]([^,]*[^\s,])?/g) ?? []);
     const printer = new PlaybookPrinter(context, given.verbose ?? 0);
     const log = (line: string): void => output.note(isUnlogged() ? '(a request, hidden by no_log)' : line, 'dim');
+    const { vault } = await context.reading();
+    vault.optional = Boolean(given.syntax_check);
     const playbook = await loadPlaybook(words.map(context.path), {
       runner: await context.runner({ batch: true }, given.verbose ? { log } : {}),
       modules: await context.modules(),
-      vault: (await context.reading()).vault,
+      vault,
+      syntaxCheck: given.syntax_check,
       report: (event) => printer.print(event),
       prompt: context.interactive ? (question, hidden) => context.prompt(question, { hidden }) : undefined,
       observer: context.observer,

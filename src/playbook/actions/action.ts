@@ -42,6 +42,8 @@ interface Traits {
   shows?: (args: Fields) => Shown;
   /** It stands for many tasks with tags of their own, so it always runs and chooses among them. */
   choosesByTags?: boolean;
+  /** It is a configuration role that applies lists. In a syntax check it validates them instead. */
+  configures?: boolean;
   /** It only controls the flow of the run, so the recap does not count it. */
   steers?: boolean;
   /** It runs other tasks, which do not take over its keywords. */

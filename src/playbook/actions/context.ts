@@ -1,3 +1,4 @@
+import type { InputError } from '../../base/errors.ts';
 import type { Fields } from '../../base/values.ts';
 import type { Observer, Runner } from '../../core/index.ts';
 import type { Variables } from '../../template/index.ts';
@@ -15,7 +16,11 @@ interface RunAccess {
   readonly env: Environment;
   readonly background: Background;
   readonly summary: Summary;
-  readonly loader: { readVariables(file: string): Fields[]; warn(message: string): void };
+  readonly loader: {
+    readVariables(file: string): Fields[];
+    passOver(error: InputError): void;
+    warn(message: string): void;
+  };
   report(event: Event): void;
   /** Gives the user's answer, or undefined if there is no terminal to ask on. */
   ask(question: string, hidden: boolean): Promise<string | undefined>;

@@ -6,6 +6,7 @@ import {
   type Problem,
   TowerError,
 } from '../../base/errors.ts';
+import { skippedVault, UnknownError } from '../../base/unknown.ts';
 import { type Fields, mapValues } from '../../base/values.ts';
 import { readYaml } from '../../base/yaml.ts';
 import { expand, TemplateError, Variables } from '../../template/index.ts';
@@ -33,6 +34,8 @@ export function problemsIn(error: unknown, location: Location): Problem[] {
 /** Reads files once, knows the actions, and gathers the mistakes in what is loaded. */
 export class Loader {
   readonly config: AnsibleConfig;
+  /** Some file of variables was not read, and may define anything. */
+  passedOver = false;
   readonly #modules: Record<string, Action>;
   readonly #files = new Map<string, unknown>();
   readonly #warned = new Set<string>();
@@ -69,8 +72,17 @@ export class Loader {
     try {
       return variableMaps(this.read(file));
     } catch (error) {
-      throw new InputError(problemsIn(error, { file }));
+      if (!(error instanceof UnknownError)) throw new InputError(problemsIn(error, { file }));
+      this.passOver(error);
+      return [];
     }
+  }
+
+  /** Lets a syntax check go on without a file of variables. A vault without a password is no mistake there. */
+  passOver(error: InputError): void {
+    this.passedOver = true;
+    if (error instanceof UnknownError) this.warn(skippedVault(error));
+    else this.report(error.problems);
   }
 
   /** To be called when a task may have written a file. */
@@ -85,7 +97,11 @@ export class Loader {
   }
 
   report(problems: readonly Problem[]): void {
-    for (const problem of problems) this.#problems.set(formatProblem(problem), problem);
+    for (const problem of problems) {
+      // A template's mistake may be found first by its line alone, and then with its option too.
+      this.#problems.delete(formatProblem({ ...problem, path: undefined }));
+      this.#problems.set(formatProblem(problem), problem);
+    }
   }
 
   /** Loads one part. If it fails, that is noted and the rest goes on. */

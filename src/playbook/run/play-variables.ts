@@ -90,9 +90,12 @@ export class PlayVariables {
     }
   }
 
-  /** Reads `vars_files`. A name that needs a variable which is not there yet is tried again before the next task. */
-  async readFiles(host: Host): Promise<void> {
-    if (this.#fromFiles.get(host)?.complete) return;
+  /**
+   * Reads `vars_files`. A name that needs a variable which is not there yet is tried again before the next task.
+   * Tells whether all have been read.
+   */
+  async readFiles(host: Host): Promise<boolean> {
+    if (this.#fromFiles.get(host)?.complete) return true;
     const { entry, location } = this.scope.play;
     const read = { maps: [] as Fields[], complete: true };
     this.#fromFiles.set(host, read);
@@ -105,6 +108,7 @@ export class PlayVariables {
         read.complete = false;
       }
     }
+    return read.complete;
   }
 
   #empty(scope: Scope, withEnvironment = true): Variables {
