@@ -1,6 +1,7 @@
 import { modules } from '../../../modules/index.ts';
 import { indexOf, pageOf } from './pages.ts';
 import { playbookSchema } from './schema.ts';
+import { variablesSchema } from './variables-schema.ts';
 
 export const PAGES = 'docs/modules';
 
@@ -10,5 +11,6 @@ export function generatedFiles(): Map<string, string> {
     [`${PAGES}/README.md`, indexOf(modules)],
     ...Object.entries(modules).map(([name, module]) => [`${PAGES}/${name}.md`, pageOf(name, module)] as const),
     ['docs/playbook.schema.json', playbookSchema(modules)],
+    ['docs/variables.schema.json', variablesSchema(modules)],
   ]);
 }

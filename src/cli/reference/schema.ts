@@ -14,7 +14,7 @@ const TYPES: Partial<Record<Kind, string[]>> = {
   map: ['object', 'string', 'null'],
 };
 
-const ref = (name: string): Fields => ({ $ref: `#/definitions/${name}` });
+export const ref = (name: string): Fields => ({ $ref: `#/definitions/${name}` });
 
 function schemaOf({ kind, choices, element, members }: Param): Fields {
   if (choices) return { anyOf: [{ enum: choices }, ref('later')] };
@@ -37,7 +37,7 @@ function moduleSchema({ summary, params }: Module): Fields {
   return { description: summary, allOf: [ref('connection')], properties, propertyNames: known };
 }
 
-/** A JSON Schema of a playbook or task list, with one line for each definition. */
+/** A JSON Schema of a playbook or task list. */
 export function playbookSchema(modules: Readonly<Record<string, Module>>): string {
   const names = Object.keys(modules);
   const spelt = names.flatMap((name) =>
@@ -58,7 +58,12 @@ export function playbookSchema(modules: Readonly<Record<string, Module>>): strin
     connection_names: { enum: [...spellingsOf(connectionParams).keys()] },
     ...Object.fromEntries(names.map((name) => [`module_${name}`, moduleSchema(modules[name] as Module)])),
   };
-  const head = { $schema: 'http://json-schema.org/draft-07/schema#', title: 'towerkit playbook', allOf: [ref('list')] };
+  return documentOf({ title: 'towerkit playbook', allOf: [ref('list')] }, definitions);
+}
+
+/** The text of a schema, with one line for each definition. */
+export function documentOf(root: Fields, definitions: Fields): string {
+  const head = { $schema: 'http://json-schema.org/draft-07/schema#', ...root };
   const lines = Object.entries(definitions).map(([name, schema]) => `"${name}":${JSON.stringify(schema)}`);
   return `${JSON.stringify(head).slice(0, -1)},"definitions":{\n${lines.join(',\n')}\n}}\n`;
 }
