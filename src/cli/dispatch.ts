@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
+import type { Fields } from '../base/values.ts';
 import type { Entry } from './command.ts';
 import { COMMANDS, everyCommand } from './commands/index.ts';
 import type { Context } from './context.ts';
@@ -32,7 +33,10 @@ async function runEntry(name: string, entry: Entry, args: readonly string[], con
   }
   const invocation = parse(command, args);
   context.flags = invocation.flags;
+  const { format } = invocation.flags as Fields;
+  if (format === 'json') context.flags.json = true;
   output.jsonOnly = Boolean(context.flags.json);
+  output.documentOnly = format === 'markdown';
   return command.run(context, invocation);
 }
 

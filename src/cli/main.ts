@@ -30,7 +30,9 @@ function report(error: unknown, { output, flags, secrets }: Context): void {
 export async function main(argv: readonly string[], io: Io): Promise<number> {
   const context = new Context(io);
   // This is looked for before the line is parsed, so that a mistake in the flags is reported as JSON too.
-  context.output.jsonOnly = argv.some((word) => /^--json(=(true|yes))?$/.test(word));
+  context.output.jsonOnly = argv.some((word, index) =>
+    /^--json(=(true|yes))?$|^--format=json$/.test(word === '--format' ? `${word}=${argv[index + 1]}` : word),
+  );
   try {
     return await dispatch(argv, context);
   } catch (error) {

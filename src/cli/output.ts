@@ -29,6 +29,8 @@ const colours = picocolors.createColors(true);
 export class Output {
   /** Standard output is kept for `json`, and lines for people go to standard error. */
   jsonOnly = false;
+  /** The same, for `document`. */
+  documentOnly = false;
   readonly #warned = new Set<string>();
   #spinner: Spinner | undefined;
 
@@ -55,6 +57,11 @@ export class Output {
   /** A result, for programs. */
   json(value: unknown): void {
     this.#write(this.io.stdout, `${printable(JSON.stringify(this.secrets.redact(value), null, 2))}\n`);
+  }
+
+  /** A result whose secrets were hidden before it was laid out. To hide them again could damage its markup. */
+  document(text: string): void {
+    this.#write(this.io.stdout, printable(text));
   }
 
   yaml(value: unknown): void {
@@ -118,7 +125,7 @@ export class Output {
   }
 
   get #results(): Sink {
-    return this.jsonOnly ? this.io.stderr : this.io.stdout;
+    return this.jsonOnly || this.documentOnly ? this.io.stderr : this.io.stdout;
   }
 
   #paint(stream: Sink, text: string, colour?: Colour): string {

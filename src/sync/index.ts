@@ -1,4 +1,5 @@
 export { applyPlan } from './apply.ts';
+export { type Commenter, commenterFor, FORMATS } from './comment.ts';
 export { type Config, type ConfigOptions, configOf } from './config.ts';
 export { refuseTooMany, takenAlong } from './deletions.ts';
 export { titleOf } from './entry.ts';

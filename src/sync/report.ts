@@ -39,6 +39,8 @@ export interface Report {
   /** What an exact plan found on the server that the files do not declare, and leaves alone. */
   undeclared: Undeclared[];
   warnings: string[];
+  /** With the format `markdown`: all of this as a comment for a pull request. */
+  markdown?: string;
 }
 
 function objectsOf(changes: readonly Change[]): Report['objects'] {
