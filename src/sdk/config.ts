@@ -3,7 +3,8 @@ import { InputError } from '../base/errors.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { Vault } from '../base/vault.ts';
 import type { Runner } from '../core/index.ts';
-import { failureOf, type Report, refuseTooMany, reportOf, writePlan } from '../sync/index.ts';
+import { decodeOptions, p } from '../params/index.ts';
+import { FORMATS, failureOf, type Report, refuseTooMany, reportOf, writePlan } from '../sync/index.ts';
 import { carryOut, makePlan, type Planned } from './planning.ts';
 
 /** Files and folders of variables, or the variables themselves, whose text is then never expanded. */
@@ -25,6 +26,8 @@ interface SharedOptions {
   /** Variables that win over those of the files. */
   extra_vars?: Fields | undefined;
   vault_password?: string | readonly string[] | undefined;
+  /** `markdown` adds the key `markdown` to the report: a comment for a pull request. */
+  format?: (typeof FORMATS)[number] | undefined;
 }
 
 export interface PlanOptions extends SharedOptions {
@@ -43,11 +46,11 @@ export interface ApplyOptions extends SharedOptions {
   undo_file?: string | undefined;
 }
 
-const SHARED = ['prune', 'exact', 'organization', 'only', 'rotate', 'max_deletes', 'extra_vars', 'vault_password'];
+const SHARED = ['prune', 'exact', 'organization', 'only', 'rotate', 'max_deletes', 'extra_vars', 'vault_password', 'format'];
 export const PLAN_OPTIONS = [...SHARED, 'out', 'no_secrets'];
 export const APPLY_OPTIONS = [...SHARED, 'confirm', 'plan', 'undo_file'];
 
-async function planned(runner: Runner, source: ConfigSource, options: PlanOptions & ApplyOptions): Promise<Planned> {
+function planned(runner: Runner, source: ConfigSource, options: PlanOptions & ApplyOptions): Promise<Planned> {
   const { extra_vars = {}, vault_password = [], no_secrets, only, rotate } = options;
   const { cwd, resolvers = {} } = runner.options;
   const paths: unknown[] = isMap(source) ? [] : [source].flat();
@@ -55,16 +58,15 @@ async function planned(runner: Runner, source: ConfigSource, options: PlanOption
   const warnings: string[] = [];
   const vault = new Vault([vault_password].flat(), runner.secrets);
   const given = { ...(isMap(source) && source), ...extra_vars };
-  const made = await makePlan(runner, {
-    ...{ paths, no_secrets, saved: options.plan, extra_vars: Object.keys(given) },
+  const { format } = decodeOptions({ format: p.choice(FORMATS, { help: '' }) }, { format: options.format });
+  return makePlan(runner, {
+    ...{ paths, format, warnings, no_secrets, saved: options.plan, extra_vars: Object.keys(given) },
     // One text is one selector, although a name may hold a comma.
     flags: { ...options, only: only && [only].flat(), rotate: rotate && [rotate].flat() },
     locate: (path) => resolve(cwd, path),
     reading: { vault, resolvers: Object.keys(resolvers), warn: (message) => warnings.push(message) },
     top: (below) => below.withData(given),
   });
-  made.plan.warnings = [...new Set([...made.plan.warnings, ...warnings])];
-  return { ...made, report: reportOf(made.plan) };
 }
 
 /** Plans, and applies if `confirm` agrees. An apply that does not finish throws, with its report as the `result`. */
@@ -82,6 +84,7 @@ export async function converge(
   if (report.changed ? confirm && (await confirm(report)) !== true : undo_file === undefined) return report;
   const done = await carryOut(runner, made, undo_file && resolve(cwd, undo_file));
   const failure = failureOf(done);
-  if (failure) throw failure;
-  return reportOf(done);
+  const result = made.commented(reportOf(done), true);
+  if (failure) throw Object.assign(failure, { result: { ...result } });
+  return result;
 }

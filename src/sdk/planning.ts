@@ -7,6 +7,8 @@ import { checkOptions } from '../params/index.ts';
 import {
   applyPlan,
   type Config,
+  commenterFor,
+  type FORMATS,
   PLAN_FLAGS,
   type Plan,
   type PlanFlags,
@@ -36,6 +38,9 @@ export interface PlanRequest extends RunOptions {
   /** Holds the plan's flags, among others. */
   flags: Fields;
   no_secrets?: boolean | undefined;
+  format?: (typeof FORMATS)[number] | undefined;
+  /** Collects what `reading` warns of, for the report. */
+  warnings?: readonly string[];
   /** A saved plan, which the new one has to equal. */
   saved?: string | undefined;
 }
@@ -45,6 +50,8 @@ export interface Planned {
   plan: Plan;
   report: Report;
   recipe: Recipe;
+  /** Adds the comment for a pull request to the plan's report or to that of its apply, if one was asked for. */
+  commented: Awaited<ReturnType<typeof commenterFor>>;
 }
 
 function planFlagsIn(given: Fields): PlanFlags {
@@ -73,7 +80,10 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   }
   const plan = await planConfig(runner, config, { ...flags, no_secrets, onProgress });
   if (saved) refuseStale(saved, plan, extra_vars);
-  return { config, plan, report: reportOf(plan), recipe: { server: plan.server, paths, flags, extra_vars } };
+  plan.warnings = [...new Set([...plan.warnings, ...(request.warnings ?? [])])];
+  const commented = await commenterFor(plan, request.format);
+  const recipe = { server: plan.server, paths, flags, extra_vars };
+  return { config, plan, report: commented(reportOf(plan)), recipe, commented };
 }
 
 /** Carries out a plan. With `undoFile`, it first writes the file that takes the plan back. */

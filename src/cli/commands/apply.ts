@@ -5,7 +5,7 @@ import {
   describeUnfinished,
   failureOf,
   type Report,
-  refuseTooMany,
+ 
   reportOf,
   titleOf,
   verbOf,
@@ -14,7 +14,7 @@ import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
 import { taskFlags } from '../flags.ts';
-import { conclude, planFlags, printPlan, readPlan } from './plan.ts';
+import { checkDeletions, conclude, planFlags, printPlan, readPlan } from './plan.ts';
 
 async function confirm(context: Context): Promise<void> {
   if (!context.interactive) throw new InputError('Nothing was changed: there is no terminal to ask at. Give --yes.');
@@ -58,12 +58,12 @@ export const command = defineCommand({
   async run(context, { words, flags }): Promise<number> {
     const { output, io } = context;
     if (!words.length && flags.plan === undefined) throw new InputError('PATH is missing.');
-    const { runner, ...made } = await readPlan(context, { paths: words, flags, saved: flags.plan });
+    const { runner, ...made } = await readPlan(context, { paths: words, flags, format: flags.format, saved: flags.plan });
     const planned = made.report;
     const writing = planned.changed && !flags.check;
     const asking = writing && !flags.yes && flags.plan === undefined;
     if (!flags.json || asking) printPlan(context, planned);
-    refuseTooMany(planned, made.recipe.flags.max_deletes);
+    checkDeletions(context, made);
     const undoFile = flags.check || flags.undo_file === undefined ? undefined : context.path(flags.undo_file);
     // With nothing to change the undo file is written all the same, so that an older one is not taken for it.
     if (!writing && undoFile === undefined) {
@@ -87,7 +87,7 @@ export const command = defineCommand({
     );
     if (failure) printUnfinished(context, report, launched);
     if (failure && undoFile) output.line(`To take back what was done, apply ${flags.undo_file}.`);
-    conclude(context, report, failure && { failed: true, msg: failure.message });
+    conclude(context, made.commented(report, true), failure && { failed: true, msg: failure.message });
     return failure ? exitCodeOf(failure) : EXIT.ok;
   },
 });

@@ -1,7 +1,7 @@
 import type { Runner } from '../../core/index.ts';
 import { p } from '../../params/index.ts';
 import { makePlan, type Planned, type PlanRequest } from '../../sdk/planning.ts';
-import { PLAN_FLAGS, type Report, refuseTooMany, takenAlong, writePlan } from '../../sync/index.ts';
+import { FORMATS, PLAN_FLAGS, type Report, refuseTooMany, takenAlong, writePlan } from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -10,6 +10,7 @@ import { inputFlags, serverFlags, variableFlags } from '../flags.ts';
 export const planFlags = {
   ...PLAN_FLAGS,
   diff: p.boolean({ aliases: ['D'], help: 'Accepted for habit: a plan always shows each field.' }),
+  format: p.choice(FORMATS, { help: 'How to print the result. markdown is a comment for a pull request.' }),
   ...variableFlags,
   ...inputFlags,
   ...serverFlags,
@@ -18,7 +19,7 @@ export const planFlags = {
 /** Reads the files and plans them, with progress and warnings. */
 export async function readPlan(
   context: Context,
-  request: Pick<PlanRequest, 'paths' | 'flags' | 'no_secrets' | 'saved'>,
+  request: Pick<PlanRequest, 'paths' | 'flags' | 'format' | 'no_secrets' | 'saved'>,
 ): Promise<Planned & { runner: Runner }> {
   const { output } = context;
   const [reading, extraVars, runner] = [await context.reading(), await context.extraVars(), await context.runner()];
@@ -59,9 +60,20 @@ export function printPlan({ output }: Context, report: Report): void {
   output.line(`\nPlan: ${counts}.${taken ? ` The deletions take ${taken} more along.` : ''}${rest}`, 'bold');
 }
 
+/** Throws if the plan deletes too much. A comment is printed all the same, since it shows what that is. */
+export function checkDeletions({ output }: Context, { report, recipe }: Planned): void {
+  try {
+    refuseTooMany(report, recipe.flags.max_deletes);
+  } catch (error) {
+    if (report.markdown) output.document(report.markdown);
+    throw error;
+  }
+}
+
 /** Ends a command with its report, for programs or as a recap. */
 export function conclude({ output }: Context, report: Report, more: object = {}): void {
   if (output.jsonOnly) output.json({ ...report, ...more });
+  else if (report.markdown) output.document(report.markdown);
   output.recap(report.counts);
 }
 
@@ -81,9 +93,11 @@ export const command = defineCommand({
     ['config/ --no-secrets --out plan.json', 'Save a plan for review'],
   ],
   async run(context, { words, flags }): Promise<number> {
-    const { plan, report, recipe } = await readPlan(context, { paths: words, flags, no_secrets: flags.no_secrets });
+    const { format, no_secrets } = flags;
+    const made = await readPlan(context, { paths: words, flags, format, no_secrets });
+    const { plan, report, recipe } = made;
     if (!flags.json) printPlan(context, report);
-    refuseTooMany(report, flags.max_deletes);
+    checkDeletions(context, made);
     if (flags.out !== undefined) writePlan(context.path(flags.out), plan, recipe);
     conclude(context, report);
     return flags.detailed_exitcode && (report.changed || report.undeclared.length) ? EXIT.drift : EXIT.ok;
