@@ -109,7 +109,7 @@ function straysAmong(
     if (!ours && !hint && !/^(ah|hub|eda|gateway)_/.test(name)) return [];
     const meant = lists.find(({ role }) => name.endsWith(`_${role}`) && ours);
     const message = `is not a list that towerkit applies.${meant ? ` Did you mean "${variablesOf(meant)[0]}"?` : hint}`;
-    const problem = { location: locate(holder, name) ?? locate(holder[name]), path: [name], message };
+    const problem = { location: locate(holder[name]), path: [name], message };
     const slip = meant || hint ? problem : undefined;
     return [{ name, warning: formatProblem(problem), ours: !/^(ah|hub|eda)_/.test(name), slip }];
   });

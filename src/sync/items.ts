@@ -1,4 +1,5 @@
 import { dig } from '../base/paths.ts';
+import { UNKNOWN } from '../base/unknown.ts';
 import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } from '../base/values.ts';
 import { Unsafe } from '../base/yaml.ts';
 import type { ListDeclaration } from '../catalog/index.ts';
@@ -32,6 +33,7 @@ const RELATED = [...EDGES, 'credentials', 'labels', 'instance_groups'];
 
 function joinText(value: unknown, name: string): unknown {
   const joinable = COMMA_SEPARATED.includes(name) && Array.isArray(value);
+  if (joinable && value.includes(UNKNOWN)) return UNKNOWN;
   return joinable && value.every((member) => typeof member !== 'object') ? value.join(',') : value;
 }
 
