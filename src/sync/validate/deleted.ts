@@ -39,7 +39,7 @@ class Objects {
     if (!kind) return args.lookup_organization;
     if (kind.endpoint === 'organizations') return args.name;
     const field = kind.organizationFrom ?? holderOf(kind)?.field ?? '';
-    const [holder, another] = this.named(kind.references[field], nameIn(args[field]));
+    const [holder, another] = this.named(kind.references[field], nameIn(args[field])).filter((one) => !isAbsent(one));
     const inherited = holder && !another && holder.kind !== kind ? this.homeOf(holder) : undefined;
     return args.organization ?? dig(args[field], 'organization') ?? inherited;
   }

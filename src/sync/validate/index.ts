@@ -21,8 +21,8 @@ export interface Validation {
   warnings: string[];
 }
 
-/** A plan only warns of an unknown key in a node, since it may belong to another tool. A near miss hardly does. */
-const isSlip = ({ message }: Problem): boolean => message.startsWith('unknown option. Did you mean');
+/** A plan only warns of an unknown key in a node. It has no effect on any server, though, and may be a misspelt edge. */
+const isSlip = ({ message }: Problem): boolean => message.startsWith('unknown option.');
 
 function inOrder(problems: readonly Problem[]): Problem[] {
   const distinct = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
