@@ -3,7 +3,10 @@ import { cycleIn, type Graph } from './edges.ts';
 import { EDGES } from './nodes.ts';
 
 /** Finds what is wrong with a workflow's nodes and edges, whichever nodes the server has already. */
-export function verifyNodes({ workflow_nodes, destroy_current_nodes }: Fields, { problems, warnings }: Place): void {
+export function verifyNodes(
+  { workflow_nodes, destroy_current_nodes, state }: Fields,
+  { problems, warnings }: Place,
+): void {
   const nodes: unknown[] = Array.isArray(workflow_nodes) ? workflow_nodes : [];
   const states = new Map<string, unknown>();
   const named = [...nodes.entries()].flatMap(([index, node]) =>
@@ -30,7 +33,8 @@ export function verifyNodes({ workflow_nodes, destroy_current_nodes }: Fields, {
         if (states.get(child) === 'absent') lead(problems, ', which is deleted.');
         else if (!states.has(child) && named.length === nodes.length) {
           const hint = didYouMean(child, states.keys());
-          if (destroy_current_nodes === true) lead(problems, `, which is not a node of the workflow.${hint}`);
+          if (destroy_current_nodes === true || state === 'enforced')
+            lead(problems, `, which is not a node of the workflow.${hint}`);
           else lead(warnings, `, which is not declared, and so must be on the server already.${hint}`);
         }
         if ((kinds.get(child) ?? edge) !== edge) lead(problems, ' by two kinds of edge.');

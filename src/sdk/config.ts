@@ -46,7 +46,17 @@ export interface ApplyOptions extends SharedOptions {
   undo_file?: string | undefined;
 }
 
-const SHARED = ['prune', 'exact', 'organization', 'only', 'rotate', 'max_deletes', 'extra_vars', 'vault_password', 'format'];
+const SHARED = [
+  'prune',
+  'exact',
+  'organization',
+  'only',
+  'rotate',
+  'max_deletes',
+  'extra_vars',
+  'vault_password',
+  'format',
+];
 export const PLAN_OPTIONS = [...SHARED, 'out', 'no_secrets'];
 export const APPLY_OPTIONS = [...SHARED, 'confirm', 'plan', 'undo_file'];
 

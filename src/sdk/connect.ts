@@ -8,6 +8,7 @@ import { type Dump, type DumpOptions, dump } from '../estate/dump/index.ts';
 import { jobOutput } from '../jobs/index.ts';
 import { type Input, toInteger } from '../params/index.ts';
 import type { Report } from '../sync/index.ts';
+import type { Validation } from '../sync/validate/index.ts';
 import {
   APPLY_OPTIONS,
   type ApplyOptions,
@@ -16,7 +17,6 @@ import {
   PLAN_OPTIONS,
   type PlanOptions,
 } from './config.ts';
-import type { Validation } from '../sync/validate/index.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
 import { TowerModule } from './tower-module.ts';
 import { type ValidateOptions, validateOn } from './validate.ts';

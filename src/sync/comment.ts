@@ -1,5 +1,5 @@
-import { markdownOf } from './markdown.ts';
-import type { WorkflowGraph } from './markdown-graph.ts';
+import type { WorkflowGraph } from './markdown/graph.ts';
+import { markdownOf } from './markdown/index.ts';
 import type { Plan } from './plan.ts';
 import type { Report } from './report.ts';
 import { graphsOf } from './workflow-graphs.ts';

@@ -3,7 +3,7 @@ import { dig } from '../base/paths.ts';
 import { toJson } from '../base/values.ts';
 import { titleOfTarget } from '../catalog/index.ts';
 import type { View } from '../read/index.ts';
-import type { WorkflowGraph } from './markdown-graph.ts';
+import type { WorkflowGraph } from './markdown/graph.ts';
 import type { Plan } from './plan.ts';
 
 const [WORKFLOWS, NODES] = ['workflow_job_templates', 'workflow_job_template_nodes'];

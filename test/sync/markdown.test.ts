@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { markdownOf } from '../../src/sync/markdown.ts';
+import { markdownOf } from '../../src/sync/markdown/index.ts';
 import { useCli } from '../support/cli.ts';
 import { smallEstate, syncOn } from './harness.ts';
 

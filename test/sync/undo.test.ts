@@ -52,12 +52,14 @@ test.each([
 controller_hosts: [{name: '42', ${PRODUCTION}, variables: {db_password: hush}}]`,
   ],
   [
-    'a new organization with its contents',
+    'a new organization with its contents, and a template that moves there',
     `controller_organizations: [{name: Lab}]
 controller_user_accounts: [{user: bob, password: hush-Passw0rd, organization: Lab}]
 controller_credentials: [{name: Own, user: bob, credential_type: Machine}]
 controller_projects: [{name: Site, organization: Lab, scm_type: git, scm_url: 'https://github.com/ansible/ansible-tower-samples'}]
-controller_templates: [{name: Site, project: {name: Site, organization: Lab}, playbook: hello_world.yml, ask_inventory_on_launch: true}]
+controller_templates:
+  - {name: New, project: {name: Site, organization: Lab}, playbook: hello_world.yml, ask_inventory_on_launch: true}
+  - {name: Site, project: {name: Site, organization: Lab}}
 controller_roles: [{user: dump-ann, organization: Lab, role: admin}, {user: dump.ann, organization: Default, role: read}]`,
   ],
 ])('an undo file takes back %s', async (_, yaml) => {

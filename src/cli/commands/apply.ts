@@ -1,15 +1,7 @@
 import { InputError } from '../../base/errors.ts';
 import { p } from '../../params/index.ts';
 import { carryOut } from '../../sdk/planning.ts';
-import {
-  describeUnfinished,
-  failureOf,
-  type Report,
- 
-  reportOf,
-  titleOf,
-  verbOf,
-} from '../../sync/index.ts';
+import { describeUnfinished, failureOf, type Report, reportOf, titleOf, verbOf } from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
@@ -58,7 +50,12 @@ export const command = defineCommand({
   async run(context, { words, flags }): Promise<number> {
     const { output, io } = context;
     if (!words.length && flags.plan === undefined) throw new InputError('PATH is missing.');
-    const { runner, ...made } = await readPlan(context, { paths: words, flags, format: flags.format, saved: flags.plan });
+    const { runner, ...made } = await readPlan(context, {
+      paths: words,
+      flags,
+      format: flags.format,
+      saved: flags.plan,
+    });
     const planned = made.report;
     const writing = planned.changed && !flags.check;
     const asking = writing && !flags.yes && flags.plan === undefined;

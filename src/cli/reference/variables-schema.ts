@@ -92,7 +92,7 @@ function itemParams(modules: Modules, { module: name, renames = {}, defaults = {
   const module = modules[name] as Module;
   const params = mapValues(module.params, (param, option): Param => {
     const renamed = Object.keys(filterValues(renames, (target) => target === option));
-    const choices = option === 'state' && module.resource ? [...(param.choices ?? []), 'enforced'] : param.choices;
+    const choices = option === 'state' ? [...new Set([...(param.choices ?? []), 'enforced'])] : param.choices;
     return {
       ...param,
       choices,

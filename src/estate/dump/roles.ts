@@ -3,17 +3,16 @@ import { roleOptionOf } from '../../catalog/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { compareText, inOrder, refTo } from './names.ts';
 
-/** Picks among the grants. */
-type Keep = (grantee: EstateObject, resource: EstateObject) => boolean;
+/** Picks among the grants. `owns` marks the one that a credential's owner gets with the credential itself. */
+type Keep = (grantee: EstateObject, resource: EstateObject, owns: boolean) => boolean;
 
 /** One item for each role that a user or team has, with everything that the role is on. */
 async function itemsOf(estate: Estate, grantee: EstateObject, keep: Keep): Promise<Fields[]> {
   const grants: { role: string; resource: EstateObject }[] = [];
   for (const { role, resource } of await grantee.grants()) {
-    if (!role || !resource || !estate.covers(resource) || !keep(grantee, resource)) continue;
-    // The owner of a credential gets this role with the credential itself.
+    if (!role || !resource || !estate.covers(resource)) continue;
     const owner = role === 'admin' && grantee.kind.type === 'user' && (await resource.owner());
-    if (!owner || owner.row.id !== grantee.row.id) grants.push({ role, resource });
+    if (keep(grantee, resource, Boolean(owner && owner.row.id === grantee.row.id))) grants.push({ role, resource });
   }
   const grantees = grantee.kind.endpoint;
   const items: Fields[] = [];
@@ -38,7 +37,7 @@ async function itemsOf(estate: Estate, grantee: EstateObject, keep: Keep): Promi
 }
 
 /** The grants on the estate's objects, as items of the role module's list. */
-export async function rolesOf(estate: Estate, keep: Keep = () => true): Promise<Fields[]> {
+export async function rolesOf(estate: Estate, keep: Keep = (_, __, owns) => !owns): Promise<Fields[]> {
   const lists = await Promise.all(['users', 'teams'].map(async (list) => inOrder(estate, await estate.anywhere(list))));
   return (await Promise.all(lists.flat().map((grantee) => itemsOf(estate, grantee, keep)))).flat();
 }

@@ -26,6 +26,10 @@ export function may({ store, user }: Pick<Call, 'store' | 'user'>, role: string,
   const { roles, owner } = store.model(row.table);
   if (row.table === 'tokens') return row.user === user.id;
   if (!roles && !owner) return reading;
+  // Whoever runs or audits an organization sees all teams, so as to grant them roles.
+  const oversees = (): boolean =>
+    store.all('organizations').some((one) => holds(store, user, one, ['admin', 'auditor']));
+  if (reading && row.table === 'teams' && oversees()) return true;
   if (holds(store, user, row, reading ? (roles ?? []) : ['admin', role])) return true;
   const above = store.follow(row, owner ?? 'organization');
   if (above?.table !== 'organizations') return !!above && may({ store, user }, role, above);

@@ -115,8 +115,9 @@ async function undoOf(plan: Plan, estate: Estate, server: TowerModule, touched: 
   if (touched.losesImported) undo.limits.add('the hosts and groups that inventory sources made; sync those again');
 
   const isGone = ({ row }: { row: Item }): boolean => touched.gone.has(idOf(row));
-  if (touched.gone.size)
-    undo.add(catalog.listOf('role'), await rolesOf(estate, (grantee, resource) => isGone(grantee) || isGone(resource)));
+  const ends = (grantee: { row: Item }, resource: { row: Item }, owns: boolean): boolean =>
+    isGone(resource) ? !owns : isGone(grantee);
+  if (touched.gone.size) undo.add(catalog.listOf('role'), await rolesOf(estate, ends));
   const singleton = catalog.kind('settings').singleton ?? '';
   undo.add(catalog.listOf('settings'), await settingsBefore(estate, server, updates.get(singleton) ?? []));
 

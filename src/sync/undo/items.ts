@@ -1,4 +1,5 @@
 import { isPending } from '../../base/items.ts';
+import { dig } from '../../base/paths.ts';
 import { type Fields, isEmpty, isMap, withoutUndefined } from '../../base/values.ts';
 import { fateOf, holderOf, type Kind, roleOptionOf, type Target } from '../../catalog/index.ts';
 import { type Declaration, fieldOf } from '../../core/index.ts';
@@ -87,5 +88,9 @@ export async function restorationOf(
         item[name] = { ...clearing(before[field], after[field]), ...(item[name] as Fields) };
       else if (/^(map|string)$/.test(param.kind) && !param.secret && !param.nullable) item[name] ??= defaultOf(param);
     }
-  return { ...renaming, ...item, ...renaming, state: 'enforced' };
+  // A template follows its project to another organization. Only its id finds it both before and after that.
+  const homes = updates.map(({ after }) => dig(after, object.kind.organizationFrom ?? '', 'key', 'organization', 'id'));
+  if (homes.some((home) => home !== undefined && home !== object.organization))
+    Object.assign(renaming, { [naming]: object.row.id, [`new_${naming}`]: item[naming], organization: undefined });
+  return withoutUndefined({ ...renaming, ...item, ...renaming, state: 'enforced' });
 }

@@ -1,9 +1,9 @@
-import { formatLocation, type Location } from '../base/errors.ts';
-import type { Change } from '../diff/index.ts';
-import { renderChanges } from '../diff/render.ts';
-import { clipped, code, fenced, fit, folded, oneLine, type Section } from './markdown-blocks.ts';
-import { mermaidOf, type WorkflowGraph } from './markdown-graph.ts';
-import { describeUnfinished, type Report } from './report.ts';
+import { formatLocation, type Location } from '../../base/errors.ts';
+import type { Change } from '../../diff/index.ts';
+import { renderChanges } from '../../diff/render.ts';
+import { describeUnfinished, type Report } from '../report.ts';
+import { clipped, code, fenced, fit, folded, oneLine, type Section } from './blocks.ts';
+import { mermaidOf, type WorkflowGraph } from './graph.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 65_000;
@@ -11,12 +11,10 @@ const MAX_LENGTH = 65_000;
 /** In a comment that is too long, one huge value or object must not push out all the others. */
 const [MAX_LINE, MAX_LINES] = [300, 40];
 
-type Reviewed = Report & { undeclared?: readonly { item: string; msg: string }[] | undefined };
-
 const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
 
-function headOf(report: Reviewed, applied: boolean): string {
-  const { changed, changes, objects, failures, skips, unchecked, undeclared = [], warnings } = report;
+function headOf(report: Report, applied: boolean): string {
+  const { changed, changes, objects, failures, skips, unchecked, undeclared, warnings } = report;
   const words = applied ? ['created', 'updated', 'deleted', 'run'] : ['to create', 'to update', 'to delete', 'to run'];
   const counts = [objects.create, objects.update, objects.delete, ...(objects.run ? [objects.run] : [])];
   const unfinished = failures.length + skips.length > 0;
@@ -57,8 +55,8 @@ function shortened(lines: readonly string[]): string[] {
   return [...lines.slice(0, MAX_LINES).map((line) => clipped(line, MAX_LINE)), ...rest];
 }
 
-function sectionsOf(report: Reviewed, graphs: readonly WorkflowGraph[], short: boolean): [Section, ...Section[]] {
-  const { changes, failures, skips, unchecked, undeclared = [], warnings } = report;
+function sectionsOf(report: Report, graphs: readonly WorkflowGraph[], short: boolean): [Section, ...Section[]] {
+  const { changes, failures, skips, unchecked, undeclared, warnings } = report;
   const section = (title: string, objects: string[][], language: string, open = false): Section => ({
     entries: objects.map((lines) => (short ? shortened(lines) : lines).map(oneLine).join('\n')),
     wrap(entries): string {
@@ -96,7 +94,7 @@ function noticeOf(missing: number): string {
 }
 
 /** A report as a comment for a pull request. The secrets in the report and the graphs must be hidden already. */
-export function markdownOf(report: Reviewed, graphs: readonly WorkflowGraph[], applied = false): string {
+export function markdownOf(report: Report, graphs: readonly WorkflowGraph[], applied = false): string {
   const head = headOf(report, applied);
   const whole = `${(head + fit(sectionsOf(report, graphs, false), Infinity).text).trimEnd()}\n`;
   if (whole.length <= MAX_LENGTH) return whole;

@@ -1,5 +1,5 @@
 // Names and values reach a comment only through this file. Inside code, a forge links and expands nothing.
-import { printable } from '../base/terminal.ts';
+import { printable } from '../../base/terminal.ts';
 
 /** A part of a comment that can be shortened by leaving out its last entries. */
 export interface Section {

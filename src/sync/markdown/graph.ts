@@ -1,4 +1,4 @@
-import { clipped, fenced, oneLine } from './markdown-blocks.ts';
+import { clipped, fenced, oneLine } from './blocks.ts';
 
 export type Mark = 'added' | 'removed' | 'changed';
 
