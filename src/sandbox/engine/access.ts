@@ -25,6 +25,9 @@ export function may({ store, user }: Pick<Call, 'store' | 'user'>, role: string,
   if (user.is_superuser || row === user || (reading && user.is_system_auditor)) return true;
   const { roles, owner } = store.model(row.table);
   if (row.table === 'tokens') return row.user === user.id;
+  // An assignment is seen and removed by those who may do so with its object.
+  if (row.role_definition)
+    return (reading && row.user === user.id) || (!!row.resource && may({ store, user }, role, row.resource as Row));
   if (!roles && !owner) return reading;
   // Whoever runs or audits an organization sees all teams, so as to grant them roles.
   const oversees = (): boolean =>
@@ -40,6 +43,8 @@ export function may({ store, user }: Pick<Call, 'store' | 'user'>, role: string,
 export function mayCreate(call: Call, table: string): boolean {
   const { store, user, body } = call;
   if (user.is_superuser || table === 'tokens' || (table === 'credentials' && body.user === user.id)) return true;
+  // The assignment's own handler checks the right to its object.
+  if (table.endsWith('_assignments')) return true;
   const draft = { ...body, id: 0, table };
   const project = store.follow(draft, 'project');
   return may(call, 'admin', project ? { ...draft, organization: project.organization } : draft);

@@ -29,6 +29,7 @@ import { created } from '../engine/views.ts';
 import { create } from '../engine/writes.ts';
 import { INSTANCE_GROUPS, kindOf, notifiers } from './attachments.ts';
 import { deleteLater } from './inventories.ts';
+import { assignAuditor } from './role-definitions.ts';
 import { GRANTED_ROLES, holdersOf, resourcesOf } from './roles.ts';
 
 const HIDDEN = '************';
@@ -132,6 +133,7 @@ export const ACCOUNTS: Models = {
       ...each('tokens personal_tokens', children('tokens', 'user')),
     },
     check: checkUser,
+    saved: assignAuditor,
   },
   teams: {
     type: 'team',

@@ -1,9 +1,10 @@
 import { type Fields, isEmpty } from '../../base/values.ts';
-import { ORGANIZATION_ADMINS } from '../engine/access.ts';
+import { may, ORGANIZATION_ADMINS } from '../engine/access.ts';
 import { decode, mustBeList, toInteger } from '../engine/decode.ts';
 import { children } from '../engine/relations.ts';
-import { invalid, ok, refuse } from '../engine/replies.ts';
+import { forbid, invalid, ok, refuse } from '../engine/replies.ts';
 import {
+  type Call,
   column,
   each,
   fixed,
@@ -82,23 +83,38 @@ export function managedDefinitions(store: Store): Fields[] {
   ];
 }
 
-/** The definition that stands for an old-style role. AWX makes one on first use where no managed one fits. */
+/** What the old-style roles allow beyond viewing their own object, where no managed definition allows the same. */
+const COMPAT: Record<string, Record<string, string[]>> = {
+  'Inventory Adhoc': { inventories: ['adhoc', 'use'] },
+  'Organization Approval': { workflow_job_templates: ['approve', 'view'] },
+  'Organization Execute': { job_templates: ['execute', 'view'], workflow_job_templates: ['execute', 'view'] },
+};
+
+/**
+ * The definition that stands for an old-style role. Where no managed one fits, AWX takes the oldest that has the same
+ * permissions, even a custom one, and makes one on first use if there is none.
+ */
 export function definitionFor(store: Store, role: Row): Row {
   const { table } = role.resource as Row;
   const action = String(role.role_field).replace(/_role$/, '');
   const administered = TABLES.find((other) => ORGANIZATION_ADMINS[other] === action);
   const title = administered ? `${modelName(store, administered)} Admin` : titleOf(ROLE_ACTIONS[action] ?? action);
-  const name = `${modelName(store, table)} ${title}`;
-  const compat = { name: `${modelName(store, table)} ${titleOf(action)} Compat` };
-  // The old ad hoc role includes use, which the managed definition does not.
-  const extra = action === 'adhoc' ? ['adhoc', 'use'] : [];
+  const compat = `${modelName(store, table)} ${titleOf(action)}`;
+  const managed = store.find('role_definitions', { name: `${modelName(store, table)} ${title}`, managed: true });
+  if (managed && !COMPAT[compat]) return managed;
+  const extra = Object.entries(COMPAT[compat] ?? {}).flatMap(([of, actions]) => permissionsOn(store, of, actions));
+  const permissions = [...extra, contentType(store, table, 'view')].sort();
   return (
-    (extra.length ? undefined : store.find('role_definitions', { name, managed: true })) ??
-    store.find('role_definitions', compat) ??
+    store
+      .all('role_definitions')
+      .find((row) => (row.permissions as string[]).toSorted().join() === permissions.join()) ??
     insert(store, 'role_definitions', {
-      ...compat,
+      name: `${compat} Compat`,
+      description: `Stands for the older ${action} role.`,
       content_type: contentType(store, table),
-      permissions: permissionsOn(store, table, [...extra, 'view']),
+      permissions,
+      // No user may make a definition on teams, so AWX marks its own as managed.
+      managed: table === 'teams',
     })
   );
 }
@@ -113,6 +129,28 @@ export function assign(store: Store, definition: Row, holder: Row, resource: Row
     created_by: by.id,
   };
   return store.find(table, key) ?? insert(store, table, { ...key, ...values });
+}
+
+const systemAuditor = (store: Store): Row => store.find('role_definitions', { name: 'System Auditor' }) as Row;
+
+/** A user's `is_system_auditor` is only another view of one system-wide assignment. */
+export function assignAuditor({ store, user: by }: Call, user: Row): void {
+  const role_definition = systemAuditor(store);
+  const held = store.find('role_user_assignments', { role_definition: role_definition.id, user: user.id });
+  if (user.is_system_auditor) assign(store, role_definition, user, null, by);
+  else if (held) store.delete(held);
+}
+
+function checkAssignment(store: Store, { permissions }: Row, holder: Row, resource: Row | null): void {
+  const isTeam = holder.table === 'teams';
+  if (isTeam && !resource) refuse(['A team cannot have a system-wide role.']);
+  if (isTeam && (permissions as string[]).includes('shared.member_organization'))
+    refuse(['A team cannot be a member of an organization.']);
+  const organization = resource ? store.follow(resource, 'organization') : undefined;
+  if (resource?.table === 'execution_environments' && !organization)
+    invalid('object_id', 'An execution environment that is in no organization takes no roles.');
+  if (resource?.table === 'credentials' && isTeam && holder.organization !== organization?.id)
+    refuse({ detail: `A credential's roles can be granted only within its organization.` });
 }
 
 const tableOf = (store: Store, content_type: unknown): string | undefined =>
@@ -144,7 +182,18 @@ function assignments(type: string): Model {
       const resource = table ? store.get(table, toInteger(values.object_id)) : null;
       if (resource === undefined) invalid('object_id', `Must be an id in ${table}.`);
       if (!table && values.object_id) invalid('object_id', 'A system-wide role takes no object.');
-      return created(call, assign(store, definition, store.get(`${type}s`, values[type]) as Row, resource, call.user));
+      if (!(resource ? may(call, 'admin', resource) : call.user.is_superuser)) forbid();
+      const holder = store.get(`${type}s`, values[type]) as Row;
+      checkAssignment(store, definition, holder, resource);
+      if (definition === systemAuditor(store)) store.update(holder, { is_system_auditor: true });
+      // AWX does not mirror an assignment as an old-style role, nor does its deletion end one.
+      return created(call, assign(store, definition, holder, resource, call.user));
+    },
+    delete({ store }, row) {
+      if (row.role_definition === systemAuditor(store).id)
+        store.update(store.get('users', row.user) as Row, { is_system_auditor: false });
+      remove(store, row);
+      return ok(undefined, 204);
     },
   };
 }
@@ -155,10 +204,12 @@ function checkPermissions(store: Store, { permissions, content_type }: Fields): 
   const unknown = sent.flatMap((name, at) => (known.includes(name) ? [] : [[at, [`${name} is not a permission.`]]]));
   if (!isEmpty(unknown)) refuse({ permissions: Object.fromEntries(unknown) });
   const scope = tableOf(store, content_type);
+  if (!scope) invalid('content_type', 'A custom role cannot be system-wide.');
+  if (sent.some((name) => name.endsWith('_team'))) invalid('__all__', 'A custom role cannot allow anything on teams.');
   for (const table of TABLES) {
     const used = permissionsOn(store, table).filter((name) => sent.includes(name));
     const view = contentType(store, table, 'view');
-    if (used.length && scope && scope !== 'organizations' && scope !== table) {
+    if (used.length && scope !== 'organizations' && scope !== table) {
       invalid('permissions', `${used.join(', ')} cannot be given on ${content_type}.`);
     }
     if (used.some((name) => !name.includes('.add_')) && known.includes(view) && !used.includes(view)) {
