@@ -2,7 +2,7 @@ import { NAME_KEYS } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own, trimmed } from '../base/values.ts';
-import { type Catalog, endpointsOf, holderOf } from '../catalog/index.ts';
+import { type Catalog, endpointsOf, holderOf, isAssignable } from '../catalog/index.ts';
 import type { Need } from '../diff/index.ts';
 import { mentionsOf } from '../params/index.ts';
 import type { Declaration } from './declaration.ts';
@@ -83,7 +83,11 @@ function soughtIn(catalog: Catalog, { module, args }: Declared, option: string):
   const named = mentionsOf(params, { [option]: value }).flatMap(({ endpoint, ref }) =>
     soughtBy(catalog, endpoint, ref, args),
   );
-  return [...named, ...computed];
+  const kinds = params[option]?.assigned ? catalog.kinds.filter(isAssignable) : [];
+  const assigned = kinds.flatMap(({ endpoint }) =>
+    [value ?? []].flat().flatMap((ref) => soughtBy(catalog, endpoint, ref, args)),
+  );
+  return [...named, ...computed, ...assigned];
 }
 
 /** The entries that declare each object. A search for a known name costs the same at any size. */

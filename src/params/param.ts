@@ -43,6 +43,8 @@ export interface Param<In = unknown, Out = unknown> extends ParamOptions {
   members?: Params;
   /** Of a ref. */
   endpoint?: string;
+  /** Of a ref, or a list of them, without an `endpoint`: it may name any kind of object that roles are assigned on. */
+  assigned?: boolean;
   /** Gives undefined for "not given". Throws an `InputError` for a value of the wrong kind. */
   decode(value: unknown, place: Place): Out | undefined;
   /** Carries the type only. */
