@@ -1,6 +1,6 @@
 import { formatLocation, formatPath, type Problem } from '../base/errors.ts';
 import { type Item, isPending, nameOf, wordsOf } from '../base/items.ts';
-import { identityFields } from '../catalog/index.ts';
+import { identityFields, roleMirrored } from '../catalog/index.ts';
 import { kindOf, type Task } from '../core/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
 
@@ -12,8 +12,9 @@ export function idOf({ type, id }: { type?: unknown; id?: unknown }): string {
   return `${type}/${id}`;
 }
 
-export function grantOf(grantee: Item, role: unknown, resource: Item): string {
-  return `${idOf(grantee)} ${role} ${idOf(resource)}`;
+/** `role` is an older role or, for a definition that stands for none, its `idOf`. Without a resource it is system-wide. */
+export function grantOf(grantee: Item, role: unknown, resource: Item | undefined): string {
+  return `${idOf(grantee)} ${role} ${resource ? idOf(resource) : 'system'}`;
 }
 
 /** Which objects the entries of a plan turned out to be about, however they spelt them. */
@@ -52,11 +53,14 @@ export class Claims {
       if (isPending(self.id)) this.#claim(this.#names, JSON.stringify([kind.endpoint, identity]), entry, self);
       if (absent) this.#refuseUse(entry, self);
     }
-    if (entry.kind !== 'role') return;
+    const definition = kind ? undefined : [...view.referenced].find(({ type }) => type === 'role_definition');
+    if (entry.kind !== 'role' && !definition) return;
+    const role = definition ? (roleMirrored(view.catalog, definition) ?? idOf(definition)) : entry.args.role;
+    const resources = definition && !definition.content_type ? [undefined] : [subjects.TARGET ?? []].flat();
     for (const grantee of [subjects.SOURCE ?? []].flat()) {
-      for (const resource of [subjects.TARGET ?? []].flat()) {
-        const other = this.grants.get(grantOf(grantee, entry.args.role, resource)) ?? entry;
-        this.grants.set(grantOf(grantee, entry.args.role, resource), other);
+      for (const resource of resources) {
+        const other = this.grants.get(grantOf(grantee, role, resource)) ?? entry;
+        this.grants.set(grantOf(grantee, role, resource), other);
         if (absent && other.args.state !== 'absent')
           this.problems.push(
             problemAt(entry, { message: `revokes a role of "${nameOf(grantee)}" that ${placeOf(other)} grants.` }),

@@ -4,6 +4,7 @@ import { type Declaration, type Declarations, type Runner, reporting, TowerModul
 import { type Ref, storedParams } from '../../params/index.ts';
 import { Reader } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
+import { dumpedAssignments, withAssigned } from './assignments.ts';
 import { itemOf } from './items.ts';
 import { warnOfOmissions } from './left-out.ts';
 import { inOrder } from './names.ts';
@@ -62,10 +63,10 @@ async function itemsOf(estate: Estate, server: TowerModule, list: List): Promise
   if (list.module === 'settings') return organizations ? [] : settingsOf(estate.reader, server);
   if (list.module === 'role') return rolesOf(estate);
   const endpoint = declaration?.resource?.endpoint;
-  if (!declaration || !endpoint) return [];
+  if (!declaration || !endpoint) return (await dumpedAssignments(estate, list)) ?? [];
   const kind = catalog.kind(endpoint);
   const own = await estate.objects(kind);
-  const objects = organizations && !own.length ? await neededBy(estate, kind) : own;
+  const objects = await withAssigned(estate, kind, organizations && !own.length ? await neededBy(estate, kind) : own);
   const listed = objects.filter((object) => list === listFor(estate, modules, object));
   return Promise.all((await inOrder(estate, listed)).map((object) => itemOf(estate, declaration, object)));
 }

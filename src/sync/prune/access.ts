@@ -1,11 +1,11 @@
 import { TaskError } from '../../base/errors.ts';
 import { type Item, nameOf } from '../../base/items.ts';
 import type { Fields } from '../../base/values.ts';
-import { roleOptionOf } from '../../catalog/index.ts';
+import { kindAssigned, roleOptionOf } from '../../catalog/index.ts';
 import { keyOf } from '../../core/index.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
 import { hasStatus } from '../../http/index.ts';
-import { kindAssigned, seesEverything } from '../../read/index.ts';
+import { seesEverything } from '../../read/index.ts';
 import { type Claims, grantOf, idOf } from '../claims.ts';
 import { LEFT_ALONE, type StrayFinder } from './objects.ts';
 
@@ -69,14 +69,15 @@ export async function strayUsers(finder: StrayFinder, users: readonly EstateObje
 }
 
 /** True for the roles that come with a user's `organization` and with a credential's `user` or `team`. */
-function isImplied(claims: Claims, grantee: Item, role: string, resource: Item): boolean {
+export function isImplied(claims: Claims, grantee: Item, role: string, resource: Item): boolean {
   const names = (item: Item, option: string, other: Item): boolean => {
     const ref = claims.declared.get(idOf(item))?.args[option];
     return ref !== undefined && [undefined, nameOf(other), String(other.id)].includes(keyOf(ref)?.split('++')[0]);
   };
   if (resource.type === 'organization')
     return role === 'member' && grantee.type === 'user' && names(grantee, 'organization', resource);
-  return resource.type === 'credential' && role === 'admin' && names(resource, String(grantee.type), grantee);
+  const owning = role === 'admin' || (role === 'use' && grantee.type === 'team');
+  return resource.type === 'credential' && owning && names(resource, String(grantee.type), grantee);
 }
 
 /** The options with which the role module revokes each grant that the files do not make. */

@@ -1,7 +1,16 @@
 import { formatProblem } from '../../base/errors.ts';
 import { type Item, isPending, organizationOf } from '../../base/items.ts';
 import { type Fields, mapValues } from '../../base/values.ts';
-import { type Catalog, holderOf, type Kind, type List, titleOfTarget, variableOf } from '../../catalog/index.ts';
+import {
+  type Catalog,
+  DEFINITIONS,
+  GRANTEES,
+  holderOf,
+  type Kind,
+  type List,
+  titleOfTarget,
+  variableOf,
+} from '../../catalog/index.ts';
 import { fieldOf, type Module, type Modules, type Task, TowerModule } from '../../core/index.ts';
 import { Estate, type EstateObject, PlannedReader } from '../../estate/index.ts';
 import type { Claims } from '../claims.ts';
@@ -9,6 +18,7 @@ import type { Config } from '../config.ts';
 import type { ConfigEntry } from '../entry.ts';
 import type { UncheckedItem, Undeclared } from '../findings.ts';
 import { revocations, strayUsers, usersIn } from './access.ts';
+import { assignmentRevocations, claimMirroredRoles, strayDefinitions } from './assignments.ts';
 import { StrayFinder } from './objects.ts';
 import { objectsToKeep, type Resolve } from './references.ts';
 import { neededOutside, undeclaredOrganizations } from './undeclared.ts';
@@ -63,6 +73,8 @@ function kindsToPrune(catalog: Catalog, modules: Modules, listed: ReadonlySet<st
   return kinds.sort((a, b) => depthOf(catalog, a.kind) - depthOf(catalog, b.kind));
 }
 
+const isGranting = (module: string): boolean => /^role(_\w+_assignment)?$/.test(module);
+
 /** Says why an item, or a whole list, is not pruned. */
 export type Doubt = (unchecked: UncheckedItem) => void;
 
@@ -70,7 +82,8 @@ export type Doubt = (unchecked: UncheckedItem) => void;
 export function listsToPrune(catalog: Catalog, { listed, omissions, incomplete }: Config, doubt: Doubt): Set<string> {
   const whole = new Set<string>();
   for (const name of listed) {
-    const blank = incomplete.get(name);
+    // Older roles and assignments declare each other, so neither is pruned unless all of them are known.
+    const blank = incomplete.get(name) ?? [...incomplete].find(([other]) => isGranting(name) && isGranting(other))?.[1];
     const item = variableOf(catalog.listOf(name) as List);
     const stopped = `Nothing is pruned, because the input was not read whole:\n  ${omissions.join('\n  ')}`;
     if (omissions.length) doubt({ what: 'list to prune', item, msg: stopped });
@@ -152,12 +165,21 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
       }
     }
   };
-  // Users are in no organization, so they are found through their roles.
-  const accounts = organization === undefined ? kinds.find(({ kind }) => kind.endpoint === 'users') : undefined;
-  for (const { name, kind } of kinds) if (kind.endpoint !== 'users') await remove(name, await finder.ofKind(kind));
+  // Users and role definitions are in no organization, so a run that keeps to one leaves them alone.
+  const [accounts, definitions] = ['users', DEFINITIONS].map((endpoint) =>
+    kinds.find(({ kind }) => kind.endpoint === endpoint && organization === undefined),
+  );
+  for (const { name, kind } of kinds)
+    if (!['users', DEFINITIONS].includes(kind.endpoint)) await remove(name, await finder.ofKind(kind));
+  if (definitions) await remove(definitions.name, await strayDefinitions(finder));
   const everyone = exact || organization !== undefined;
   const users = accounts || listed.has('role') ? await usersIn(finder, everyone) : [];
   if (accounts) await remove(accounts.name, await strayUsers(finder, users));
-  if (listed.has('role') && !picks) for (const args of await revocations(finder, users, everyone)) add('role', args);
+  if (picks) return entries;
+  await claimMirroredRoles(finder);
+  const revoked = listed.has('role') ? await revocations(finder, users, everyone) : [];
+  for (const args of revoked) add('role', args);
+  const grantees = GRANTEES.filter((type) => listed.has(`role_${type}_assignment`));
+  for (const { module, args } of await assignmentRevocations(finder, grantees, revoked)) add(module, args);
   return entries;
 }
