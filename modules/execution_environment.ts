@@ -6,7 +6,7 @@ export const execution_environment = defineResource({
   identity: ['name'],
   neededToCreate: ['image'],
   list: { name: 'execution_environments', rank: 110, perEnvironment: true, clears: ['pull'], unenforced: ['image'] },
-  traits: { fates: { organization: 'deleted' }, exportAs: 'execution_environments' },
+  traits: { assignable: true, fates: { organization: 'deleted' }, exportAs: 'execution_environments' },
   params: {
     name: p.name({ required: true, help: 'Name of the execution environment.' }),
     image: p.string({ help: 'Container image, with its registry and tag.' }),

@@ -51,6 +51,7 @@ export const notification_template = defineResource({
     unenforced: ['notification_configuration'],
   },
   traits: {
+    assignable: true,
     forms: {
       notification_configuration: { settle: mergeConfiguration, view: viewConfiguration },
       messages: {

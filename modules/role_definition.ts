@@ -1,28 +1,36 @@
-import { defineResource, mapLeaves, p, unordered } from '../src/kit.ts';
+import { defineResource, mapLeaves, p, unordered, withoutService } from '../src/kit.ts';
+import { needingDefinitions } from './shared/assignments.ts';
 
 /** The server reads only what follows the service's prefix (`awx.` or `shared.`), and answers with its own spelling. */
 function asStored(wanted: unknown, stored: unknown): unknown {
-  const bare = (name: unknown): string => String(name).replace(/.*\./, '');
-  return mapLeaves(wanted, (name) => [stored].flat().find((other) => bare(other) === bare(name)) ?? name);
+  return mapLeaves(
+    wanted,
+    (name) => [stored].flat().find((other) => withoutService(other) === withoutService(name)) ?? name,
+  );
 }
 
-export const role_definition = defineResource({
+const resource = defineResource({
   endpoint: 'role_definitions',
   summary: 'Create, update or delete a role of your own: a named set of permissions.',
   identity: ['name'],
   fixed: ['content_type'],
+  neededToCreate: ['content_type', 'permissions'],
+  rules: { needs: ['content_type', 'permissions'].map((option) => ({ oneOf: [option], state: 'present' })) },
+  list: { name: 'role_definitions', rank: 225 },
   traits: {
     forms: { permissions: { ...unordered, settle: asStored }, content_type: { settle: asStored } },
-    // The server makes such a definition the first time that an older role without a managed one is granted.
-    isBuiltIn: ({ name }) => String(name).endsWith(' Compat'),
+    // The server makes a Compat definition the first time that an older role without a managed one is granted. It is
+    // also the only one to make those on the whole system, which it does not always mark as managed.
+    isBuiltIn: ({ name, content_type }) => String(name).endsWith(' Compat') || content_type === null,
+    // Servers list the permissions in orders of their own.
+    derivedOptions: async ({ permissions }) => ({ permissions: (permissions as string[]).toSorted() }),
   },
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),
     content_type: p.string({
-      required: true,
       help: 'Kind of object that it is given on, such as awx.inventory. It cannot be changed later.',
     }),
-    permissions: p.strings({ required: true, help: 'What it allows, such as awx.view_inventory.' }),
+    permissions: p.strings({ help: 'What it allows, such as awx.view_inventory.' }),
     description: p.string({ help: 'Whom the role is for.' }),
   },
   examples: [
@@ -36,3 +44,8 @@ export const role_definition = defineResource({
     },
   ],
 });
+
+export const role_definition: typeof resource = {
+  ...resource,
+  run: (module, args) => needingDefinitions(resource.run(module, args)),
+};

@@ -1,16 +1,15 @@
 import { defineModule, p } from '../src/kit.ts';
-import { assign, assignment, assignmentRules } from './shared/assignments.ts';
+import { assign, assigning, assignment } from './shared/assignments.ts';
 
 export const role_team_assignment = defineModule({
-  summary: 'Give a team a role definition on one object, or take it away.',
-  returns: { id: 'Id of the assignment.' },
-  rules: assignmentRules('team'),
+  summary: 'Give a team a role definition on objects or on the whole system, or take it away.',
+  ...assigning('team', 234),
   params: {
     team: p.ref('teams', { help: 'Team that gets the role.' }),
     team_ansible_id: p.string({ help: "Instead of team, the team's id across the platform." }),
     ...assignment,
   },
-  run: (module, args) => assign(module, 'team', { ref: args.team, ansibleId: args.team_ansible_id }, args),
+  run: (module, args) => assign(module, 'team', args),
   examples: [
     {
       title: 'Let a team run the template with id 7',

@@ -1,16 +1,15 @@
 import { defineModule, p } from '../src/kit.ts';
-import { assign, assignment, assignmentRules } from './shared/assignments.ts';
+import { assign, assigning, assignment } from './shared/assignments.ts';
 
 export const role_user_assignment = defineModule({
-  summary: 'Give a user a role definition on one object, or take it away.',
-  returns: { id: 'Id of the assignment.' },
-  rules: assignmentRules('user'),
+  summary: 'Give a user a role definition on objects or on the whole system, or take it away.',
+  ...assigning('user', 232),
   params: {
     user: p.ref('users', { help: 'User who gets the role.' }),
     user_ansible_id: p.string({ help: "Instead of user, the user's id across the platform." }),
     ...assignment,
   },
-  run: (module, args) => assign(module, 'user', { ref: args.user, ansibleId: args.user_ansible_id }, args),
+  run: (module, args) => assign(module, 'user', args),
   examples: [
     {
       title: 'Let a user run the template with id 7',

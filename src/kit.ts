@@ -21,15 +21,21 @@ export {
   withoutUndefined,
 } from './base/values.ts';
 export {
+  assignmentsAt,
   type Catalog,
+  DEFINITIONS,
   type Form,
+  type Grantee,
   holderOf,
   type Kind,
+  kindAssigned,
   type ReadList,
   type Refuses,
   type Rows,
+  roleMirrored,
   roleOptionOf,
   UNIFIED,
+  withoutService,
 } from './catalog/index.ts';
 export {
   catalogOf,

@@ -1,59 +1,188 @@
 import {
+  ApiError,
   type Args,
+  assignmentsAt,
+  type Catalog,
+  catalogOf,
+  DEFINITIONS,
+  dig,
+  type Fields,
+  type Grantee,
+  InputError,
   type Item,
+  isMap,
+  type Kind,
+  kindAssigned,
   type Module,
   NotFoundError,
   nameOf,
+  type Param,
   p,
   type Ref,
   type Result,
+  roleMirrored,
+  TaskError,
   type TowerModule,
+  withoutService,
+  wordsOf,
 } from '../../src/kit.ts';
+import { type Role, roleOn } from './roles.ts';
+
+/** A reference whose kind the role definition decides. The platform's modules also write `{object_id: 7}` for one. */
+function assignedObject(help: string): Param<string | number | object, Ref | null> {
+  const ref = { ...p.ref('', { help }), assigned: true };
+  return {
+    ...ref,
+    decode: (value, place) =>
+      isMap(value) && (value.object_id || value.object_ansible_id) ? value : ref.decode(value, place),
+  };
+}
+
+const OBJECT_OPTIONS = ['object', 'objects', 'object_id', 'object_ansible_id'] as const;
 
 export const assignment = {
-  role_definition: p.ref('role_definitions', { required: true, help: 'The role.' }),
-  object_id: p.integer({ help: 'Id of the object that it is on, which is of the kind that the role names.' }),
-  object_ansible_id: p.string({ help: "Instead of object_id, an organization's or team's id across the platform." }),
+  role_definition: p.ref(DEFINITIONS, { required: true, help: 'The role.' }),
+  object: assignedObject('What it is on, of the kind that the role names. A role on the whole system is on nothing.'),
+  objects: {
+    ...p.list(assignedObject('One object.'), {
+      aliases: ['object_ids', 'assignment_objects'],
+      help: 'Instead of object, several.',
+    }),
+    assigned: true,
+  },
+  object_id: p.integer({ help: 'Instead of object, its id.' }),
+  object_ansible_id: p.string({ help: "Instead of object, an organization's or team's id across the platform." }),
+  lookup_organization: p.ref('organizations', {
+    aliases: ['organization'],
+    help: 'Organization to look for names in first; when revoking, only there.',
+  }),
   state: p.choice(['present', 'absent'], { default: 'present', help: 'present grants the role, absent revokes it.' }),
 };
 
-/** The holder and the object are each named in exactly one way. */
-export function assignmentRules(type: 'user' | 'team'): Module['rules'] {
-  const ways = [
-    [type, `${type}_ansible_id`],
-    ['object_id', 'object_ansible_id'],
-  ];
-  return { exclusive: ways, needs: ways.map((oneOf) => ({ oneOf })) };
+type Options = Args<typeof assignment>;
+
+/** What the modules for users and for teams declare alike. */
+export function assigning(type: Grantee, rank: number): Pick<Module, 'rules' | 'joins' | 'returns' | 'list' | 'kinds'> {
+  const holder = [type, `${type}_ansible_id`];
+  return {
+    rules: { exclusive: [holder, OBJECT_OPTIONS], needs: [{ oneOf: holder }] },
+    joins: { SOURCE: `the ${type}`, TARGET: 'the object' },
+    returns: { id: 'Id of the assignment, or of the first of several.' },
+    list: { name: assignmentsAt(type), rank },
+    kinds: [{ endpoint: assignmentsAt(type), qualifiers: ['role_definition', type, 'object_id'], prune: false }],
+  };
 }
 
-async function byAnsibleId(module: TowerModule, type: string, id: string | undefined): Promise<Item> {
-  const item = await module.get_one(`${type}s`, { resource__ansible_id: id });
-  if (!item) throw new NotFoundError(`No ${type} has the ansible id ${id}.`);
-  return item;
+/** Runs a task that needs role definitions, and says so if the server has none. */
+export function needingDefinitions(task: Promise<Result>): Promise<Result> {
+  return task.catch((error: unknown) => {
+    const lacking = error instanceof ApiError && error.status === 404 && /\/role_\w+s\/(\?|$)/.test(error.url);
+    if (!lacking) throw error;
+    throw new TaskError(
+      'This server has no role definitions or assignments, which came with AWX 24.3. Use controller_roles or the role module.',
+    );
+  });
 }
 
-/** Grants or revokes a role definition for a user or team, named by a reference or by its ansible id. */
-export async function assign(
-  module: TowerModule,
-  type: 'user' | 'team',
-  { ref, ansibleId }: { ref: Ref | null | undefined; ansibleId: string | undefined },
-  args: Args<typeof assignment>,
-): Promise<Result> {
-  const endpoint = `role_${type}_assignments`;
-  try {
-    const role = await module.resolve('role_definitions', args.role_definition);
-    const holder = await (ref ? module.resolve(`${type}s`, ref) : byAnsibleId(module, type, ansibleId));
-    const kind = String(role.content_type).replace(/.*\./, '');
-    const object_id = args.object_id ?? (await byAnsibleId(module, kind, args.object_ansible_id)).id;
-    const fields = { role_definition: role, [type]: holder, object_id };
-    const find = (): Promise<Item | null> => module.get_one(endpoint, fields);
-    const [existing, name] = [await find(), `${role.name} for ${nameOf(holder)}`];
-    return await (args.state === 'absent'
-      ? module.delete_if_needed(endpoint, existing && { ...existing, name })
-      : module.create_if_needed(endpoint, existing, fields, { find, name }));
-  } catch (error) {
-    // An assignment goes with its role, its holder or its object.
-    if (error instanceof NotFoundError && args.state === 'absent') return module.finish();
-    throw error;
+async function byAnsibleId(module: TowerModule, { endpoint, type }: Kind, id: unknown): Promise<Item> {
+  const item = await module.get_one(endpoint, { resource__ansible_id: id });
+  if (!item) throw new NotFoundError(`No ${wordsOf(type)} has the ansible id ${id}.`);
+  // Prune keeps only what a task has resolved as a reference.
+  return module.resolve(endpoint, { id: item.id });
+}
+
+/** An assignment goes with its definition, its holder or its object, so without one there is nothing to revoke. */
+function unlessGone<T>({ state }: Options, finding: Promise<T>): Promise<T | null> {
+  return finding.catch((error: unknown) =>
+    error instanceof NotFoundError && state === 'absent' ? null : Promise.reject(error),
+  );
+}
+
+/** Finds the users, teams and objects that one task names. */
+class Finder {
+  constructor(
+    private readonly module: TowerModule,
+    private readonly catalog: Catalog,
+    private readonly args: Options,
+  ) {}
+
+  /** A `type` in a key may be spelt as a type, an endpoint or a content type: `job_template`, `awx.jobtemplate`. */
+  async find(kind: Kind, ref: Ref, option: string): Promise<Item> {
+    if (!isMap(ref)) return this.#resolve(kind, ref);
+    const { type, object_id, object_ansible_id, ...key } = ref;
+    const spellings = [kind.type, kind.endpoint].map((name) => name.replaceAll('_', ''));
+    if (type && !spellings.includes(withoutService(type).replace(/[_ ]/g, ''))) {
+      const message = `has the type ${type}, but must be one of the ${wordsOf(kind.endpoint)}.`;
+      throw new InputError([{ path: [option], message }]);
+    }
+    if (object_ansible_id) return byAnsibleId(this.module, kind, object_ansible_id);
+    return this.#resolve(kind, object_id ? { id: Number(object_id) } : key);
   }
+
+  /** The objects that the role is on, less those that are gone. For a role on the whole system that is `[null]`. */
+  async objects(definition: Item): Promise<(Item | null)[]> {
+    const { args } = this;
+    const option = OBJECT_OPTIONS.find((name) => args[name] || args[name] === 0);
+    const role = `the role "${definition.name}"`;
+    if (!definition.content_type) {
+      if (!option) return [null];
+      throw new InputError([{ path: [option], message: `cannot be given, because ${role} is on the whole system.` }]);
+    }
+    const kind = kindAssigned(this.catalog, definition);
+    if (!kind) throw new InputError(`${role} is on ${definition.content_type}, which is no kind that has roles.`);
+    if (!option) throw new InputError(`one of ${OBJECT_OPTIONS.join(', ')} is required for ${role}.`);
+    const given = { object: [args.object], objects: args.objects, object_id: [{ id: args.object_id }] };
+    const refs = option === 'object_ansible_id' ? [{ [option]: args[option] }] : given[option];
+    const found = await Promise.all((refs as Ref[]).map((ref) => unlessGone(args, this.find(kind, ref, option))));
+    return found.filter((item) => item !== null);
+  }
+
+  async #resolve({ endpoint, references }: Kind, ref: Ref): Promise<Item> {
+    const { module, args } = this;
+    // A name that has its organization with it needs no other.
+    const open = 'organization' in references && dig(ref, 'organization') === undefined;
+    const home = open && args.lookup_organization;
+    if (!home) return module.resolve(endpoint, ref);
+    const { id: organization } = await module.resolve('organizations', home);
+    // A role must never be taken away from a namesake in another organization.
+    return module.resolve(endpoint, ref, args.state === 'absent' ? { within: { organization } } : { organization });
+  }
+}
+
+async function converge(module: TowerModule, type: Grantee, args: Options & Fields): Promise<Result> {
+  const catalog = catalogOf(module.get_modules());
+  const [endpoint, holders] = [assignmentsAt(type), catalog.kind(`${type}s`)];
+  const finder = new Finder(module, catalog, args);
+  const definition = await unlessGone(args, module.resolve(DEFINITIONS, args.role_definition));
+  if (!definition) return module.finish();
+  const ref = (args[type] || { object_ansible_id: args[`${type}_ansible_id`] }) as Ref;
+  const seen = await unlessGone(args, finder.find(holders, ref, type));
+  // An object's admin may revoke the role of a team that this login cannot see, and so knows only by its id.
+  const holder = seen ?? (isMap(ref) && typeof ref.id === 'number' ? { id: ref.id, type } : null);
+  if (!holder) return module.finish();
+  const objects = await finder.objects(definition);
+  const older = roleMirrored(catalog, definition) as Role | undefined;
+  const open = { handle_response: false } as const;
+  for (const object of objects) {
+    const match = { role_definition: definition.id, [type]: holder.id, object_id: object?.id ?? null };
+    const find = (): Promise<Item | null> => module.get_one(endpoint, match);
+    const existing = await find();
+    const name = `${definition.name} for ${nameOf(seen ?? dig(existing, 'summary_fields', type))}`;
+    if (args.state === 'present') {
+      const fields = { role_definition: definition, [type]: holder, object_id: object?.id };
+      await module.create_if_needed(endpoint, existing && { ...existing, name }, fields, { ...open, find, name });
+    } else if (existing) {
+      await module.delete_if_needed(endpoint, { ...existing, name }, open);
+      // The server would go on listing the older role, which then allows nothing and cannot be granted again.
+      if (older && object && seen)
+        await module.associate_if_needed(holders.endpoint, seen, { roles: { remove: [roleOn(object, older)] } });
+    }
+  }
+  module.offer({ SOURCE: holder, TARGET: objects.filter((object) => object !== null) });
+  return module.finish();
+}
+
+/** Grants or revokes a role definition for a user or team. */
+export function assign(module: TowerModule, type: Grantee, args: Options): Promise<Result> {
+  return needingDefinitions(converge(module, type, args));
 }

@@ -1,3 +1,14 @@
+export {
+  assignmentsAt,
+  DEFINITIONS,
+  GRANTEES,
+  type Grantee,
+  isAssignable,
+  kindAssigned,
+  modelOf,
+  roleMirrored,
+  withoutService,
+} from './assignments.ts';
 export { Catalog, type Contribution } from './catalog.ts';
 export { keyProblems } from './key-problems.ts';
 export { type KnownRows, sameTarget, type Target, targetOf } from './keys.ts';
@@ -22,4 +33,4 @@ export {
   UNIFIED,
 } from './kind.ts';
 export { type List, type ListDeclaration, spellings, variableOf, variablesOf } from './list.ts';
-export { holderNameOf, organizationNameOf, titleOfTarget } from './titles.ts';
+export { holderNameOf, organizationNameOf, titleOfAssignment, titleOfTarget } from './titles.ts';

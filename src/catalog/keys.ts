@@ -1,6 +1,7 @@
-import { type Item, isPending } from '../base/items.ts';
+import { type Item, isPending, organizationOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isMap, mapValues, withoutUndefined } from '../base/values.ts';
+import { assignmentsAt, DEFINITIONS, GRANTEES, kindAssigned } from './assignments.ts';
 import type { Catalog } from './catalog.ts';
 import { type Kind, UNIFIED } from './kind.ts';
 
@@ -32,6 +33,8 @@ function keyOf(catalog: Catalog, kind: Kind, row: Fields, known: KnownRows): Fie
       ...(parent && keyOf(catalog, catalog.ofType(parent.type) ?? catalog.kind(endpoint), parent, known)),
     };
   };
+  const grantee = GRANTEES.find((type) => assignmentsAt(type) === kind.endpoint);
+  if (grantee) return assignmentKey(catalog, grantee, row, known, parentKey);
   const parents = mapValues(kind.parents, (endpoint, field) =>
     parentKey(endpoint, row[field], dig(row, 'summary_fields', field)),
   );
@@ -40,6 +43,31 @@ function keyOf(catalog: Catalog, kind: Kind, row: Fields, known: KnownRows): Fie
   const resource = name && { type, ...parentKey(catalog.ofType(type)?.endpoint ?? '', id, { name }), name };
   const qualifiers = Object.fromEntries(kind.qualifiers.map((field) => [field, row[field]]));
   return withoutUndefined({ [kind.nameField]: catalog.nameOf(row, kind), ...qualifiers, ...parents, resource });
+}
+
+/** An assignment is known by its `role_definition`, its `user` or `team`, and its `object`, which is null for the whole system. */
+function assignmentKey(
+  catalog: Catalog,
+  grantee: string,
+  row: Fields,
+  known: KnownRows,
+  parentKey: (endpoint: string, id: unknown, summary: unknown) => Fields | null | undefined,
+): Fields {
+  const summaries = (row.summary_fields ?? {}) as Fields;
+  const kind = kindAssigned(catalog, known(DEFINITIONS, Number(row.role_definition)) ?? row);
+  const id = Number(row.object_id);
+  const object = kind && known(kind.endpoint, id);
+  // Not every kind has its organization in its key.
+  const organization =
+    object && parentKey('organizations', organizationOf(object), dig(object, 'summary_fields', 'organization'));
+  return {
+    name: catalog.nameOf(row),
+    role_definition: parentKey(DEFINITIONS, row.role_definition, summaries.role_definition),
+    [grantee]: parentKey(`${grantee}s`, row[grantee], summaries[grantee]),
+    object: kind
+      ? withoutUndefined({ type: kind.type, ...parentKey(kind.endpoint, id, summaries.content_object), organization })
+      : null,
+  };
 }
 
 export function targetOf(catalog: Catalog, endpoint: string, row: Fields, known: KnownRows): Target {

@@ -68,6 +68,8 @@ export interface Traits {
   forms?: Readonly<Record<string, Form>> | ((field: string) => Form);
   /** The roles that can be granted on such an object. */
   roles?: readonly string[];
+  /** Role definitions can be assigned on such an object, although it has no `roles`. */
+  assignable?: boolean;
   /** The option of the role module that lists such objects, if it is not named after the endpoint. */
   roleOption?: string;
   /** When the server copies the holder, it copies these objects too. */

@@ -1,6 +1,7 @@
 import { isPending } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isMap, toJson } from '../base/values.ts';
+import { GRANTEES } from './assignments.ts';
 import type { Catalog } from './catalog.ts';
 import type { Target } from './keys.ts';
 import { holderOf, type Kind } from './kind.ts';
@@ -20,13 +21,23 @@ export function holderNameOf(catalog: Catalog, { kind, key }: Target): string | 
   return holder?.key[holder.kind.nameField] as string | undefined;
 }
 
-/** The name of the organization that a target is in, if that is known. A role is where its object is. */
+/** The name of the organization that a target is in, if that is known. A role or assignment is where its object is. */
 export function organizationNameOf(catalog: Catalog, { kind, key }: Target): string | undefined {
-  const { resource } = key;
+  const { resource, object } = key;
+  if (isMap(object)) return dig(object, 'organization', 'name') as string | undefined;
   const holders = isMap(resource)
     ? holdersIn(catalog, catalog.ofType(resource.type) ?? catalog.kind(''), resource)
     : holdersIn(catalog, catalog.kind(kind), key);
   return holders.find((holder) => holder.kind.endpoint === 'organizations')?.key.name as string | undefined;
+}
+
+/** `"Inventory Use" on inventory "Servers" in Acme for team "Ops" in Acme`, from the key of an assignment. */
+export function titleOfAssignment(catalog: Catalog, key: Fields): string {
+  const title = (type: unknown, part: Fields): string =>
+    titleOfTarget(catalog, { kind: catalog.ofType(type)?.endpoint ?? '', key: part, id: part.id as number });
+  const grantee = GRANTEES.find((type) => type in key) ?? '';
+  const on = isMap(key.object) ? title(key.object.type, key.object) : 'the whole system';
+  return `${toJson(dig(key, 'role_definition', 'name'))} on ${on} for ${title(grantee, key[grantee] as Fields)}`;
 }
 
 /**
@@ -35,6 +46,7 @@ export function organizationNameOf(catalog: Catalog, { kind, key }: Target): str
  */
 export function titleOfTarget(catalog: Catalog, { kind: endpoint, key, id }: Target, noun?: string): string {
   const kind = catalog.kind(endpoint);
+  if (isMap(key.role_definition) && 'object' in key) return `${noun ?? kind.type} ${titleOfAssignment(catalog, key)}`;
   const holder = holderOf(kind)?.field ?? '';
   const places = holdersIn(catalog, kind, key).map((one) => {
     const words = [one.key.type, one.key[one.kind.nameField] ?? `id ${one.key.id}`];

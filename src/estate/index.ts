@@ -1,3 +1,11 @@
+export {
+  type Assignment,
+  assignmentsOf,
+  definitionsOf,
+  hasOlderRole,
+  isAuditorFlag,
+  isCovered,
+} from './assignments.ts';
 export { Estate } from './estate.ts';
 export type { EstateObject } from './object.ts';
 export { PlannedReader } from './planned-reader.ts';

@@ -1,29 +1,26 @@
 import { type Item, isPending, nameOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
-import type { Catalog, Kind } from '../catalog/index.ts';
+import {
+  assignmentsAt,
+  DEFINITIONS,
+  GRANTEES,
+  isAssignable,
+  type Kind,
+  kindAssigned,
+  modelOf,
+  titleOfAssignment,
+} from '../catalog/index.ts';
 import type { Impact } from '../diff/index.ts';
 import { hasStatus } from '../http/index.ts';
 import type { View } from './view.ts';
-
-const GRANTEES = ['user', 'team'];
 
 /** True for a user from whom the server hides no object and no role. */
 export function seesEverything({ is_superuser, is_system_auditor }: Item): boolean {
   return Boolean(is_superuser || is_system_auditor);
 }
 
-/** How role assignments name a kind: `jobtemplate`. */
-function modelOf({ type }: Kind): string {
-  return type.replaceAll('_', '');
-}
-
-/** The kind of object that a role assignment is on. It is undefined for a role on the whole system. */
-export function kindAssigned(catalog: Catalog, { content_type }: Item): Kind | undefined {
-  return catalog.kinds.find((kind) => String(content_type).endsWith(`.${modelOf(kind)}`));
-}
-
 /** A role assignment as it reads in a sentence: `Inventory Use on "Servers" for the team "Ops"`. */
-export function describeAssignment(row: Item): string {
+function describeAssignment(row: Item): string {
   const name = (field: string): string => nameOf(dig(row, 'summary_fields', field));
   const grantee = GRANTEES.find((type) => type in row) ?? '';
   const on = row.object_id ? ` on "${name('content_object')}"` : '';
@@ -38,10 +35,12 @@ async function olderGrants({ client }: View, { endpoint, type }: Kind, item: Ite
       (await client.all(`roles/${role.id}/${grantee}s`)).map((row) => ({ role, on: nameOf(item), grantee, row })),
     ),
   );
-  const held = (GRANTEES.includes(type) ? await client.all(`${endpoint}/${item.id}/roles`) : []).map((role) => ({
-    ...{ role, on: dig(role, 'summary_fields', 'resource_name') },
-    ...{ grantee: type, row: item },
-  }));
+  const held = (GRANTEES.some((one) => one === type) ? await client.all(`${endpoint}/${item.id}/roles`) : []).map(
+    (role) => ({
+      ...{ role, on: dig(role, 'summary_fields', 'resource_name') },
+      ...{ grantee: type, row: item },
+    }),
+  );
   return [...(await Promise.all(onIt)).flat(), ...held]
     .filter(({ grantee, row, on }) => !(grantee === type && row.id === item.id && on === nameOf(item)))
     .map(({ role, on, grantee, row }) => ({
@@ -50,19 +49,32 @@ async function olderGrants({ client }: View, { endpoint, type }: Kind, item: Ite
     }));
 }
 
-/** The grants that end with an object: those on it and, for a user or team, those that it holds. */
+/** An assignment with the organizations of its object and its team, which its row does not name. */
+async function describeInFull(view: View, endpoint: string, row: Item): Promise<string> {
+  const kind = kindAssigned(view.catalog, row);
+  await Promise.all([
+    kind && view.find(kind.endpoint, { id: Number(row.object_id) }),
+    row.team && view.find('teams', { id: Number(row.team) }),
+  ]);
+  return titleOfAssignment(view.catalog, view.target(endpoint, row).key);
+}
+
+/** The grants that end with an object: those on it, those that a user or team holds, and those of a role definition. */
 export async function grantsAround(view: View, kind: Kind, item: Item): Promise<Impact['grants']> {
   if (isPending(item.id)) return [];
+  const isDefinition = kind.endpoint === DEFINITIONS;
   const onIt = { content_type__model: modelOf(kind), object_id: item.id };
   const lists = GRANTEES.flatMap((grantee) => {
-    const endpoint = `role_${grantee}_assignments`;
-    const queries = [...(kind.roles ? [onIt] : []), ...(kind.type === grantee ? [{ [grantee]: item.id }] : [])];
-    return queries.map(async (query) =>
-      (await view.client.all(endpoint, query)).map((row) => ({
+    const endpoint = assignmentsAt(grantee);
+    const through = isDefinition || kind.type === grantee ? [{ [kind.type]: item.id }] : [];
+    return [...(isAssignable(kind) ? [onIt] : []), ...through].map(async (query) => {
+      const rows = (await view.client.all(endpoint, query)).filter(({ id }) => !view.planned?.isDeleted(endpoint, id));
+      const grants = rows.map(async (row) => ({
         id: `${endpoint}/${row.id}`,
-        title: describeAssignment(row),
-      })),
-    );
+        title: isDefinition ? await describeInFull(view, endpoint, row) : describeAssignment(row),
+      }));
+      return Promise.all(grants);
+    });
   });
   return Promise.all(lists).then(
     (all) => all.flat(),

@@ -23,8 +23,9 @@ function faultsIn(params, options, needs = []): string[] {
     const param = params[spellings.get(name)];
     if (!param) return [`${name} is missing`];
     const choices = (param.element ?? param).choices?.map(String);
-    // An option that the collection requires may have gained an alternative.
-    const required = param.required || needs.some(({ oneOf, state }) => !state && oneOf.includes(name));
+    // An option that the collection requires may have gained an alternative, and a deletion may do without it.
+    const required =
+      param.required || needs.some(({ oneOf, state = 'present' }) => state === 'present' && oneOf.includes(name));
     const sameDefault = JSON.stringify(param.default) === JSON.stringify(option.default);
     return [
       ...(option.aliases ?? [])

@@ -105,7 +105,6 @@ const WRITES = {
     wanted: 1,
   },
   'a role assignment': {
-    once: true,
     given: () => direct('user', { username: 'ann', password: 'ann-Passw0rd' }),
     pattern: /^POST role_user_assignments/,
     task: ['role_user_assignment', { user: 'ann', role_definition: 'Organization Member', object_id: 1 }],

@@ -1,14 +1,7 @@
 import { type Item, wordsOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { holderOf, isBuiltIn, type Kind } from '../../catalog/index.ts';
-import {
-  describeAssignment,
-  kindAssigned,
-  type Reader,
-  warnLeftOut,
-  warnOfGenerated,
-  warnOfServer,
-} from '../../read/index.ts';
+import { holderOf, type Kind } from '../../catalog/index.ts';
+import { type Reader, warnLeftOut, warnOfGenerated, warnOfServer } from '../../read/index.ts';
 import type { Estate } from '../index.ts';
 
 const DUMP = 'A dump';
@@ -18,27 +11,6 @@ async function warnOfImported(estate: Estate): Promise<void> {
   const inventories = await estate.objects(estate.catalog.kind('inventories'));
   const filled = inventories.filter(({ row }) => !row.kind && row.has_inventory_sources).map(({ row }) => row);
   warnLeftOut(estate.reader, DUMP, 'the hosts and groups that sources import, and any edits to them, in', filled);
-}
-
-/** The assignments that the older roles API does not show, and that `controller_roles` therefore lacks. */
-async function warnOfAssignments(estate: Estate): Promise<void> {
-  const { reader, catalog } = estate;
-  const titles: string[] = [];
-  for (const type of ['user', 'team'])
-    for (const row of await reader.list(`role_${type}_assignments`)) {
-      const kind = kindAssigned(catalog, row);
-      const [resource] = kind ? await estate.anywhere(kind.endpoint, { id: Number(row.object_id) }) : [];
-      const [grantee] = await estate.anywhere(`${type}s`, { id: Number(row[type]) });
-      const definition = dig(row, 'summary_fields', 'role_definition') as Item;
-      const grants = (await grantee?.grants()) ?? [];
-      const shown = resource
-        ? grants.some((grant) => grant.resource?.kind === resource.kind && grant.resource.row.id === resource.row.id)
-        : grantee?.row.is_system_auditor;
-      const wanted = resource ? estate.covers(resource) : !estate.organizations;
-      if (wanted && !(shown && isBuiltIn(catalog.kind('role_definitions'), definition)))
-        titles.push(describeAssignment(row));
-    }
-  warnLeftOut(reader, DUMP, 'the role assignments', titles);
 }
 
 /** What people have added to built-in objects or changed on them, such as a schedule of a management job. */
@@ -64,7 +36,6 @@ export async function warnOfOmissions(estate: Estate, dumped: readonly Kind[]): 
   await Promise.all([
     ...generated,
     warnOfImported(estate),
-    warnOfAssignments(estate),
     warnOfServer(reader, DUMP, organizations ? undefined : others),
     ...(organizations ? [] : [warnOfTouched(reader, catalog.kind('schedules'))]),
   ]);

@@ -1,0 +1,125 @@
+import { dig } from '../../base/paths.ts';
+import type { Fields } from '../../base/values.ts';
+import { DEFINITIONS, isBuiltIn, kindAssigned, roleMirrored, roleOptionOf } from '../../catalog/index.ts';
+import { same } from '../../diff/index.ts';
+import {
+  type Assignment,
+  assignmentsOf,
+  definitionsOf,
+  type EstateObject,
+  hasOlderRole,
+  isAuditorFlag,
+  isCovered,
+} from '../../estate/index.ts';
+import { checkOptions } from '../../params/index.ts';
+import { seesEverything } from '../../read/index.ts';
+import { grantOf, idOf } from '../claims.ts';
+import { isImplied } from './access.ts';
+import type { StrayFinder } from './objects.ts';
+
+/** A module and the options with which it revokes one assignment, apart from `state`. */
+export interface Revocation {
+  module: string;
+  args: Fields;
+}
+
+/** True if the files make the assignment, in a list of assignments or as the mirror of an older role. */
+function isDeclared({ claims, estate }: StrayFinder, assignment: Assignment): boolean {
+  const { definition, grantee, object, role } = assignment;
+  const names = [roleMirrored(estate.catalog, definition.row) ?? idOf(definition.row), role];
+  const entries = names.flatMap((name) => claims.grants.get(grantOf(grantee.row, name, object?.row)) ?? []);
+  if (entries.some(({ args }) => args.state !== 'absent')) return true;
+  if (!isAuditorFlag(assignment)) return Boolean(object && role && isImplied(claims, grantee.row, role, object.row));
+  // A user's item that gives the flag either keeps this assignment or ends it itself.
+  const user = claims.declared.get(idOf(grantee.row));
+  const flag = user && checkOptions(user.module.params, user.args).args.is_system_auditor;
+  return flag !== undefined || !grantee.row.is_system_auditor;
+}
+
+/**
+ * The assignments of these types of grantee that the estate covers and the files do not declare, whoever holds them.
+ * Ask after all that is to be pruned has been taken, because its assignments go along with it.
+ */
+export async function strayAssignments(finder: StrayFinder, types: readonly string[]): Promise<Assignment[]> {
+  const { estate, isTaken } = finder;
+  const all = types.length ? await assignmentsOf(estate) : [];
+  const strays = all.filter((one) => {
+    const { definition, grantee, object } = one;
+    if (!types.includes(grantee.kind.type) || !isCovered(estate, one)) return false;
+    return ![definition, grantee, object].some((part) => part && isTaken(part)) && !isDeclared(finder, one);
+  });
+  const [me] = strays.length ? await estate.reader.list('me') : [];
+  return strays.filter(({ grantee: { kind, row } }) => {
+    // A login that sees everything misses a grantee only if the plan deletes it.
+    if (row.hidden) return !me || !seesEverything(me);
+    // Anyone but a superuser would lose the right to finish the apply.
+    return kind.type !== 'user' || row.id !== me?.id || Boolean(me.is_superuser);
+  });
+}
+
+/** What revokes each stray, less what the plan revokes already, by an item or by one of `revoked`. */
+export async function assignmentRevocations(
+  finder: StrayFinder,
+  types: readonly string[],
+  revoked: readonly Fields[],
+): Promise<Revocation[]> {
+  const revocations = (await strayAssignments(finder, types)).map(async (stray): Promise<Revocation[]> => {
+    const { row, definition, grantee, object, role } = stray;
+    const [holder, on] = [{ id: grantee.row.id }, object && { id: object.row.id }];
+    if (await hasOlderRole(stray)) {
+      // Revoking the older role ends its mirror too.
+      const args = { role, [grantee.kind.endpoint]: [holder], [roleOptionOf(object?.kind) ?? '']: [on] };
+      return revoked.some((other) => same(other, args)) ? [] : [{ module: 'role', args }];
+    }
+    if (await isRevokedByItem(finder, stray)) return [];
+    const args = { role_definition: { id: definition.row.id }, [grantee.kind.type]: holder, ...(on && { object: on }) };
+    return [{ module: String(row.type), args }];
+  });
+  return (await Promise.all(revocations)).flat();
+}
+
+/** True if an item with `state: absent` revokes an older role that the server still has, and this mirror with it. */
+async function isRevokedByItem(
+  { claims, estate }: StrayFinder,
+  { grantee, object, role }: Assignment,
+): Promise<boolean> {
+  if (!object || !claims.grants.has(grantOf(grantee.row, role, object.row))) return false;
+  const stored = await estate.reader.list(`${grantee.kind.endpoint}/${grantee.row.id}/roles`);
+  return stored.some(({ id }) => id === dig(object.row, 'summary_fields', 'object_roles', `${role}_role`, 'id'));
+}
+
+/**
+ * Counts an older role as declared where a declared assignment of a custom definition is its mirror, since revoking the
+ * role would end the assignment. Those of built-in definitions are claimed under the older role from the start.
+ */
+export async function claimMirroredRoles({ estate, claims: { grants } }: StrayFinder): Promise<void> {
+  const custom = [...grants].filter(([key, { args }]) => key.includes(' role_definition/') && args.state !== 'absent');
+  for (const { definition, role } of custom.length ? await definitionsOf(estate) : [])
+    for (const [key, entry] of role ? custom : [])
+      grants.set(key.replace(` ${idOf(definition.row)} `, ` ${role} `), entry);
+}
+
+/** The custom definitions that the files neither declare nor use, and that have no assignment outside the estate. */
+export async function strayDefinitions(finder: StrayFinder): Promise<EstateObject[]> {
+  const { estate, claims } = finder;
+  const { catalog, reader } = estate;
+  const granted = [...claims.grants].flatMap(([key, { args }]) => (args.state === 'absent' ? [] : [key]));
+  const unused = (await definitionsOf(estate)).flatMap(({ definition, role }) => {
+    const kind = kindAssigned(catalog, definition.row);
+    if (!kind || isBuiltIn(catalog.kind(DEFINITIONS), definition.row)) return [];
+    // The files use a definition with which the server mirrors one of their older roles.
+    return role && granted.some((key) => key.includes(` ${role} ${kind.type}/`)) ? [] : [definition];
+  });
+  const candidates = await finder.among(unused);
+  if (!candidates.length) return [];
+  const [[me], all] = await Promise.all([reader.list('me'), assignmentsOf(estate)]);
+  const outside = new Set(all.filter((one) => !isCovered(estate, one)).map(({ definition }) => definition.row.id));
+  const strays = candidates.filter(({ row }) => !outside.has(row.id));
+  if (me && seesEverything(me)) return strays;
+  for (const stray of strays)
+    finder.spare(
+      stray,
+      `The role definition "${stray.name}" is not pruned: this login cannot see all its assignments.`,
+    );
+  return [];
+}
