@@ -1,4 +1,16 @@
-import { defineResource, mapLeaves, p, unordered, withoutService } from '../src/kit.ts';
+import {
+  ApiError,
+  defineResource,
+  didYouMean,
+  dig,
+  InputError,
+  mapLeaves,
+  own,
+  p,
+  type TowerModule,
+  unordered,
+  withoutService,
+} from '../src/kit.ts';
 import { needingDefinitions } from './shared/assignments.ts';
 
 /** The server reads only what follows the service's prefix (`awx.` or `shared.`), and answers with its own spelling. */
@@ -7,6 +19,24 @@ function asStored(wanted: unknown, stored: unknown): unknown {
     wanted,
     (name) => [stored].flat().find((other) => withoutService(other) === withoutService(name)) ?? name,
   );
+}
+
+/** Refuses a content type or permission that the server does not have, so that a plan fails where the apply would. */
+async function checkPermissions(module: TowerModule, type: string, permissions: readonly string[]): Promise<void> {
+  const reply = await module
+    .get_endpoint('role_metadata')
+    .catch((error: unknown) => (error instanceof ApiError && error.status === 404 ? undefined : Promise.reject(error)));
+  const allowed = dig(reply?.body, 'allowed_permissions') as Record<string, string[]> | undefined;
+  if (!allowed) return;
+  const types = Object.keys(allowed);
+  const known = own(allowed, String(asStored(type, types)));
+  const message = `must be one of ${types.join(', ')}.`;
+  if (!known) throw new InputError([{ path: ['content_type'], message }]);
+  const problems = permissions.flatMap((name, index) => {
+    const message = `${name} is not a permission on ${type}.${didYouMean(name, known)}`;
+    return known.includes(String(asStored(name, known))) ? [] : [{ path: ['permissions', index], message }];
+  });
+  if (problems.length) throw new InputError(problems);
 }
 
 const resource = defineResource({
@@ -32,6 +62,12 @@ const resource = defineResource({
     }),
     permissions: p.strings({ help: 'What it allows, such as awx.view_inventory.' }),
     description: p.string({ help: 'Whom the role is for.' }),
+  },
+  async run({ module, args: { content_type, permissions = [] }, existing, converge }) {
+    if (module.compare_fields('role_definitions', existing ?? {}, { permissions }).length)
+      await checkPermissions(module, String(content_type), permissions);
+    await converge();
+    return module.finish();
   },
   examples: [
     {

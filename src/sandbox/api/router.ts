@@ -6,6 +6,7 @@ import { list } from '../engine/lists.ts';
 import { noSuchPage, notSimulated, ok, Refusal, refuse } from '../engine/replies.ts';
 import type { Call, Reply, Route, Store } from '../engine/schema.ts';
 import { API } from '../engine/views.ts';
+import { allowedPermissions } from '../models/role-definitions.ts';
 import { previewSchedule } from '../models/schedules.ts';
 import { nameHistory } from './activity.ts';
 import { BULK_ROUTES } from './bulk.ts';
@@ -18,6 +19,7 @@ const ROUTES: Record<string, Route> = {
   me: { GET: (call) => list(call, 'users', { row: call.user, relation: { table: 'users', rows: (_, me) => [me] } }) },
   activity_stream: { GET: nameHistory },
   config: { GET: () => ok(CONFIG), POST: () => notSimulated('subscriptions') },
+  role_metadata: { GET: ({ store }) => ok({ allowed_permissions: allowedPermissions(store) }) },
   'schedules/preview': { POST: previewSchedule },
   ...BULK_ROUTES,
 };

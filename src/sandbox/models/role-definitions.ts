@@ -54,22 +54,30 @@ function permissionsOn(
   return actions.map((action) => contentType(store, table, action));
 }
 
+/** What a definition may allow, by content type. Only an organization has anything to add objects to. */
+export function allowedPermissions(store: Store): Record<string, string[]> {
+  const inOrganization = TABLES.filter((table) => table !== 'instance_groups');
+  const allowed = (table: string): string[] =>
+    table === 'organizations'
+      ? inOrganization.flatMap((held) => permissionsOn(store, held))
+      : permissionsOn(store, table).filter((permission) => !permission.includes('.add_'));
+  return Object.fromEntries(TABLES.map((table) => [contentType(store, table), allowed(table)]));
+}
+
 export function managedDefinitions(store: Store): Fields[] {
   const define = (name: string, table: string | null, permissions: string[]): Fields => {
     return { name, content_type: table && contentType(store, table), permissions, managed: true };
   };
-  const everything = TABLES.filter((table) => table !== 'instance_groups').flatMap((table) =>
-    permissionsOn(store, table),
-  );
+  const allowed = allowedPermissions(store);
+  const everything = allowed['shared.organization'] ?? [];
   const views = everything.filter((permission) => permission.includes('.view_'));
   const perTable = TABLES.flatMap((table) => {
     const name = modelName(store, table);
     const all = permissionsOn(store, table);
     const special = (ACTIONS[table] ?? []).filter((action) => !['add', 'view', 'audit'].includes(action));
-    const onObject = table === 'organizations' ? everything : all.filter((permission) => !permission.includes('.add_'));
     const inOrganization = define(`Organization ${name} Admin`, 'organizations', [...all, 'shared.view_organization']);
     return [
-      define(`${name} Admin`, table, onObject),
+      define(`${name} Admin`, table, allowed[contentType(store, table)] ?? []),
       ...(ORGANIZATION_ADMINS[table] ? [inOrganization] : []),
       ...special.map((action) =>
         define(`${name} ${titleOf(action)}`, table, permissionsOn(store, table, [action, 'view'])),
