@@ -15,9 +15,5 @@ export const role_team_assignment = defineModule({
       title: 'Let a team run the template with id 7',
       args: { team: 'Operators', role_definition: 'Launcher', object_id: 7 },
     },
-    {
-      title: 'Name the template instead',
-      args: { team: 'Operators', role_definition: 'JobTemplate Execute', object: 'Say hello' },
-    },
   ],
 });

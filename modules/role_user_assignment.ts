@@ -15,9 +15,5 @@ export const role_user_assignment = defineModule({
       title: 'Let a user run the template with id 7',
       args: { user: 'deploy', role_definition: 'Launcher', object_id: 7 },
     },
-    {
-      title: 'Name the template instead',
-      args: { user: 'deploy', role_definition: 'JobTemplate Execute', object: 'Say hello' },
-    },
   ],
 });

@@ -34,6 +34,7 @@ export {
   type Rows,
   roleMirrored,
   roleOptionOf,
+  setsAuditorFlag,
   UNIFIED,
   withoutService,
 } from './catalog/index.ts';

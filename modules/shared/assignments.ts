@@ -21,6 +21,7 @@ import {
   type Ref,
   type Result,
   roleMirrored,
+  setsAuditorFlag,
   TaskError,
   type TowerModule,
   withoutService,
@@ -162,6 +163,7 @@ async function converge(module: TowerModule, type: Grantee, args: Options & Fiel
   if (!holder) return module.finish();
   const objects = await finder.objects(definition);
   const older = roleMirrored(catalog, definition) as Role | undefined;
+  const isFlag = setsAuditorFlag(definition, type);
   const open = { handle_response: false } as const;
   for (const object of objects) {
     const match = { role_definition: definition.id, [type]: holder.id, object_id: object?.id ?? null };
@@ -170,9 +172,20 @@ async function converge(module: TowerModule, type: Grantee, args: Options & Fiel
     const name = `${definition.name} for ${nameOf(seen ?? dig(existing, 'summary_fields', type))}`;
     if (args.state === 'present') {
       const fields = { role_definition: definition, [type]: holder, object_id: object?.id };
-      await module.create_if_needed(endpoint, existing && { ...existing, name }, fields, { ...open, find, name });
+      const flagging = isFlag && {
+        effects: () => [{ endpoint: 'users', item: holder, fields: { is_system_auditor: true } }],
+        on_create: () => module.invalidate(),
+      };
+      await module.create_if_needed(endpoint, existing && { ...existing, name }, fields, {
+        ...open,
+        ...flagging,
+        find,
+        name,
+      });
     } else if (existing) {
       await module.delete_if_needed(endpoint, { ...existing, name }, open);
+      // The server clears the flag too, which the rest of a plan has to know.
+      if (isFlag && seen) await module.update_if_needed('users', seen, { is_system_auditor: false }, open);
       // The server would go on listing the older role, which then allows nothing and cannot be granted again.
       if (older && object && seen)
         await module.associate_if_needed(holders.endpoint, seen, { roles: { remove: [roleOn(object, older)] } });

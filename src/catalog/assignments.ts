@@ -56,3 +56,8 @@ export function roleMirrored(catalog: Catalog, definition: Fields): string | und
   const role = !compat && Object.hasOwn(OLDER_NAMES, action) ? OLDER_NAMES[action] : action;
   return kindAssigned(catalog, definition)?.roles?.find((one) => one === role);
 }
+
+/** True if an assignment of this definition to such a grantee is what a user's `is_system_auditor` shows and sets. */
+export function setsAuditorFlag({ name, content_type }: Fields, grantee: string): boolean {
+  return grantee === 'user' && !content_type && String(name).endsWith('System Auditor');
+}

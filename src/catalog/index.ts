@@ -7,6 +7,7 @@ export {
   kindAssigned,
   modelOf,
   roleMirrored,
+  setsAuditorFlag,
   withoutService,
 } from './assignments.ts';
 export { Catalog, type Contribution } from './catalog.ts';

@@ -98,8 +98,3 @@ export async function hasOlderRole({ grantee, object, role }: Assignment): Promi
     ({ resource, role: held }) => held === role && resource?.kind === object.kind && resource.row.id === object.row.id,
   );
 }
-
-/** True for the assignment that a user's `is_system_auditor` shows and sets. */
-export function isAuditorFlag({ definition, grantee, object }: Assignment): boolean {
-  return !object && grantee.kind.type === 'user' && definition.name.endsWith('System Auditor');
-}

@@ -3,7 +3,6 @@ export {
   assignmentsOf,
   definitionsOf,
   hasOlderRole,
-  isAuditorFlag,
   isCovered,
 } from './assignments.ts';
 export { Estate } from './estate.ts';

@@ -28,7 +28,7 @@ const titlesOf = ({ changes }) => changes.map(({ action, title }) => `${action} 
 async function dumpOf(server = sync.sandbox, organization?: string) {
   const runner = runnerOn(server, {}, { modules });
   const { yaml, warnings } = await dump(runner, { organization }).finally(() => runner.close());
-  return { yaml, warnings, lists: load(yaml.replace(/!env \w+/g, 'x-Passw0rd').replaceAll('!unsafe ', '')) };
+  return { yaml, warnings, lists: load(yaml.replace(/!env \w+/g, 'https://hook.invalid').replaceAll('!unsafe ', '')) };
 }
 
 /** Applies a prune, and checks that it leaves nothing for the next. */
@@ -76,6 +76,13 @@ describe('with the files applied', () => {
     expect(linesOf(await sync.plan(FILES, prune))).toEqual([]);
     await sync.apply(forUsers(bob('System Auditor', undefined, { state: 'absent' })));
     expect((await dumpOf()).yaml).not.toContain('is_system_auditor');
+  });
+
+  test('a system auditor is deleted together with the assignment', async () => {
+    await sync.apply(forUsers(bob('System Auditor')));
+    const users = { controller_user_accounts: [{ user: 'A-bob' }] };
+    await sync.apply({ ...users, ...forUsers(bob('System Auditor')), controller_state: 'absent' });
+    expect(await sync.names('users/')).toEqual(['A-ann', 'admin']);
   });
 
   test('a namesake is told apart by its organization', async () => {

@@ -1,7 +1,15 @@
 import type { Item } from '../../base/items.ts';
 import type { Fields } from '../../base/values.ts';
-import { assignmentsAt, DEFINITIONS, GRANTEES, isBuiltIn, type Kind, type List } from '../../catalog/index.ts';
-import { type Assignment, assignmentsOf, hasOlderRole, isAuditorFlag, isCovered } from '../assignments.ts';
+import {
+  assignmentsAt,
+  DEFINITIONS,
+  GRANTEES,
+  isBuiltIn,
+  type Kind,
+  type List,
+  setsAuditorFlag,
+} from '../../catalog/index.ts';
+import { type Assignment, assignmentsOf, hasOlderRole, isCovered } from '../assignments.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { compareText, inOrder, refTo } from './names.ts';
 
@@ -14,7 +22,7 @@ export type Candidate = Assignment & { expressed: boolean };
  */
 async function isExpressed(assignment: Assignment): Promise<boolean> {
   const { kind, row } = assignment.definition;
-  return isAuditorFlag(assignment) || (isBuiltIn(kind, row) && hasOlderRole(assignment));
+  return setsAuditorFlag(row, assignment.grantee.kind.type) || (isBuiltIn(kind, row) && hasOlderRole(assignment));
 }
 
 async function candidatesOf(estate: Estate): Promise<Candidate[]> {

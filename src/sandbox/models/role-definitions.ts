@@ -149,6 +149,11 @@ export function assignAuditor({ store, user: by }: Call, user: Row): void {
   else if (held) store.delete(held);
 }
 
+function mayChange(store: Store, user: Row, organization: Row | undefined): boolean {
+  const held = organization ? store.where('role_user_assignments', { user: user.id, resource: organization }) : [];
+  return held.some((row) => String(store.follow(row, 'role_definition')?.permissions).includes('change_organization'));
+}
+
 function checkAssignment(store: Store, { permissions }: Row, holder: Row, resource: Row | null): void {
   const isTeam = holder.table === 'teams';
   if (isTeam && !resource) refuse(['A team cannot have a system-wide role.']);
@@ -157,8 +162,12 @@ function checkAssignment(store: Store, { permissions }: Row, holder: Row, resour
   const organization = resource ? store.follow(resource, 'organization') : undefined;
   if (resource?.table === 'execution_environments' && !organization)
     invalid('object_id', 'An execution environment that is in no organization takes no roles.');
-  if (resource?.table === 'credentials' && isTeam && holder.organization !== organization?.id)
-    refuse({ detail: `A credential's roles can be granted only within its organization.` });
+  if (resource?.table !== 'credentials') return;
+  // Unlike an old-style role, for which membership is enough, AWX 24.6.1 gives this only to the organization's admins.
+  const inside = isTeam
+    ? holder.organization === organization?.id
+    : holder.is_superuser || mayChange(store, holder, organization);
+  if (!inside) refuse({ detail: `A credential's roles can be assigned only to its organization's teams and admins.` });
 }
 
 const tableOf = (store: Store, content_type: unknown): string | undefined =>

@@ -39,9 +39,11 @@ function checkGrant(store: Store, role: Row, holder: Row): void {
   if (!inside) refuse({ msg: `A credential's roles can be granted only within its organization.` });
 }
 
-/** Grants show in the newer API too, as assignments. */
+/** Grants show in the newer API too, as assignments. Repeating one does nothing, even if its assignment is gone. */
 export function grant({ store, user }: Call, role: Row, holder: Row): void {
-  store.link(role, ...linkTo(store, holder));
+  const [name, to] = linkTo(store, holder);
+  if (store.find('links', { from: role, name, to })) return;
+  store.link(role, name, to);
   assign(store, definitionFor(store, role), holder, resourceOf(role), user);
 }
 

@@ -1,6 +1,13 @@
 import { dig } from '../../base/paths.ts';
 import type { Fields } from '../../base/values.ts';
-import { DEFINITIONS, isBuiltIn, kindAssigned, roleMirrored, roleOptionOf } from '../../catalog/index.ts';
+import {
+  DEFINITIONS,
+  isBuiltIn,
+  kindAssigned,
+  roleMirrored,
+  roleOptionOf,
+  setsAuditorFlag,
+} from '../../catalog/index.ts';
 import { same } from '../../diff/index.ts';
 import {
   type Assignment,
@@ -8,7 +15,6 @@ import {
   definitionsOf,
   type EstateObject,
   hasOlderRole,
-  isAuditorFlag,
   isCovered,
 } from '../../estate/index.ts';
 import { checkOptions } from '../../params/index.ts';
@@ -29,7 +35,8 @@ function isDeclared({ claims, estate }: StrayFinder, assignment: Assignment): bo
   const names = [roleMirrored(estate.catalog, definition.row) ?? idOf(definition.row), role];
   const entries = names.flatMap((name) => claims.grants.get(grantOf(grantee.row, name, object?.row)) ?? []);
   if (entries.some(({ args }) => args.state !== 'absent')) return true;
-  if (!isAuditorFlag(assignment)) return Boolean(object && role && isImplied(claims, grantee.row, role, object.row));
+  if (!setsAuditorFlag(definition.row, grantee.kind.type))
+    return Boolean(object && role && isImplied(claims, grantee.row, role, object.row));
   // A user's item that gives the flag either keeps this assignment or ends it itself.
   const user = claims.declared.get(idOf(grantee.row));
   const flag = user && checkOptions(user.module.params, user.args).args.is_system_auditor;
