@@ -141,8 +141,8 @@ class Finder {
   async #resolve({ endpoint, references }: Kind, ref: Ref): Promise<Item> {
     const { module, args } = this;
     // A name that has its organization with it needs no other.
-    const open = 'organization' in references && dig(ref, 'organization') === undefined;
-    const home = open && args.lookup_organization;
+    const whole = isMap(ref) ? ref.organization !== undefined : /\+\+./.test(String(ref));
+    const home = !whole && 'organization' in references && args.lookup_organization;
     if (!home) return module.resolve(endpoint, ref);
     const { id: organization } = await module.resolve('organizations', home);
     // A role must never be taken away from a namesake in another organization.

@@ -92,6 +92,7 @@ describe('with the files applied', () => {
     expect((await sync.plan(forUsers(other))).changes).toMatchObject([{ organization: 'Default' }]);
     const absent = bob('A runner', 'A-spare', { organization: 'Default', state: 'absent' });
     expect(linesOf(await sync.plan(forUsers(absent)))).toEqual([]);
+    expect((await sync.plan(forUsers({ ...absent, object: 'A-spare++A' }))).changes).toHaveLength(1);
   });
 
   test.each([
