@@ -84,6 +84,15 @@ export function formatProblem({ location, path, message }: Problem): string {
   return [location && formatLocation(location), path && formatPath(path), message].filter(Boolean).join(': ');
 }
 
+/** Each distinct problem once, by file and line. */
+export function inOrder(problems: readonly Problem[]): Problem[] {
+  const distinct = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
+  return distinct.sort(
+    ({ location: a }, { location: b }) =>
+      (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0),
+  );
+}
+
 export function messageOf(error: unknown): string {
   return (error as Partial<Error> | undefined)?.message ?? String(error);
 }

@@ -1,6 +1,6 @@
 export { Cache } from './cache.ts';
-export { impactOf, usesOf } from './impact.ts';
 export { seesEverything } from './grants.ts';
+export { impactOf, usesOf } from './impact.ts';
 export { readScript } from './inventory-script.ts';
 export { warnLeftOut, warnOfGenerated, warnOfServer } from './left-out.ts';
 export { Overlay } from './overlay.ts';

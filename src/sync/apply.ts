@@ -2,7 +2,7 @@ import { type Outcome, type Runner, runEntries } from '../core/index.ts';
 import { approvalOf, foreseenIn } from '../diff/index.ts';
 import type { Config } from './config.ts';
 import type { ConfigEntry } from './entry.ts';
-import type { Plan } from './plan.ts';
+import type { Plan } from './plan/index.ts';
 import { expectAll, isFatal, type Run, type RunOptions, taskOptionsOf, warningsOf } from './run.ts';
 
 /** Seconds. It is longer than in a playbook, because each expiry makes all the running tasks read their lists again. */

@@ -1,12 +1,9 @@
-import { formatLocation, formatPath, type Problem } from '../base/errors.ts';
+import type { Problem } from '../base/errors.ts';
 import { type Item, isPending, nameOf, wordsOf } from '../base/items.ts';
 import { identityFields, roleMirrored } from '../catalog/index.ts';
 import { kindOf, type Task } from '../core/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
-
-function placeOf({ location, path }: ConfigEntry): string {
-  return location ? formatLocation(location) : formatPath(path);
-}
+import { placeOf } from './names.ts';
 
 export function idOf({ type, id }: { type?: unknown; id?: unknown }): string {
   return `${type}/${id}`;

@@ -1,12 +1,12 @@
 export { applyPlan } from './apply.ts';
-export { type Commenter, commenterFor, FORMATS } from './comment.ts';
 export { type Config, type ConfigOptions, configOf } from './config.ts';
-export { refuseTooMany, takenAlong } from './deletions.ts';
 export { titleOf } from './entry.ts';
 export { readFiles } from './files.ts';
 export { PLAN_FLAGS, type PlanFlags } from './flags.ts';
 export { type Input, inputOf, joinLists, misspeltLists, strayLists, wholeInput, withFiles } from './input.ts';
-export { type Plan, type PlanOptions, planConfig } from './plan.ts';
+export { type Commenter, commenterFor, FORMATS } from './markdown/comment.ts';
+export { refuseTooMany, takenAlong } from './plan/deletions.ts';
+export { type Plan, type PlanOptions, planConfig } from './plan/index.ts';
 export { describeUnfinished, failureOf, type Report, reportOf, type Unfinished } from './report.ts';
 export type { Run, RunOptions } from './run.ts';
 export { type Recipe, readPlanFile, refuseStale, type SavedPlan, writePlan } from './saved-plan.ts';

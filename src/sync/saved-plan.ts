@@ -12,7 +12,7 @@ import { renderChanges } from '../diff/render.ts';
 import { sortKeys } from '../estate/dump/items.ts';
 import { checkOptions, p } from '../params/index.ts';
 import { PLAN_FLAGS, type PlanFlags } from './flags.ts';
-import type { Plan } from './plan.ts';
+import type { Plan } from './plan/index.ts';
 
 const FORMAT = 1;
 

@@ -1,9 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cli } from '../support/cli.ts';
+import { EVERY_TYPE, fill } from '../support/every-type.ts';
+import { runnerOn } from '../support/harness.ts';
 import { startScriptedProxy } from '../support/scripted-proxy.ts';
 import { syncOn } from './harness.ts';
 import { editorOn } from './raw-edits.ts';
+
+const CUSTOM_ROLES: typeof EVERY_TYPE = [
+  ['role_definition', { name: 'Dump Looker', content_type: 'awx.inventory', permissions: ['awx.view_inventory'] }],
+  ['role_user_assignment', { role_definition: 'Dump Looker', user: 'dump-ann', object: 'Webs' }],
+];
 
 const secretsFor = (yaml: string) =>
   Object.fromEntries(
@@ -46,19 +53,17 @@ async function applyCutOff(cli: Cli, withFile, yaml: string, writes: number) {
 /**
  * Edits a server at random, round after round. Whenever its dump changes, an exact plan of the first dump shows drift,
  * and applying that, in whole or in part, can be undone. Applying it in the end brings the first dump back.
- * `reset` rebuilds the server after a round that left something undeclared. Gives the number of rounds with drift.
+ * Gives the number of rounds with drift.
  */
-export async function expectExactAndUndo(cli: Cli, seed: number, rounds: number, reset: () => Promise<unknown>) {
+export async function expectExactAndUndo(cli: Cli, seed: number, rounds: number) {
   const story: string[] = [];
   const { withFile, dump, expectDump } = commandsOn(cli, story);
   const edit = editorOn((...request) => syncOn(cli.sandbox).api(...request), seed);
-  const start = async () => {
-    await reset();
-    // This gives the secrets that the server does not mask the values of the variables.
-    await withFile(['apply', '--exact', '--yes'], await dump());
-    return dump();
-  };
-  let first = await start();
+  const runner = runnerOn(cli.sandbox, {}, { retryDelay: undefined });
+  await fill(runner, [...EVERY_TYPE, ...CUSTOM_ROLES]).finally(() => runner.close());
+  // This gives the secrets that the server does not mask the values of their variables.
+  await withFile(['apply', '--exact', '--yes'], await dump());
+  let first = await dump();
   let drifts = 0;
   for (let round = 0; round < rounds; round++) {
     story.splice(0, Infinity, `seed ${seed}, round ${round}`);
@@ -66,8 +71,7 @@ export async function expectExactAndUndo(cli: Cli, seed: number, rounds: number,
     const edited = await dump();
     if (edited === first) continue;
     drifts++;
-    const { changed, undeclared } = (await withFile(['plan', '--exact', '--detailed-exitcode', '--json'], first, [3]))
-      .json;
+    const { changed } = (await withFile(['plan', '--exact', '--detailed-exitcode', '--json'], first, [3])).json;
     if (changed) {
       await applyCutOff(cli, withFile, first, round % 2 ? Infinity : (round / 2) % 5);
       const undo = readFileSync(join(cli.dir, 'undo.yml'), 'utf8');
@@ -79,8 +83,14 @@ export async function expectExactAndUndo(cli: Cli, seed: number, rounds: number,
     }
     const left = (await withFile(['plan', '--exact', '--json'], first)).json;
     expect([story, left.changes]).toEqual([story, []]);
-    if (undeclared.length || left.undeclared.length) first = await start();
-    else await expectDump(first, 'after the exact apply');
+    if (!left.undeclared.length) await expectDump(first, 'after the exact apply');
+    else {
+      // What was left alone is part of the server from now on. Everything that was there before still is.
+      const [lines, before] = [(await dump()).split('\n'), first];
+      expect([story, before.split('\n').filter((line) => !lines.includes(line))]).toEqual([story, []]);
+      first = lines.join('\n');
+      await withFile(['apply', '--exact', '--yes'], first);
+    }
   }
   return drifts;
 }

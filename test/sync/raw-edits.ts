@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { modules } from '../../modules/index.ts';
+import { kindAssigned } from '../../src/catalog/index.ts';
 import { catalogOf } from '../../src/core/index.ts';
 import { storedParams } from '../../src/params/index.ts';
 
@@ -93,6 +94,19 @@ export function editorOn(request, seed: number) {
       const body = pick([{ id }, { id }, held ? { id: held.id, disassociate: true } : { id }]);
       return send('POST', `${grantees}/${grantee.id}/roles`, body);
     },
+    async assignment() {
+      const [type, definition] = [pick(['user', 'team']), pick((await rows('role_definitions')).filter(isOurs))];
+      const kind = definition && kindAssigned(catalog, definition);
+      const [held, grantee] = [pick(await rows(`role_${type}_assignments`)), await any(`${type}s`)];
+      if (!kind || !grantee) return '';
+      if (held && pick([true, false, false])) return send('DELETE', `role_${type}_assignments/${held.id}`);
+      const object_id = (await any(kind.endpoint))?.id;
+      return send('POST', `role_${type}_assignments`, {
+        role_definition: definition.id,
+        [type]: grantee.id,
+        object_id,
+      });
+    },
     async approval() {
       const node = await any(NODES);
       const runs = node?.summary_fields.unified_job_template;
@@ -115,6 +129,8 @@ export function editorOn(request, seed: number) {
       'create',
       'grant',
       'grant',
+      'assignment',
+      'assignment',
       'approval',
       'setting',
     ]);

@@ -122,6 +122,8 @@ export async function strayDefinitions(finder: StrayFinder): Promise<EstateObjec
   const [[me], all] = await Promise.all([reader.list('me'), assignmentsOf(estate)]);
   const outside = new Set(all.filter((one) => !isCovered(estate, one)).map(({ definition }) => definition.row.id));
   const strays = candidates.filter(({ row }) => !outside.has(row.id));
+  for (const one of finder.exact ? candidates.filter(({ row }) => outside.has(row.id)) : [])
+    finder.spare(one, 'It is assigned in an organization that is not declared.');
   if (me && seesEverything(me)) return strays;
   for (const stray of strays)
     finder.spare(

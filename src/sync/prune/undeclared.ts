@@ -7,10 +7,10 @@ import type { TowerModule } from '../../core/index.ts';
 import { settingsOf } from '../../estate/dump/settings.ts';
 import { type EstateObject, PlannedReader } from '../../estate/index.ts';
 import { usesOf, type View } from '../../read/index.ts';
-import { homeOf } from '../boundary.ts';
 import { type Claims, idOf } from '../claims.ts';
 import type { ConfigEntry } from '../entry.ts';
 import type { Undeclared } from '../findings.ts';
+import { homeOf } from '../plan/boundary.ts';
 import type { StrayFinder } from './objects.ts';
 
 export async function undeclaredOrganizations(server: TowerModule, { declared }: Claims): Promise<Item[]> {

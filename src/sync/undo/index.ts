@@ -7,6 +7,7 @@ import { type Kind, type List, titleOfTarget, variableOf } from '../../catalog/i
 import { type Declaration, reporting, TowerModule } from '../../core/index.ts';
 import type { Operation, Update } from '../../diff/index.ts';
 import { titleOfChange } from '../../diff/render.ts';
+import { assignmentItems, type Candidate } from '../../estate/dump/assignments.ts';
 import { listFor } from '../../estate/dump/index.ts';
 import { inOrder } from '../../estate/dump/names.ts';
 import { rolesOf } from '../../estate/dump/roles.ts';
@@ -16,10 +17,10 @@ import { Estate } from '../../estate/index.ts';
 import { Reader } from '../../read/index.ts';
 import { idOf } from '../claims.ts';
 import type { Config } from '../config.ts';
-import type { Plan } from '../plan.ts';
+import type { Plan } from '../plan/index.ts';
 import { writeUndoFile } from './file.ts';
-import { deletionOf, goesWithHolder, restorationOf, reversalOf } from './items.ts';
-import { Touched } from './touched.ts';
+import { deletionOf, goesWithHolder, restorationOf, reversalOf, revocationOf } from './items.ts';
+import { isAssignment, Touched } from './touched.ts';
 
 /** The lists of an undo file, and what it cannot put back. */
 class Undo {
@@ -79,6 +80,8 @@ async function undoOf(plan: Plan, estate: Estate, server: TowerModule, touched: 
       updates.set(key, [...(updates.get(key) ?? []), operation]);
     } else if ('member' in operation && operation.member.key.resource)
       undo.add(catalog.listOf('role'), await reversalOf(estate, operation));
+    else if (operation.action === 'create' && isAssignment(operation))
+      undo.add(listOfKind(kind), await revocationOf(estate, operation));
     else if ((operation.action === 'create' || operation.action === 'copy') && !goesWithHolder(kind, operation)) {
       const declaration = modules[listOfKind(kind)?.module ?? ''];
       if (declaration?.params.state?.choices?.includes('absent'))
@@ -118,6 +121,10 @@ async function undoOf(plan: Plan, estate: Estate, server: TowerModule, touched: 
   const ends = (grantee: { row: Item }, resource: { row: Item }, owns: boolean): boolean =>
     isGone(resource) ? !owns : isGone(grantee);
   if (touched.gone.size) undo.add(catalog.listOf('role'), await rolesOf(estate, ends));
+  const isLost = (row: Item, { expressed }: Candidate): boolean =>
+    touched.revoked.has(`${row.type}s/${row.id}`) || (!expressed && touched.grants.has(`${row.type}s/${row.id}`));
+  const assignments = touched.grants.size + touched.revoked.size ? await assignmentItems(estate, isLost) : {};
+  for (const list of catalog.lists) undo.add(list, assignments[variableOf(list)] ?? []);
   const singleton = catalog.kind('settings').singleton ?? '';
   undo.add(catalog.listOf('settings'), await settingsBefore(estate, server, updates.get(singleton) ?? []));
 

@@ -1,6 +1,6 @@
 import { isPending } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { type Fields, isEmpty, isMap, withoutUndefined } from '../../base/values.ts';
+import { type Fields, filterValues, isEmpty, isMap, withoutUndefined } from '../../base/values.ts';
 import { fateOf, holderOf, type Kind, roleOptionOf, type Target } from '../../catalog/index.ts';
 import { type Declaration, fieldOf } from '../../core/index.ts';
 import { type Association, type Copy, type Create, MASK, type Update } from '../../diff/index.ts';
@@ -61,6 +61,16 @@ export async function reversalOf(estate: Estate, grant: Association): Promise<Fi
   const [grantee, on] = [await refOf(estate, grant.kind, keyOf(grant)), await refTo(estate, kind.endpoint, object)];
   const state = grant.action === 'attach' ? 'absent' : undefined;
   return [withoutUndefined({ role, [grant.kind]: [grantee], [roleOptionOf(kind) ?? '']: [on], state })];
+}
+
+/** The item that revokes an assignment which a plan makes. There is none if it goes with something that is new too. */
+export async function revocationOf(estate: Estate, { key }: Target): Promise<Fields[]> {
+  const parts = filterValues(key, isMap) as Record<string, Fields>;
+  if (Object.values(parts).some(({ id }) => isPending(id))) return [];
+  const item: Fields = {};
+  for (const [option, part] of Object.entries(parts))
+    item[option] = await refOf(estate, estate.catalog.ofType(part.type ?? option)?.endpoint ?? '', part);
+  return [{ ...item, state: 'absent' }];
 }
 
 /** Empty values for the keys that an update adds to a map of secrets, which leaving them out would not clear. */

@@ -1,10 +1,14 @@
 import { type Item, isPending } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { holderOf, identityFields, type Kind, type Target } from '../../catalog/index.ts';
+import { assignmentsAt, GRANTEES, holderOf, identityFields, type Kind, type Target } from '../../catalog/index.ts';
 import type { Impact, Operation } from '../../diff/index.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
 import { impactOf, type View } from '../../read/index.ts';
 import { idOf } from '../claims.ts';
+
+export function isAssignment({ kind }: Target): boolean {
+  return GRANTEES.some((type) => assignmentsAt(type) === kind);
+}
 
 /** The objects that exist now and that a plan changes or deletes, directly or not. */
 export class Touched {
@@ -16,6 +20,8 @@ export class Touched {
   readonly orphans: EstateObject[] = [];
   /** The ids of the grants that end with a deletion. */
   readonly grants = new Set<string>();
+  /** The ids of the role assignments that are revoked. */
+  readonly revoked = new Set<string>();
   /** Hosts or groups that an inventory source made are deleted too. */
   losesImported = false;
 
@@ -27,7 +33,8 @@ export class Touched {
 
   async add(operation: Operation): Promise<void> {
     if (operation.action === 'request' || isPending(operation.id)) return;
-    if (operation.action === 'delete') await this.#delete(operation, operation.impact);
+    if (isAssignment(operation)) this.revoked.add(`${operation.kind}/${operation.id}`);
+    else if (operation.action === 'delete') await this.#delete(operation, operation.impact);
     else if (!('member' in operation && operation.member.key.resource)) await this.change(operation);
   }
 

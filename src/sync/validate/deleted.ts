@@ -5,7 +5,7 @@ import { type Catalog, endpointsOf, holderOf, type Kind } from '../../catalog/in
 import { kindOf } from '../../core/index.ts';
 import { isKnown, type Mention, mentionsOf } from '../../params/index.ts';
 import { problemAt } from '../entry.ts';
-import { type Decoded, nameIn, placeOf } from './names.ts';
+import { type Decoded, nameIn, placeOf } from '../names.ts';
 
 interface Declared extends Decoded {
   kind: Kind;

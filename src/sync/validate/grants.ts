@@ -2,7 +2,7 @@ import type { Problem } from '../../base/errors.ts';
 import { type Catalog, roleOptionOf } from '../../catalog/index.ts';
 import { isKnown, type Mention, mentionsOf } from '../../params/index.ts';
 import { type ConfigEntry, problemAt } from '../entry.ts';
-import { type Decoded, nameIn, placeOf, spellingOf } from './names.ts';
+import { type Decoded, nameIn, placeOf, spellingOf } from '../names.ts';
 
 const isGrantee = ({ path }: Mention): boolean => /^(user|team)s?$/.test(String(path[0]));
 

@@ -1,15 +1,16 @@
-import { formatProblem, type Problem } from '../../base/errors.ts';
+import { formatProblem, inOrder, type Problem } from '../../base/errors.ts';
 import { keyProblems } from '../../catalog/index.ts';
 import { catalogOf } from '../../core/index.ts';
 import { checkOptions, mentionsOf, type Place } from '../../params/index.ts';
+import { Claims } from '../claims.ts';
 import { type ConfigOptions, configOf } from '../config.ts';
-import { problemAt } from '../entry.ts';
+import { problemAt, titleOf } from '../entry.ts';
 import type { Input } from '../input.ts';
+import type { Decoded } from '../names.ts';
+import { repeatsIn } from '../repeats.ts';
 import { usesOfDeleted } from './deleted.ts';
 import { grantProblems } from './grants.ts';
-import type { Decoded } from './names.ts';
 import { LenientReader } from './reader.ts';
-import { repeatsIn } from './repeats.ts';
 
 /** What can be said of variable files without a server. */
 export interface Validation {
@@ -23,14 +24,6 @@ export interface Validation {
 
 /** A plan only warns of an unknown key in a node. It has no effect on any server, though, and may be a misspelt edge. */
 const isSlip = ({ message }: Problem): boolean => message.startsWith('unknown option.');
-
-function inOrder(problems: readonly Problem[]): Problem[] {
-  const distinct = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
-  return distinct.sort(
-    ({ location: a }, { location: b }) =>
-      (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0),
-  );
-}
 
 /** Finds the mistakes that are mistakes on any server. `earlier` are those that reading the input has shown. */
 export async function validateInput(
@@ -61,7 +54,9 @@ export async function validateInput(
     found.push({ problems: place.problems.map(placed), warnings: place.warnings.map(placed) });
     all.push({ entry, args });
   }
-  found.push({ problems: repeatsIn(all) }, { problems: grantProblems(catalog, all) }, usesOfDeleted(catalog, all));
+  const claims = new Claims(config.entries);
+  for (const pair of repeatsIn(all)) claims.twice(pair, titleOf(pair[1]));
+  found.push(claims, { problems: grantProblems(catalog, all) }, usesOfDeleted(catalog, all));
   const problems = inOrder(found.flatMap((one) => one.problems));
   const told = new Set(problems.map(formatProblem));
   const warnings = [...config.warnings, ...inOrder(found.flatMap((one) => one.warnings ?? [])).map(formatProblem)];

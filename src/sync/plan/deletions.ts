@@ -1,9 +1,9 @@
-import { InputError, type Problem } from '../base/errors.ts';
-import { type Catalog, type Target, titleOfTarget } from '../catalog/index.ts';
-import type { Operation } from '../diff/index.ts';
-import { type Claims, idOf } from './claims.ts';
-import { problemAt } from './entry.ts';
-import type { Report } from './report.ts';
+import { InputError, type Problem } from '../../base/errors.ts';
+import { type Catalog, type Target, titleOfTarget } from '../../catalog/index.ts';
+import type { Operation } from '../../diff/index.ts';
+import { type Claims, idOf } from '../claims.ts';
+import { problemAt } from '../entry.ts';
+import type { Report } from '../report.ts';
 
 /** A problem for each item with `prevent_destroy` whose object these operations would delete. */
 export function protectedAmong(catalog: Catalog, claims: Claims, operations: readonly Operation[]): Problem[] {

@@ -1,10 +1,10 @@
-import type { Item } from '../base/items.ts';
-import { dig } from '../base/paths.ts';
-import { toJson } from '../base/values.ts';
-import { titleOfTarget } from '../catalog/index.ts';
-import type { View } from '../read/index.ts';
-import type { WorkflowGraph } from './markdown/graph.ts';
-import type { Plan } from './plan.ts';
+import type { Item } from '../../base/items.ts';
+import { dig } from '../../base/paths.ts';
+import { toJson } from '../../base/values.ts';
+import { titleOfTarget } from '../../catalog/index.ts';
+import type { View } from '../../read/index.ts';
+import type { Plan } from '../plan/index.ts';
+import type { WorkflowGraph } from './graph.ts';
 
 const [WORKFLOWS, NODES] = ['workflow_job_templates', 'workflow_job_template_nodes'];
 const KINDS = ['success', 'failure', 'always'];

@@ -1,14 +1,13 @@
-import type { Problem } from '../../base/errors.ts';
-import { UNIFIED } from '../../catalog/index.ts';
-import { isKnown } from '../../params/index.ts';
-import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
-import { type Decoded, placeOf, spellingOf } from './names.ts';
+import { UNIFIED } from '../catalog/index.ts';
+import { isKnown } from '../params/index.ts';
+import type { ConfigEntry } from './entry.ts';
+import { type Decoded, spellingOf } from './names.ts';
 
 /** Options that are no part of an identity, and yet decide which of several namesakes is meant. */
 const OWNERS = ['organization', 'user', 'team', 'unified_job_template_type'];
 
-/** The entries that name the same object as an earlier one, on any server. */
-export function repeatsIn(all: readonly Decoded[]): Problem[] {
+/** Each entry that names the same object as an earlier one on any server, after that earlier one. */
+export function repeatsIn(all: readonly Decoded[]): [first: ConfigEntry, again: ConfigEntry][] {
   const seen = new Map<string, ConfigEntry>();
   return all.flatMap(({ entry, args }) => {
     const { resource, params } = entry.module;
@@ -19,7 +18,6 @@ export function repeatsIn(all: readonly Decoded[]): Problem[] {
     const key = JSON.stringify([entry.kind, parts]);
     const first = seen.get(key);
     if (!first) seen.set(key, entry);
-    const message = first && `the ${titleOf({ ...entry, args })} is declared twice: also at ${placeOf(first)}.`;
-    return message ? [problemAt(entry, { message })] : [];
+    return first ? [[first, entry]] : [];
   });
 }

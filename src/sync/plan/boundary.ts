@@ -1,10 +1,10 @@
-import { nameOf } from '../base/items.ts';
-import { dig } from '../base/paths.ts';
-import { isMap } from '../base/values.ts';
-import { organizationNameOf, type Target, titleOfTarget } from '../catalog/index.ts';
-import type { Task } from '../core/index.ts';
-import type { Operation } from '../diff/index.ts';
-import type { View } from '../read/index.ts';
+import { nameOf } from '../../base/items.ts';
+import { dig } from '../../base/paths.ts';
+import { isMap } from '../../base/values.ts';
+import { organizationNameOf, type Target, titleOfTarget } from '../../catalog/index.ts';
+import type { Task } from '../../core/index.ts';
+import type { Operation } from '../../diff/index.ts';
+import type { View } from '../../read/index.ts';
 
 /** The name of the organization that an object is or is in. A role is where its object is. */
 export function homeOf({ catalog, known }: View, target: Target): string | undefined {

@@ -1,11 +1,11 @@
-import { InputError, type Problem } from '../base/errors.ts';
-import { mapPlaces, placeOf } from '../base/secret-rule.ts';
-import { didYouMean } from '../base/suggest.ts';
-import { type Fields, isMap } from '../base/values.ts';
-import { type Catalog, variableOf } from '../catalog/index.ts';
-import { dependenciesOf, keyOf, type Modules } from '../core/index.ts';
-import { checkOptions } from '../params/index.ts';
-import type { ConfigEntry } from './entry.ts';
+import { InputError, type Problem } from '../../base/errors.ts';
+import { mapPlaces, placeOf } from '../../base/secret-rule.ts';
+import { didYouMean } from '../../base/suggest.ts';
+import { type Fields, isMap } from '../../base/values.ts';
+import { type Catalog, variableOf } from '../../catalog/index.ts';
+import { dependenciesOf, keyOf, type Modules } from '../../core/index.ts';
+import { checkOptions } from '../../params/index.ts';
+import type { ConfigEntry } from '../entry.ts';
 
 /** Objects as `--only` and `--rotate` name them: `TYPE/NAME`. */
 export interface Selector {

@@ -1,18 +1,18 @@
-import { formatProblem, InputError, NotFoundError, type Problem } from '../base/errors.ts';
-import { type Item, nameOf } from '../base/items.ts';
-import type { Runner } from '../core/index.ts';
-import type { Change, Operation } from '../diff/index.ts';
-import { Estate, PlannedReader } from '../estate/index.ts';
-import { idOf } from './claims.ts';
-import type { Config } from './config.ts';
+import { formatProblem, InputError, NotFoundError, type Problem } from '../../base/errors.ts';
+import { type Item, nameOf } from '../../base/items.ts';
+import type { Runner } from '../../core/index.ts';
+import type { Change, Operation } from '../../diff/index.ts';
+import { Estate, PlannedReader } from '../../estate/index.ts';
+import { idOf } from '../claims.ts';
+import type { Config } from '../config.ts';
+import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
+import type { UncheckedItem, Undeclared } from '../findings.ts';
+import type { PlanFlags } from '../flags.ts';
+import { closeEdges, listsToPrune, prunings, undeclaredSettings } from '../prune/index.ts';
+import { type Run, type RunOptions, warningsOf } from '../run.ts';
 import { protectedAmong } from './deletions.ts';
 import { ignoredEmpties } from './empties.ts';
-import { type ConfigEntry, problemAt, titleOf } from './entry.ts';
-import type { UncheckedItem, Undeclared } from './findings.ts';
-import type { PlanFlags } from './flags.ts';
 import { Planner } from './planner.ts';
-import { closeEdges, listsToPrune, prunings, undeclaredSettings } from './prune/index.ts';
-import { type Run, type RunOptions, warningsOf } from './run.ts';
 import { markRotations, matchesNothing, type Selector, select, selectorOf } from './selection.ts';
 
 export interface Plan extends Run {

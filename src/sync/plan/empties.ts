@@ -1,9 +1,9 @@
-import { type Item, isPending } from '../base/items.ts';
-import { identityOf } from '../catalog/index.ts';
-import { fieldOf, kindOf } from '../core/index.ts';
-import type { Estate } from '../estate/index.ts';
-import { isDefault, type Param } from '../params/index.ts';
-import type { ConfigEntry } from './entry.ts';
+import { type Item, isPending } from '../../base/items.ts';
+import { identityOf } from '../../catalog/index.ts';
+import { fieldOf, kindOf } from '../../core/index.ts';
+import type { Estate } from '../../estate/index.ts';
+import { isDefault, type Param } from '../../params/index.ts';
+import type { ConfigEntry } from '../entry.ts';
 
 /** Those of an entry's empty options, which count as omitted, for which its object has a value. */
 export async function ignoredEmpties(estate: Estate, entry: ConfigEntry, self: Item): Promise<string[]> {

@@ -1,8 +1,8 @@
-import { InputError, NotFoundError, type Problem, Refusal, TowerError } from '../base/errors.ts';
-import { dig } from '../base/paths.ts';
-import { keyOf, type Outcome, type TowerModule } from '../core/index.ts';
-import { checkOptions, type Mention, mentionsOf } from '../params/index.ts';
-import { type ConfigEntry, problemAt } from './entry.ts';
+import { InputError, NotFoundError, type Problem, Refusal, TowerError } from '../../base/errors.ts';
+import { dig } from '../../base/paths.ts';
+import { keyOf, type Outcome, type TowerModule } from '../../core/index.ts';
+import { checkOptions, type Mention, mentionsOf } from '../../params/index.ts';
+import { type ConfigEntry, problemAt } from '../entry.ts';
 
 function nameIn(ref: unknown): string | undefined {
   return keyOf(ref)?.split('++')[0];

@@ -1,9 +1,9 @@
-import { type Item, isPending } from '../base/items.ts';
-import { dig } from '../base/paths.ts';
-import type { Operation } from '../diff/index.ts';
-import { usesOf, type View } from '../read/index.ts';
-import { type Claims, idOf } from './claims.ts';
-import type { ConfigEntry } from './entry.ts';
+import { type Item, isPending } from '../../base/items.ts';
+import { dig } from '../../base/paths.ts';
+import type { Operation } from '../../diff/index.ts';
+import { usesOf, type View } from '../../read/index.ts';
+import { type Claims, idOf } from '../claims.ts';
+import type { ConfigEntry } from '../entry.ts';
 
 /** The members that an operation takes off something, by detaching them or by deleting what lists them in its row. */
 function released({ catalog, known }: View, operation: Operation): string[] {

@@ -1,8 +1,8 @@
-import type { WorkflowGraph } from './markdown/graph.ts';
-import { markdownOf } from './markdown/index.ts';
-import type { Plan } from './plan.ts';
-import type { Report } from './report.ts';
-import { graphsOf } from './workflow-graphs.ts';
+import type { Plan } from '../plan/index.ts';
+import type { Report } from '../report.ts';
+import type { WorkflowGraph } from './graph.ts';
+import { markdownOf } from './index.ts';
+import { graphsOf } from './read-graphs.ts';
 
 export const FORMATS = ['text', 'json', 'markdown'] as const;
 

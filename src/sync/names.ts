@@ -1,8 +1,8 @@
-import { formatLocation, formatPath } from '../../base/errors.ts';
-import { NAME_KEYS } from '../../base/items.ts';
-import { type Fields, isMap } from '../../base/values.ts';
-import { isKnown } from '../../params/index.ts';
-import type { ConfigEntry } from '../entry.ts';
+import { formatLocation, formatPath } from '../base/errors.ts';
+import { NAME_KEYS } from '../base/items.ts';
+import { type Fields, isMap } from '../base/values.ts';
+import { isKnown } from '../params/index.ts';
+import type { ConfigEntry } from './entry.ts';
 
 /** An entry with its options decoded, and so under their usual names. */
 export interface Decoded {

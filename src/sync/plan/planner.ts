@@ -1,17 +1,18 @@
-import { formatProblem, InputError, type Problem } from '../base/errors.ts';
-import { type Item, nameOf } from '../base/items.ts';
-import { type Result, type Runner, type RunTaskOptions, runEntries, type Task, TowerModule } from '../core/index.ts';
-import type { KeptSecret, Operation } from '../diff/index.ts';
-import { ConnectionError } from '../http/index.ts';
+import { InputError, inOrder, type Problem } from '../../base/errors.ts';
+import { type Item, nameOf } from '../../base/items.ts';
+import { type Result, type Runner, type RunTaskOptions, runEntries, type Task, TowerModule } from '../../core/index.ts';
+import type { KeptSecret, Operation } from '../../diff/index.ts';
+import { ConnectionError } from '../../http/index.ts';
+import { Claims, idOf } from '../claims.ts';
+import type { Config } from '../config.ts';
+import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
+import type { UncheckedItem, Undeclared } from '../findings.ts';
+import { repeatsIn } from '../repeats.ts';
+import { expectAll, isFatal, type Run, type RunOptions, taskOptionsOf } from '../run.ts';
+import { titleOfTask } from '../titles.ts';
 import { writesOutside } from './boundary.ts';
-import { Claims, idOf } from './claims.ts';
-import type { Config } from './config.ts';
 import { Dropped } from './dropped.ts';
-import { type ConfigEntry, problemAt, titleOf } from './entry.ts';
 import { explain } from './explain.ts';
-import type { UncheckedItem, Undeclared } from './findings.ts';
-import { expectAll, isFatal, type Run, type RunOptions, taskOptionsOf } from './run.ts';
-import { titleOfTask } from './titles.ts';
 
 export interface PlannerOptions extends RunOptions {
   no_secrets?: boolean | undefined;
@@ -22,29 +23,9 @@ export interface PlannerOptions extends RunOptions {
 
 const UNCHANGED: Result = { changed: false, changes: [] };
 
-/** Reports entries that name one object in the same way. Other duplicates are found when they are planned. */
-function findRepeats(entries: readonly ConfigEntry[], claims: Claims): void {
-  const seen = new Map<string, ConfigEntry>();
-  for (const entry of entries) {
-    const identity = entry.module.resource?.identity ?? [];
-    const owners = ['organization', 'user', 'team', 'unified_job_template_type'];
-    const values = [...identity, ...(identity.length > 1 ? owners : [])].map((option) => entry.args[option]);
-    if (!identity.length || values[0] === undefined) continue;
-    const key = JSON.stringify([entry.kind, values]);
-    const first = seen.get(key);
-    if (first) claims.twice([first, entry], titleOf(entry));
-    else seen.set(key, entry);
-  }
-}
-
-function byPlace({ location: a }: Problem, { location: b }: Problem): number {
-  return (a?.file ?? '').localeCompare(b?.file ?? '') || (a?.line ?? 0) - (b?.line ?? 0);
-}
-
 /** Throws all these problems as one error, if there are any. */
 function refuseAny({ secrets }: Runner, problems: readonly Problem[]): void {
-  const distinct = new Map(problems.map((problem) => [formatProblem(problem), problem]));
-  if (problems.length) throw new InputError(secrets.redact([...distinct.values()].sort(byPlace)));
+  if (problems.length) throw new InputError(secrets.redact(inOrder(problems)));
 }
 
 /** Runs entries in check mode, each seeing what those before it have planned, and keeps what they would do. */
@@ -72,7 +53,9 @@ export class Planner {
   /** `mistakes` are reported together with those that planning finds. */
   static async open(parent: Runner, config: Config, mistakes: Problem[], options: PlannerOptions): Promise<Planner> {
     const claims = new Claims(config.entries);
-    findRepeats(config.entries, claims);
+    // Other duplicates are found when they are planned.
+    for (const pair of repeatsIn(config.entries.map((entry) => ({ entry, args: entry.args }))))
+      claims.twice(pair, titleOf(pair[1]));
     const problems = [...config.problems, ...mistakes];
     // An item that could not even be read might be what others refer to.
     if (config.unread) refuseAny(parent, [...config.problems, ...claims.problems]);
