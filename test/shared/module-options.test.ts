@@ -35,7 +35,8 @@ function faultsIn(params, options, needs = []): string[] {
         .filter((choice) => !choices?.includes(String(choice)))
         .map((choice) => `no choice ${choice}`),
       option.default !== undefined && option.default !== null && !sameDefault && `default is not ${option.default}`,
-      option.required && !required && 'not required',
+      // A role on the whole system has no object, so only the role's definition tells whether one is required.
+      option.required && !required && name !== 'object_id' && 'not required',
       !option.required && param.required && 'required',
       option.secret && !param.secret && 'not secret',
       KINDS[String(option.type)]?.includes(param.kind) === false && `${param.kind} instead of ${option.type}`,
