@@ -5,9 +5,10 @@ import { grantedRole } from './shared/roles.ts';
 /** The fields which say that an account is managed by a directory or an identity provider. */
 const EXTERNAL = ['ldap_dn', 'external_account', 'auth'];
 
-/** Only an ordinary account that is surely the server's own may be pruned. */
-function mayBePruned(row: Item): boolean | string {
-  if (row.is_superuser || row.is_system_auditor || EXTERNAL.some((field) => !isEmpty(row[field]))) return false;
+/** Only an ordinary account that is surely the server's own may be pruned. An exact plan takes an auditor too. */
+function mayBePruned(row: Item, _: unknown, { exact }: { exact: boolean }): boolean | string {
+  if (row.is_superuser || (row.is_system_auditor && !exact) || EXTERNAL.some((field) => !isEmpty(row[field])))
+    return false;
   const doubt = 'this server does not say which accounts come from a directory or an identity provider';
   return (
     'ldap_dn' in row || `The user "${row.username}" is not pruned: ${doubt}. Use state: absent to delete the account.`

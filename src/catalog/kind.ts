@@ -104,7 +104,9 @@ export interface Traits {
    * False if prune never takes such an object. A function decides for one that the files do not declare:
    * it gives true to let prune take it, false to keep it, or a warning to keep it and say why.
    */
-  prune?: false | ((row: Item, read: ReadList) => boolean | string | Promise<boolean | string>);
+  prune?:
+    | false
+    | ((row: Item, read: ReadList, how: { exact: boolean }) => boolean | string | Promise<boolean | string>);
   /** Fields that no option sets, but on which it depends whether the object may be deleted. */
   guards?: readonly string[];
   /** The name of the kind's list in an `awx export` file. */
@@ -154,8 +156,13 @@ export function isBuiltIn({ isBuiltIn: test }: Traits, row: Item): boolean {
 }
 
 /** Whether a kind lets prune take an object. A text says why not. */
-export async function mayPrune({ prune }: Traits, row: Item, read: ReadList): Promise<boolean | string> {
-  return typeof prune === 'function' ? prune(row, read) : prune !== false;
+export async function mayPrune(
+  { prune }: Traits,
+  row: Item,
+  read: ReadList,
+  how: { exact: boolean },
+): Promise<boolean | string> {
+  return typeof prune === 'function' ? prune(row, read, how) : prune !== false;
 }
 
 /** A kind with the traits of a further declaration of its endpoint. An object that either protects stays protected. */
@@ -168,9 +175,9 @@ export function withTraitsOf(first: Kind, other: Kind): Kind {
     ...(other.forms && { forms: formsOf(other) ? { ...formsOf(first), ...other.forms } : other.forms }),
     ...(other.isBuiltIn && { isBuiltIn: (row) => isBuiltIn(first, row) || isBuiltIn(other, row) }),
     ...(other.prune !== undefined && {
-      async prune(row, read): Promise<boolean | string> {
-        const verdict = await mayPrune(first, row, read);
-        return verdict === true ? mayPrune(other, row, read) : verdict;
+      async prune(row, read, how): Promise<boolean | string> {
+        const verdict = await mayPrune(first, row, read, how);
+        return verdict === true ? mayPrune(other, row, read, how) : verdict;
       },
     }),
   };

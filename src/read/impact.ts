@@ -95,11 +95,7 @@ export async function impactOf(view: View, endpoint: string, item: Item, detache
     }
     await Promise.all(further);
   };
-  const [special, grants] = await Promise.all([
-    detached ? undefined : kind.onDelete?.(item, view),
-    grantsAround(view, kind, item),
-    take({ kind, row: item }),
-  ]);
+  const [special] = await Promise.all([detached ? undefined : kind.onDelete?.(item, view), take({ kind, row: item })]);
   const kindOf = (row: Item): Kind => catalog.ofType(row.type) ?? kind;
   for (const row of special?.along ?? []) doomed.set(`${kindOf(row).endpoint}/${row.id}`, { kind: kindOf(row), row });
   for (const { row, lacks } of special?.broken ?? []) kept.push({ kind: kindOf(row), row, field: lacks });
@@ -114,6 +110,8 @@ export async function impactOf(view: View, endpoint: string, item: Item, detache
     throw new TaskError(
       `The ${wordsOf(kind.type)} "${nameOf(item)}" cannot be deleted while the ${wordsOf(blocker.kind.type)} "${nameOf(blocker.row)}" uses it.`,
     );
+  const around = await Promise.all([...doomed.values()].map((one) => grantsAround(view, one.kind, one.row)));
+  const grants = [...new Map(around.flat().map((grant) => [grant.id, grant])).values()];
   // Whatever has roles can be shared with other organizations, of which this login may see nothing.
   const [me] = kind.roles ? await view.cache.snapshot.list('me') : [];
   return {

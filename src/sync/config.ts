@@ -5,7 +5,7 @@ import { didYouMean } from '../base/suggest.ts';
 import { type Fields, filterValues, isEmpty, isMap, leavesOf } from '../base/values.ts';
 import { locate, Unsafe } from '../base/yaml.ts';
 import { type Catalog, holderOf, type List, spellings } from '../catalog/index.ts';
-import { catalogOf, type Module, type Modules } from '../core/index.ts';
+import { catalogOf, keyOf, type Module, type Modules } from '../core/index.ts';
 import { same } from '../diff/index.ts';
 import { checkOptions, p, spellingsOf, toBoolean, toText } from '../params/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
@@ -170,6 +170,16 @@ function addItem(
   } else add(kind, item);
 }
 
+/** A user's `is_system_auditor` and the System Auditor role are one thing, so an enforced user keeps it if it is assigned. */
+function keepAssignedAuditors(entries: readonly ConfigEntry[]): void {
+  const assigned = entries
+    .filter(({ args }) => args.state !== 'absent' && /System Auditor$/.test(keyOf(args.role_definition) ?? ''))
+    .map(({ args }) => keyOf(args.user));
+  for (const { kind, args } of assigned.length ? entries : [])
+    if (kind === 'user' && args.state === 'enforced' && assigned.includes(keyOf(args.username)) && !('auditor' in args))
+      args.is_system_auditor ??= true;
+}
+
 /** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */
 export async function configOf(
   { parts, variables, warnings = [], omissions = [], unapplied = [] }: Input,
@@ -218,6 +228,7 @@ export async function configOf(
     for (const item of distinct.flat()) addItem(config, list, item, rules);
     config.listed.add(moduleOf(list));
   }
+  keepAssignedAuditors(config.entries);
   if (config.isUndo) config.entries.forEach(withSomePassword);
   for (const { part, path, location } of reader.blanks)
     config.incomplete.set(moduleOf(part.list), { path, location, message: BLANK });

@@ -35,7 +35,7 @@ async function blindSpot({ reader }: Estate): Promise<string | undefined> {
 }
 
 /** True if all of a user's roles, custom ones too, are on objects of the estate. */
-async function holdsRolesOnlyIn(estate: Estate, user: EstateObject): Promise<boolean> {
+async function holdsRolesOnlyIn({ estate, exact }: StrayFinder, user: EstateObject): Promise<boolean> {
   // A server that has no custom roles lacks this list.
   const assignments = await estate.reader
     .list('role_user_assignments', { user: user.row.id })
@@ -45,16 +45,15 @@ async function holdsRolesOnlyIn(estate: Estate, user: EstateObject): Promise<boo
     return (kind && (await estate.anywhere(kind.endpoint, { id: Number(row.object_id) }))[0]) ?? null;
   });
   const resources = [...(await user.grants()).map(({ resource }) => resource), ...(await Promise.all(assigned))];
-  return resources.every((resource) => estate.covers(resource));
+  // A role without an object is on the whole system, which only an exact plan reaches.
+  return resources.every((resource) => (resource ? estate.covers(resource) : exact));
 }
 
 /** The users whom the files do not name, and who surely hold no role outside the declared organizations. */
 export async function strayUsers(finder: StrayFinder, users: readonly EstateObject[]): Promise<EstateObject[]> {
   const candidates = await finder.among(users);
   const [me] = candidates.length ? await finder.estate.reader.list('me') : [];
-  const inside = await Promise.all(
-    candidates.map((user) => user.row.id !== me?.id && holdsRolesOnlyIn(finder.estate, user)),
-  );
+  const inside = await Promise.all(candidates.map((user) => user.row.id !== me?.id && holdsRolesOnlyIn(finder, user)));
   const strays = candidates.filter((_, index) => inside[index]);
   for (const user of finder.exact ? candidates.filter((_, index) => !inside[index]) : [])
     finder.spare(

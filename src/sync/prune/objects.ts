@@ -36,7 +36,9 @@ export class StrayFinder {
   async among(candidates: readonly EstateObject[]): Promise<EstateObject[]> {
     const { reader } = this.estate;
     const strays = candidates.filter((object) => !this.needed.has(idOf(object.row)) && !this.isTaken(object));
-    const verdicts = await Promise.all(strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path))));
+    const verdicts = await Promise.all(
+      strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path), { exact: this.exact })),
+    );
     for (const [index, stray] of strays.entries()) {
       const verdict = verdicts[index];
       // What the server makes together with another object, such as a constructed inventory's source, is no drift.

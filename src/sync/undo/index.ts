@@ -121,8 +121,8 @@ async function undoOf(plan: Plan, estate: Estate, server: TowerModule, touched: 
   const ends = (grantee: { row: Item }, resource: { row: Item }, owns: boolean): boolean =>
     isGone(resource) ? !owns : isGone(grantee);
   if (touched.gone.size) undo.add(catalog.listOf('role'), await rolesOf(estate, ends));
-  const isLost = (row: Item, { expressed }: Candidate): boolean =>
-    touched.revoked.has(`${row.type}s/${row.id}`) || (!expressed && touched.grants.has(`${row.type}s/${row.id}`));
+  const isLost = (_: Item, { path, expressed }: Candidate): boolean =>
+    touched.revoked.has(path) || (!expressed && touched.grants.has(path));
   const assignments = touched.grants.size + touched.revoked.size ? await assignmentItems(estate, isLost) : {};
   for (const list of catalog.lists) undo.add(list, assignments[variableOf(list)] ?? []);
   const singleton = catalog.kind('settings').singleton ?? '';
