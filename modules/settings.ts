@@ -1,4 +1,5 @@
 import {
+  append,
   defineModule,
   type Fields,
   filterValues,
@@ -22,7 +23,7 @@ const missingValue = ({ name, value }: Fields): Problem[] =>
 export const settings = defineModule({
   summary: "Change the server's settings. Those that are not named stay as they are.",
   rules: {
-    verify: (args, { problems }) => void problems.push(...missingValue(args)),
+    verify: (args, { problems }) => append(problems, missingValue(args)),
     exclusive: [['name', 'settings']],
     needs: [{ oneOf: ['name', 'settings'] }],
   },

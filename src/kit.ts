@@ -2,6 +2,7 @@
 export { formatPath, InputError, NotFoundError, type Problem, Refusal, TaskError } from './base/errors.ts';
 export { readBytes } from './base/files.ts';
 export { type Item, nameOf, organizationOf, wordsOf } from './base/items.ts';
+export { append } from './base/lists.ts';
 export { dig } from './base/paths.ts';
 export type { WaitOptions } from './base/polling.ts';
 export { settleAll } from './base/promises.ts';

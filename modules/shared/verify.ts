@@ -1,4 +1,5 @@
 import {
+  append,
   dig,
   type Fields,
   filterValues,
@@ -27,7 +28,7 @@ export function verifyWith(
 ): (args: Fields, place: Place) => Promise<void> {
   return async (args, { problems }) => {
     const sent = filterValues(args, isKnown);
-    if (sent[decisive] !== undefined) problems.push(...(await refuses({ ...stored, ...sent } as Item, sent, NO_ROWS)));
+    if (sent[decisive] !== undefined) append(problems, await refuses({ ...stored, ...sent } as Item, sent, NO_ROWS));
   };
 }
 

@@ -34,10 +34,17 @@ export class Deferred {
   // The fields are private, so that one that stands for a whole map seems to have no keys.
   readonly #error: Error;
   readonly #onNeed: () => string;
+  readonly #blank: boolean;
 
-  constructor(error: Error, onNeed: () => string) {
+  constructor(error: Error, onNeed: () => string, blank = false) {
+    this.#blank = blank;
     this.#error = error;
     this.#onNeed = onNeed;
+  }
+
+  /** It has a value, which is empty. That counts as none only where it would clear a secret. */
+  get blank(): boolean {
+    return this.#blank;
   }
 
   get error(): Error {

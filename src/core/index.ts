@@ -14,7 +14,7 @@ export { defineModule, type Module, type Modules } from './module.ts';
 export { checkOutputs, type Outputs } from './outputs.ts';
 export { type Payload, payloadOf, type Surroundings, scopeFor } from './payload.ts';
 export type { Resolver } from './references.ts';
-export { holdsReference } from './references.ts';
+export {} from './references.ts';
 export { defineResource } from './resource.ts';
 export { reporting } from './run-module.ts';
 export { checkTask, Runner, type RunnerOptions, type RunStyle, type RunTaskOptions } from './runner.ts';

@@ -29,6 +29,8 @@ export interface Watcher {
   resolved?(reference: Reference, value: unknown): void;
   /** May give a stand-in for a reference that failed. */
   failed?(error: TowerError): unknown;
+  /** May give a stand-in for an `!env` without a fallback whose variable is empty. */
+  empty?(variable: unknown): unknown;
 }
 
 const MAX_CHAIN = 50;
@@ -103,8 +105,11 @@ export async function resolveAll(
     if (!(error instanceof InputError)) throw error;
     mistakes.push(error);
   };
-  for (const reference of references)
-    values.set(reference, await resolveOne(reference, sources, watcher, chain).catch(watcher.failed ?? gather));
+  for (const reference of references) {
+    const found = await resolveOne(reference, sources, watcher, chain).catch(watcher.failed ?? gather);
+    const blank = found === '' && reference.resolver === 'env' && reference.args.length === 1;
+    values.set(reference, blank && watcher.empty ? watcher.empty(reference.args[0]) : found);
+  }
   if (mistakes.length) throw new InputError(mistakes.flatMap(({ problems }) => problems));
   return mapLeaves(value, (leaf) => (values.has(leaf) ? values.get(leaf) : leaf));
 }

@@ -1,17 +1,16 @@
 import { formatProblem, InputError, TowerError } from '../base/errors.ts';
 import { hide, secretsIn } from '../base/hide.ts';
-import { KNOWN_LATER } from '../base/items.ts';
 import { append } from '../base/lists.ts';
-import { Deferred, Reference } from '../base/references.ts';
+import { Reference } from '../base/references.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
-import { looksSecret } from '../diff/index.ts';
 import { ApiError } from '../http/index.ts';
 import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
 import type { Module } from './module.ts';
 import { holdsReference, resolveAll, type Sources, type Watcher } from './references.ts';
 import type { Result, Task } from './task.ts';
 import { TowerModule } from './tower-module.ts';
+import { UnsetSecrets } from './unset-secrets.ts';
 
 /** Names and switches say what a task is about, so they stay readable wherever they came from. */
 function isPlain(module: Module, name: string, param: Param | undefined): boolean {
@@ -28,14 +27,19 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
     for (const leaf of leavesOf(value))
       if (!isEmpty(leaf) && typeof leaf !== 'boolean') task.concealed.set(String(leaf), text);
   };
-  const { unsetSecrets, rotates, check } = task.options;
   const { update_secrets } = checkOptions(module.params, { update_secrets: given.update_secrets }).args;
-  const keeping = update_secrets === false || rotates !== undefined;
-  let stuck = false;
+  const unset = new UnsetSecrets(
+    task,
+    update_secrets === false || Boolean(task.options.rotates),
+    Boolean(module.resource),
+  );
   for (const [key, value] of Object.entries(given)) {
     const name = names.get(key) ?? key;
     const param = own(module.params, name);
     const hidden = !isPlain(module, name, param);
+    const whole = value instanceof Reference;
+    const stored = !whole || (param?.kind === 'string' && param.field !== false);
+    const holder = { key, param, whole, secret: Boolean(param?.secret) || (hidden && stored) };
     const watcher: Watcher = {
       resolved(reference, secret): void {
         if (!hidden) return;
@@ -43,35 +47,12 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
         label(secret, String(reference));
         if (value === reference) shownAs.set(name, String(reference));
       },
-      failed(error): Deferred {
-        const problem = { path: [key], message: error.message };
-        const stored = !(value instanceof Reference) || (param?.kind === 'string' && param.field !== false);
-        const secret = param?.secret || (hidden && stored);
-        const assumed = secret && unsetSecrets === 'assume';
-        const need = (): string => {
-          // A resolver that has failed is no mistake in the input, so its error is passed on as it is.
-          if (!(error instanceof InputError)) throw error;
-          // A text that only contains a secret, such as a project's URL, cannot be left out.
-          if (secret && unsetSecrets === 'omit' && (value instanceof Reference ? looksSecret(name, key) : true)) {
-            task.warnings.push(`A secret of ${key} is left empty: ${error.message}`);
-            return '';
-          }
-          if (!assumed) task.missing.add(problem);
-          return KNOWN_LATER;
-        };
-        // With update_secrets off, a secret is needed only if the server has none.
-        if (!(keeping && secret)) {
-          need();
-          // A check run goes on without a secret, so that the tasks that refer to its object can name theirs.
-          // In a list of objects, such as a workflow's nodes, what is missing might be a name.
-          stuck ||= !(assumed || (secret && param?.kind !== 'list' && module.resource && check));
-        }
-        return new Deferred(error instanceof InputError ? new InputError([problem]) : error, need);
-      },
+      failed: (error) => unset.standIn(holder, error),
+      empty: (variable) => unset.standInForEmpty(holder, variable),
     };
     resolved.push([key, holdsReference(value) ? await resolveAll(value, sources, watcher) : value]);
   }
-  if (stuck) task.failIfMissing();
+  if (unset.blocking) task.failIfMissing();
   const { args, problems, warnings } = checkOptions(module.params, Object.fromEntries(resolved), module.rules);
   for (const [name, value] of Object.entries(args)) {
     if (shownAs.has(name)) label(value, shownAs.get(name) as string);

@@ -2,7 +2,7 @@ import { TowerError } from '../base/errors.ts';
 import { type Item, wordsOf } from '../base/items.ts';
 import { poll, type WaitOptions } from '../base/polling.ts';
 import type { Fields } from '../base/values.ts';
-import { compareFields, type FieldChange, fieldChangesOf, type Request } from '../diff/index.ts';
+import { type CompareRules, compareFields, type FieldChange, fieldChangesOf, type Request } from '../diff/index.ts';
 import type { Query, Reply } from '../http/index.ts';
 import { findJob, type JobWaitOptions, unstartedJob, waitForJob } from '../jobs/index.ts';
 import type { Ref } from '../params/index.ts';
@@ -134,7 +134,9 @@ export class TowerModule {
   /** What would change if an object that has the `stored` fields were given the `wanted` ones. */
   compare_fields(endpoint: string, stored: Fields, wanted: Fields): FieldChange[] {
     const { view, concealed, updateSecrets } = this.#task;
-    const values = compareFields(view, endpoint, stored, wanted, { updateSecrets });
+    const { rotates, keep } = this.#task.writer;
+    const rules: CompareRules = { updateSecrets, rotates, onKept: (secret) => keep(stored.id, secret) };
+    const values = compareFields(view, endpoint, stored, wanted, rules);
     return fieldChangesOf(view.catalog, endpoint, values, concealed);
   }
 

@@ -52,7 +52,9 @@ function rewrites({ updateSecrets, rotates }: SecretRules, keys: Keys): boolean 
 export function settleDeferred(rules: SecretRules): Step {
   const step: Step = (wanted, stored, keys) => {
     if (!(wanted instanceof Deferred)) return descend(wanted, stored, keys, step);
-    return isEmpty(stored) || rules.rotates?.(keys) || (stored === MASK && rules.updateSecrets) ? wanted : stored;
+    if (rules.rotates?.(keys)) return wanted;
+    if (wanted.blank && stored !== MASK && !looksSecret(keys.at(-1) ?? '', stored)) return '';
+    return isEmpty(stored) || (stored === MASK && rules.updateSecrets) ? wanted : stored;
   };
   return step;
 }
@@ -86,7 +88,7 @@ export function settleMasks(rules: SecretRules): Step {
 export function keptIn(value: unknown, given: unknown, field: string, masked: boolean): KeptSecret[] {
   const kept: KeptSecret[] = [];
   const step: Step = (part, wanted, keys) => {
-    const unseen = wanted instanceof Deferred ? !(part instanceof Deferred) : masked && part === MASK;
+    const unseen = wanted instanceof Deferred ? !(part instanceof Deferred) && !isEmpty(part) : masked && part === MASK;
     return unseen ? kept.push({ keys, declared: wanted !== undefined }) : descend(part, wanted, keys, step);
   };
   step(value, given, [field]);

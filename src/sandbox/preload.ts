@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Fields } from '../base/values.ts';
 import { roleOf } from './engine/relations.ts';
 import type { Call, Row, Store } from './engine/schema.ts';
@@ -19,6 +20,7 @@ const CLEANUPS: [string, string, string, string?][] = [
 
 /** Fills a store with what a new AWX holds. */
 export function preload(store: Store): void {
+  store.settings.INSTALL_UUID = randomUUID();
   const user = insert(store, 'users', { ...ADMIN, email: 'admin@localhost', is_superuser: true });
   const call: Call = { store, user, body: {}, path: '', query: new URLSearchParams() };
   const add = (endpoint: string, body: Fields): Row => create({ ...call, body }, endpoint);

@@ -69,7 +69,7 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   const paths = request.paths.length ? request.paths : (saved?.paths ?? []);
   const flags = { ...saved?.flags, ...planFlagsIn(request.flags) };
   const config = await loadConfig(runner, paths.map(locate), reading, top, flags);
-  if (config.isUndo && (flags.prune || config.exact))
+  if (config.undo && (flags.prune || config.exact))
     throw new InputError('An undo file holds only what one apply touched, so it cannot be pruned or applied exactly.');
   // Said now, since a mistyped list is often why a reference dangles.
   for (const warning of config.warnings) reading.warn?.(warning);
@@ -82,7 +82,7 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   if (saved) refuseStale(saved, plan, extra_vars);
   plan.warnings = [...new Set([...plan.warnings, ...(request.warnings ?? [])])];
   const commented = await commenterFor(plan, request.format);
-  const recipe = { server: plan.server, paths, flags, extra_vars };
+  const recipe = { server: plan.server, paths, flags, extra_vars, no_secrets: Boolean(no_secrets) };
   return { config, plan, report: commented(reportOf(plan)), recipe, commented };
 }
 

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { modules as bundled } from '../../modules/index.ts';
 import { InputError, type Problem } from '../base/errors.ts';
 import { hide } from '../base/hide.ts';
+import { append } from '../base/lists.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { skippedVault, UnknownError } from '../base/unknown.ts';
 import { type Fields, isMap } from '../base/values.ts';
@@ -59,7 +60,7 @@ export async function validateFiles(
     input = wholeInput(variables, lists);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (!unread.length) problems.push(...error.problems.slice(0, 1));
+    if (!unread.length) append(problems, error.problems.slice(0, 1));
     input.warnings = error.problems.slice(1).map(({ message }) => message);
   }
   const found = await validateInput(input, { modules }, [...problems, ...misspeltLists(variables, lists)]);

@@ -14,7 +14,7 @@ import type { PlanFlags } from './flags.ts';
 import type { Input } from './input.ts';
 import { type Conventions, emptiesOf, optionsOf } from './items.ts';
 import { type ListItem, Reader } from './reader.ts';
-import { UNDO_VARIABLE, warningsOfUndo, withSomePassword } from './undo/file.ts';
+import { readUndoHeader, UNDO_VARIABLE, type UndoHeader, withSomePassword } from './undo/file.ts';
 
 /** What the variables ask for. */
 export interface Config {
@@ -36,8 +36,8 @@ export interface Config {
   exact: boolean;
   /** The name of the organization that the run keeps to. */
   organization?: string | undefined;
-  /** The input is an undo file. */
-  isUndo: boolean;
+  /** Given if the input is an undo file. */
+  undo?: UndoHeader | undefined;
   /** The lists that are given and that towerkit does not apply. */
   unapplied: UncheckedItem[];
 }
@@ -187,7 +187,8 @@ export async function configOf(
 ): Promise<Config> {
   const reader = options.reader ?? new Reader(variables);
   const exact = Boolean((await reader.setting(['towerkit_exact'], toBoolean)) || options.exact);
-  const limits = await reader.setting([UNDO_VARIABLE], warningsOfUndo);
+  const undo = await reader.setting([UNDO_VARIABLE], readUndoHeader);
+  const limits = undo?.cannot_restore.map((limit) => `The undo file cannot restore ${limit}.`);
   const config: Config = {
     entries: [],
     problems: [],
@@ -199,7 +200,7 @@ export async function configOf(
     connection: {},
     exact,
     organization: options.organization,
-    isUndo: limits !== undefined,
+    undo,
     unapplied: [...unapplied],
   };
   const asGiven = (value: unknown): unknown => value;
@@ -229,7 +230,7 @@ export async function configOf(
     config.listed.add(moduleOf(list));
   }
   keepAssignedAuditors(config.entries);
-  if (config.isUndo) config.entries.forEach(withSomePassword);
+  if (undo) config.entries.forEach(withSomePassword);
   for (const { part, path, location } of reader.blanks)
     config.incomplete.set(moduleOf(part.list), { path, location, message: BLANK });
   return { ...config, problems: [...reader.problems, ...config.problems], unread: reader.problems.length > 0 };

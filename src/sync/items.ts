@@ -119,7 +119,7 @@ function stateOf({ params }: Module, given: unknown, exact: boolean | undefined)
 }
 
 /** True if a module's objects belong to an organization, and none of these options says to which, or to whom instead. */
-function isHomeless(module: Module, given: readonly string[]): boolean {
+function lacksOrganization(module: Module, given: readonly string[]): boolean {
   const owners = module.rules?.exclusive?.find((group) => group.includes('organization')) ?? ['organization'];
   return 'organization' in (kindOf(module)?.references ?? {}) && !owners.some((owner) => given.includes(owner));
 }
@@ -138,14 +138,14 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
     const name = optionOf(key, module, dialect);
     // `organization: null` picks, among objects of one name, the one that is in no organization.
-    const homeless = value === null && name === 'organization' && module.resource?.identity.includes(name);
+    const noOrganization = value === null && name === 'organization' && module.resource?.identity.includes(name);
     const param = own(module.params, name);
     // Files that were made for the roles have `""` for a prompt that is not set, so only `null` is taken at its word.
-    const exact = param?.nullable && (exported || value === null);
-    const meant = exact || clears.includes(name) || isTagged(conventions.written, key);
+    const literal = param?.nullable && (exported || value === null);
+    const meant = literal || clears.includes(name) || isTagged(conventions.written, key);
     // An empty value is no omission, so in an enforced item it also clears the secrets among variables.
     const cleared = state === 'enforced' && param && /^(map|string)$/.test(param.kind) && !param.secret;
-    if (isEmpty(value) && !meant && !homeless)
+    if (isEmpty(value) && !meant && !noOrganization)
       return cleared && isResettable(module, name) ? [[name, defaultOf(param)]] : [];
     if (param?.element?.members && !exported && !isEmpty(value))
       return [[key, withoutBlankPrompts(value, param.element.members, dig(conventions.written, key))]];
@@ -173,10 +173,10 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
   };
   const given = Object.keys(options).map((key) => optionOf(key, module, dialect));
   const missing = filterValues(supplied, (value, name) => value !== undefined && !given.includes(name));
-  const homeless = isHomeless(module, given) && conventions.organization;
+  const organization = lacksOrganization(module, given) && conventions.organization;
   return {
     ...options,
-    ...(homeless && { organization: homeless }),
+    ...(organization && { organization }),
     ...(state !== 'absent' && missing),
     ...(state !== undefined && { state }),
   };

@@ -21,8 +21,8 @@ export interface RunOptions {
 }
 
 /** How an entry's task runs, in a plan and in its apply alike. */
-export function taskOptionsOf({ organization, isUndo }: Config, entry?: ConfigEntry): RunTaskOptions {
-  return { sparing: true, home: organization, rotates: entry?.rotates, unsetSecrets: isUndo ? 'omit' : undefined };
+export function taskOptionsOf({ organization, undo }: Config, entry?: ConfigEntry): RunTaskOptions {
+  return { sparing: true, home: organization, rotates: entry?.rotates, unsetSecrets: undo ? 'omit' : undefined };
 }
 
 /** True for a failure that is not about one entry: a server that is gone, a refused login, a bug. */

@@ -3,10 +3,10 @@ import { readText, writeAtomically } from '../base/files.ts';
 import { hide } from '../base/hide.ts';
 import { isPending, KNOWN_LATER } from '../base/items.ts';
 import { readJson } from '../base/json.ts';
+import { Reference } from '../base/references.ts';
 import { HIDDEN } from '../base/secrets.ts';
-import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, toJson } from '../base/values.ts';
+import { type Fields, filterValues, isEmpty, isMap, leavesOf, mapLeaves, mapValues, toJson } from '../base/values.ts';
 import { type Target, titleOfTarget } from '../catalog/index.ts';
-import { holdsReference } from '../core/index.ts';
 import type { Change, Operation } from '../diff/index.ts';
 import { renderChanges } from '../diff/render.ts';
 import { sortKeys } from '../estate/dump/items.ts';
@@ -24,6 +24,10 @@ interface SavedOperation extends Pick<Change, 'action' | 'type' | 'name' | 'titl
   refers?: unknown;
   /** What an object that is to be deleted was like. */
   was?: unknown;
+  /** For a member of an ordered list, how many the plan attaches there before it. */
+  position?: number;
+  /** The references in its item, such as `!env PASSWORD`. What they give counts as a secret. */
+  references?: string[];
 }
 
 /** How a plan was made. */
@@ -33,6 +37,8 @@ export interface Recipe {
   flags: PlanFlags;
   /** The names of the variables that were given beside the files. Their values may be secrets. */
   extra_vars: readonly string[];
+  /** Secrets were unset, so those that the server does not mask could not be compared. */
+  no_secrets: boolean;
 }
 
 export interface SavedPlan extends Recipe {
@@ -46,7 +52,8 @@ const part = p.raw({ help: '' });
 const change = p.object({ path: text, before: part, after: part, note: part }, { help: '' });
 const operation = p.object(
   {
-    ...{ action: text, type: text, name: part, title: part, object: part, refers: part, was: part },
+    ...{ action: text, type: text, name: part, title: part, object: part, refers: part, was: part, position: part },
+    references: p.strings({ help: '' }),
     fields: p.list(change, { required: true, help: '' }),
   },
   { help: '' },
@@ -57,6 +64,7 @@ const SHAPE = {
   paths: p.strings({ required: true, help: '' }),
   flags: p.object(PLAN_FLAGS, { required: true, help: '' }),
   extra_vars: p.strings({ required: true, help: '' }),
+  no_secrets: p.boolean({ required: true, help: '' }),
   operations: p.list(operation, { required: true, help: '' }),
   affected: p.map({ required: true, help: '' }),
 };
@@ -84,16 +92,29 @@ function detailsOf(one: Operation): Pick<SavedOperation, 'object' | 'refers' | '
 
 function contentsOf({ outcomes, operations, planner }: Plan): Pick<SavedPlan, 'operations' | 'affected'> {
   const { catalog, secrets } = planner;
-  const saved = outcomes.flatMap(({ entry, changes }) =>
-    (operations.get(entry) ?? []).map((one, index): SavedOperation => {
+  const saved = outcomes.flatMap(({ entry, changes }) => {
+    const references = leavesOf(entry.args).filter((leaf) => leaf instanceof Reference);
+    // A fallback may be a secret, and a lookup gives none.
+    const sources = references.flatMap((one) =>
+      one.resolver === 'lookup' ? [] : [`${one.withArgs(one.args.slice(0, 1))}`],
+    );
+    // A lookup may have found an id that the plan made up.
+    const settled = (leaf: unknown): unknown => (isPending(leaf) && references.length ? KNOWN_LATER : leaf);
+    const attached = new Map<string, number>();
+    return (operations.get(entry) ?? []).map((one, index): SavedOperation => {
       const { action, type, name, title, fields } = changes[index] as Change;
-      // A lookup may have found an id that the plan made up.
-      const settled = (leaf: unknown): unknown => (isPending(leaf) && holdsReference(entry.args) ? KNOWN_LATER : leaf);
       const { was, ...details } = detailsOf(one);
-      const shown = { fields: mapLeaves(fields, settled) as Change['fields'], was: secrets.redact(was) };
-      return { action, type, name, ...(title && { title }), ...details, ...shown };
-    }),
-  );
+      const ordered = one.action === 'attach' && catalog.relation(catalog.kind(one.kind), one.relation).ordered;
+      const list = ordered ? `${one.id} ${one.relation}` : '';
+      const position = attached.get(list) ?? 0;
+      attached.set(list, position + 1);
+      return {
+        ...{ action, type, name, ...(title && { title }), ...details, ...(ordered && { position }) },
+        ...{ fields: mapLeaves(fields, settled) as Change['fields'], was: secrets.redact(was) },
+        ...(sources.length && { references: [...new Set(sources)].sort() }),
+      };
+    });
+  });
   const all = [...operations.values()].flat();
   const deleted = new Set(all.flatMap((one) => (one.action === 'delete' ? [`${one.kind}/${one.id}`] : [])));
   const affected = all.flatMap((one) => {
@@ -135,37 +156,54 @@ export function readPlanFile(file: string): SavedPlan {
   return { ...(value as unknown as SavedPlan), flags: args.flags as PlanFlags };
 }
 
-/** A secret reads as stars, as the reference that gave it or, where it was unset, as unknown. All are the same here. */
-function fingerprintOf({ title: _, name: __, fields, ...one }: SavedOperation, resolvers: readonly string[]): string {
-  const isSecret = (leaf: unknown): boolean =>
-    leaf === KNOWN_LATER || resolvers.some((name) => String(leaf).startsWith(`!${name} `));
-  const values = fields.map(({ path, before, after }) =>
-    mapLeaves({ path, before, after }, (leaf) => (isSecret(leaf) ? HIDDEN : leaf)),
-  );
-  return toJson(sortKeys({ ...one, values }));
+/** True for what a plan shows in place of a secret: stars, the reference that gave it or, where that was unset, nothing. */
+function isHidden(value: unknown, { references = [] }: SavedOperation): boolean {
+  const resolver = /^!\w+ /.exec(String(value))?.[0];
+  return value === KNOWN_LATER || value === HIDDEN || references.some((one) => resolver && one.startsWith(resolver));
 }
 
-/** The members of `these` that are left when each of `others` has taken away one that is the same. */
-function without<T>(these: readonly T[], others: readonly T[], keyOf: (one: T) => string): T[] {
+/** A text that is the same for two operations only if they are the same. */
+function fingerprintOf(operation: SavedOperation): string {
+  const { title: _, name: __, fields, ...data } = operation;
+  const values = fields.map(({ path, before, after }) =>
+    mapLeaves({ path, before, after }, (leaf) => (isHidden(leaf, operation) ? HIDDEN : leaf)),
+  );
+  return toJson(sortKeys({ ...data, values }));
+}
+
+/** Leaves out the changes from one unmasked secret to another, which a plan without its secrets cannot see. */
+function withoutNewSecrets(operations: readonly SavedOperation[]): SavedOperation[] {
+  return operations.flatMap((one) => {
+    if (one.action !== 'update' || !one.references) return [one];
+    const fields = one.fields.filter(({ before, after, note }) => note || before !== HIDDEN || !isHidden(after, one));
+    return fields.length ? [{ ...one, fields }] : [];
+  });
+}
+
+/** The changes of those of `these` operations that are left when each of `others` has taken away one that is the same. */
+function changesOnlyIn(these: readonly SavedOperation[], others: readonly SavedOperation[]): Change[] {
   const counts = new Map<string, number>();
-  for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return these.filter((one) => {
-    const count = counts.get(keyOf(one)) ?? 0;
-    return !count || !counts.set(keyOf(one), count - 1);
+  for (const key of others.map(fingerprintOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return these.flatMap((one) => {
+    const key = fingerprintOf(one);
+    const left = counts.get(key) ?? 0;
+    counts.set(key, left - 1);
+    const { action, type, name, title, fields } = one;
+    return left > 0 ? [] : [{ action, type, name, ...(title && { title }), fields }];
   });
 }
 
 /** Throws unless a plan has the same operations as the saved one, and says what differs. */
 export function refuseStale(saved: SavedPlan, plan: Plan, extraVars: readonly string[]): void {
   const now = contentsOf(plan);
-  const resolvers = ['env', 'file', ...Object.keys(plan.planner.options.resolvers ?? {})];
-  const changesIn = (these: SavedPlan['operations'], others: SavedPlan['operations']): Change[] =>
-    without(these, others, (one) => fingerprintOf(one, resolvers)).map(({ object, refers, was, ...shown }) => shown);
+  const [before = [], after = []] = [saved, now].map(({ operations }) =>
+    saved.no_secrets ? withoutNewSecrets(operations) : operations,
+  );
   const titlesIn = (these: Fields, others: Fields): string[] =>
     Object.values(filterValues(these, (_, key) => !Object.hasOwn(others, key))).map(String);
   const differences = {
-    saved: changesIn(saved.operations, now.operations),
-    now: changesIn(now.operations, saved.operations),
+    saved: changesOnlyIn(before, after),
+    now: changesOnlyIn(after, before),
     no_longer_affected: titlesIn(saved.affected, now.affected),
     also_affected: titlesIn(now.affected, saved.affected),
   };

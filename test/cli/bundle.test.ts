@@ -48,11 +48,11 @@ test('provision.mjs builds an organization through to a workflow, and runs its h
   expect(cli().writes()).toEqual(writes);
 });
 
-test('the demo shows a diff, then a run that changes nothing, on a sandbox of its own', async () => {
+test('the demo shows a diff, a run that changes nothing, and drift being undone, on a sandbox of its own', async () => {
   const { code, stdout, stderr } = await node('demo.mjs');
-  expect([code, stderr]).toEqual([0, '']);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('deleted: team "Contractors" in Default')]);
   expect(stdout).toContain('+ team "Operators" in Web shop');
-  expect(stdout.match(/changed=\d+/g)).toEqual(['changed=7', 'changed=0']);
+  expect(stdout.match(/changed=\d+/g)).toEqual([7, 0, 2, 2, 2].map((count) => `changed=${count}`));
   expect(cli().sandbox.requests).toEqual([]);
 });
 

@@ -30,7 +30,7 @@ describe('--args', () => {
     const file = cli().write('team.yml', 'name: Ops\n\ndescripton: x\nstate: gone\n');
     expect((await cli().run('team --args team.yml')).stderr.split('\n')).toEqual([
       `Error: ${file}:3: descripton: unknown option. Did you mean "description"?`,
-      `Error: ${file}:4: state: must be one of present, absent, exists, not "gone".`,
+      `Error: ${file}:4: state: must be one of present, absent, exists, enforced, not "gone".`,
       'Error: --organization: is required.',
       '',
     ]);

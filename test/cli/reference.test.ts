@@ -34,7 +34,7 @@ test('the schema offers each module with its options and choices, and all its re
   const text = generatedFiles().get('docs/playbook.schema.json') as string;
   const { definitions } = JSON.parse(text);
   expect(definitions.play_or_task.properties['awx.awx.team']).toEqual({ $ref: '#/definitions/module_team' });
-  expect(definitions.module_team.properties.state.anyOf[0].enum).toEqual(['present', 'absent', 'exists']);
+  expect(definitions.module_team.properties.state.anyOf[0].enum).toEqual(['present', 'absent', 'exists', 'enforced']);
   expect(definitions.module_workflow_job_template.properties.workflow_nodes.items.properties).toHaveProperty('related');
   for (const [, name] of text.matchAll(/"#\/definitions\/(\w+)"/g)) expect(name in definitions).toBe(true);
 });

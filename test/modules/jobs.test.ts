@@ -78,7 +78,10 @@ describe('launching', () => {
     for (const check of [true, false]) {
       const result = await h.run('job_launch', args, { check });
       expect(JSON.stringify(result)).not.toMatch(/hunter22|sesame/);
-      expect(renderChanges(result.changes).slice(0, 2)).toEqual(['> job "Asks"', '    + extra_vars.pin: "********"']);
+      expect(renderChanges(result.changes).slice(0, 2)).toEqual([
+        '> job "Asks" in Default',
+        '    + extra_vars.pin: "********"',
+      ]);
     }
   });
 

@@ -114,10 +114,10 @@ test('a failed task throws with what it had done', async () => {
 });
 
 test('the exports are those that are documented', () => {
-  const errors = ['Api', 'Connection', 'Input', 'Interrupted', 'NotFound', 'Task', 'Tower'].map(
+  const errors = ['Api', 'Connection', 'Input', 'Interrupted', 'NotFound', 'StalePlan', 'Task', 'Tower'].map(
     (kind) => `${kind}Error`,
   );
-  const rest = 'TowerModule connect defineModule defineResource env file lookup p reference'.split(' ');
+  const rest = 'TowerModule connect defineModule defineResource env file lookup p reference validate'.split(' ');
   expect(Object.keys(sdk).toSorted()).toEqual([...errors, ...rest].toSorted());
 });
 

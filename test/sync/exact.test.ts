@@ -95,7 +95,10 @@ describe('an exact plan', () => {
       controller_settings: { settings: { MAX_FORKS: 7 } },
       controller_instance_groups: [{ name: 'Edge' }],
       controller_credential_types: [{ name: 'Door' }],
-      controller_credentials: [{ name: 'Front', credential_type: 'Door', organization: 'Default' }],
+      controller_credentials: [
+        { name: 'Front', credential_type: 'Door', organization: 'Default' },
+        { name: 'Own', credential_type: 'Machine', user: 'guest' },
+      ],
       controller_user_accounts: [
         { user: 'root', password: 'some-Passw0rd', superuser: true },
         { user: 'guest', password: 'some-Passw0rd', organization: 'Default' },
@@ -104,6 +107,7 @@ describe('an exact plan', () => {
     const report = await sync.apply(declared(), { exact });
     expect(report.changes).toEqual([]);
     expect(itemsOf(report)).toEqual([
+      expect.stringMatching(/^credential "Own"/),
       'credential_type "Door"',
       'instance_group "Edge"',
       'organization "Default"',
@@ -281,6 +285,11 @@ describe('a run that keeps to one organization', () => {
     ]);
     expect(report.undeclared).toEqual([]);
     expect((await as.plan(smallEstate(), { organization, exact })).changed).toBe(false);
+  });
+
+  test('refuses to rename it, since the next run would not find it', async () => {
+    const files = { controller_organizations: [{ name: organization, new_name: 'Next' }] };
+    await expect(sync.plan(files, { organization })).rejects.toThrow('new_name: cannot be used in a run that keeps to');
   });
 
   test('refuses one that does not exist', async () => {

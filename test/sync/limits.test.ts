@@ -29,6 +29,18 @@ describe('--only', () => {
     ]);
   });
 
+  test.each([
+    ['inventory/Acme servers', false, 'refers to the inventory "Acme servers"'],
+    ['job_template/Acme deploy', true, 'matches nothing'],
+  ])('does not delete %s, which another item needs', async (only, prune, message) => {
+    await sync.apply(smallEstate());
+    const { controller_organizations, controller_hosts } = smallEstate();
+    const files = prune
+      ? { controller_organizations, controller_templates: [], controller_launch_jobs: [{ name: 'Acme deploy' }] }
+      : { controller_hosts, controller_inventories: [{ name: 'Acme servers', organization, state: 'absent' }] };
+    await expect(sync.plan(files, { only, prune })).rejects.toThrow(message);
+  });
+
   test('takes one setting of several', async () => {
     const files = { controller_settings: { settings: { MAX_FORKS: 7, SCHEDULE_MAX_JOBS: 3 } } };
     expect(linesOf(await sync.plan(files, { only: 'settings/MAX_FORKS' }))).toEqual(['update settings all MAX_FORKS']);
@@ -123,7 +135,25 @@ controller_user_accounts:
     expect((await cli().run('get me', { env: login })).code).toBe(0);
   });
 
+  test('--rotate rewrites a setting, which a plain plan counts as not compared', async () => {
+    cli().write('a.yml', 'controller_settings: {update_secrets: false, settings: {REDHAT_PASSWORD: !env PASS}}');
+    await cli().run('apply a.yml --yes', { env: ALL });
+    expect((await cli().run('plan a.yml')).stdout).toContain('Not checked: 1 secret.');
+    expect(pathsIn(await rotate('settings/REDHAT_PASSWORD', ALL))).toEqual(['REDHAT_PASSWORD']);
+  });
+
+  test('an empty variable clears no stored secret, and is an empty value elsewhere', async () => {
+    const host =
+      '{name: h, inventory: Demo Inventory, update_secrets: false, variables: {db_password: !env PASS, motd: !env ANN}}';
+    cli().write('a.yml', `${FILES}controller_hosts: [${host}]`);
+    await cli().run('apply a.yml --yes', { env: ALL });
+    const empty = { PASS: '', BECOME: '', ANN: '' };
+    expect(pathsIn(await cli().run('plan a.yml --json', { env: empty }))).toEqual(['variables.motd']);
+    expect((await rotate('credential/Login: main:password', empty)).stderr).toContain('variable PASS is empty');
+  });
+
   test.each([
+    ['credential/Login: main:username', 'would rewrite nothing'],
     ['credential/Login: main:password', 'the environment variable PASS is not set'],
     ['credential/Login: main:pasword', 'has no such secret in the files'],
     ['credential/Nothing', 'matches nothing in the files'],

@@ -19,7 +19,7 @@ const reportWith = (changes, more = {}) => ({
   changed: true,
   counts: { ok: 0, changed: 0, failed: 0, skipped: 0 },
   objects: { create: 0, update: 0, delete: 0, run: 0 },
-  ...{ changes, failures: [], skips: [], unchecked: [], warnings: [], ...more },
+  ...{ changes, failures: [], skips: [], unchecked: [], undeclared: [], warnings: [], ...more },
 });
 
 const workflow = (nodes) => ({

@@ -102,6 +102,24 @@ describe('a saved plan is stale', () => {
   });
 });
 
+test.each([
+  ['another source of a value', 'description: !env PASS', 'description: !env MOTD'],
+  ['another order of a list', 'instance_groups: [default, controlplane]', 'instance_groups: [controlplane, default]'],
+])('%s makes a saved plan stale', async (_, planned, applied) => {
+  cli().write('a.yml', `controller_organizations: [{name: Acme, ${planned}}]`);
+  await cli().run('plan a.yml --out plan.json', { env });
+  cli().write('a.yml', `controller_organizations: [{name: Acme, ${applied}}]`);
+  expect((await apply()).code).toBe(3);
+});
+
+test('a new value for a secret among variables is written by a plan that was saved without it', async () => {
+  cli().write('a.yml', 'controller_hosts: [{name: db1, inventory: Acme servers, variables: {db_password: !env PASS}}]');
+  await cli().run('apply a.yml --yes', { env: { PASS: 'hush-hush-0' } });
+  expect((await cli().run('plan a.yml --no-secrets --out plan.json')).stdout).toContain('Not checked: 1 secret.');
+  expect((await apply()).code).toBe(0);
+  expect((await api('hosts/?name=db1')).results[0].variables).toContain(env.PASS);
+});
+
 test('a saved plan brings its flags along', async () => {
   cli().write('teams.yml', 'controller_teams: []');
   await cli().run('plan teams.yml --prune --organization Acme --out plan.json');

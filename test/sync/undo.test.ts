@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { useCli } from '../support/cli.ts';
+import { startCli, useCli } from '../support/cli.ts';
 import { fill, SECRET } from '../support/every-type.ts';
 import { runnerOn } from '../support/harness.ts';
 
@@ -40,6 +40,10 @@ test.each([
   [
     'a host and a group that are deleted',
     `controller_hosts: [{name: web1, ${PRODUCTION}, state: absent}]\ncontroller_groups: [{name: web, ${PRODUCTION}, state: absent}]`,
+  ],
+  [
+    'a notification that gets another service',
+    `controller_notifications: [{name: Hook, ${NORTH}, notification_type: mattermost, notification_configuration: {mattermost_url: 'https://m.invalid', mattermost_no_verify_ssl: true}}]`,
   ],
   ['settings', 'controller_settings: {settings: {MAX_FORKS: 1, SESSION_COOKIE_AGE: 999}}'],
   [
@@ -92,6 +96,27 @@ controller_launch_jobs: [{name: Demo Job Template}]`);
   expect([code, stderr]).toEqual([0, expect.stringContaining('A secret of inputs is left empty')]);
   expect(await dump()).toContain('username: dump-ann');
   expect(statSync(path('undo.yml')).mode & 0o077).toBe(0);
+});
+
+test('it does not hold the old value of a variable that comes from a secret', async () => {
+  cli().write('a.yml', 'controller_hosts: [{name: h, inventory: Demo Inventory, variables: {dsn: !env DSN}}]');
+  for (const DSN of ['hush-old', 'hush-new'])
+    await cli().run('apply a.yml --yes --undo-file undo.yml', { env: { DSN } });
+  expect(readFileSync(path('undo.yml'), 'utf8')).toContain('dsn: !env HOST_H_DSN');
+});
+
+test('it is refused on another server', async () => {
+  await apply('controller_organizations: [{name: Lab}]');
+  const other = await startCli();
+  const { code, stderr } = await other.run(['plan', path('undo.yml')]).finally(() => other.close());
+  expect([code, stderr]).toEqual([1, expect.stringContaining('is another server')]);
+});
+
+test('renames that hand a name on are refused, as no file could take them back', async () => {
+  const { code, stderr } = await apply(
+    `controller_inventories: [{name: Production, new_name: Old, ${NORTH}}, {name: Webs, new_name: Production, ${NORTH}}]`,
+  );
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Apply one rename at a time.')]);
 });
 
 test('it is written before the first write, and never over another kind of file', async () => {

@@ -114,9 +114,9 @@ export class RoundTrip {
       items.filter(({ natural_key }) => toJson(natural_key).includes(this.prefix)),
     );
     expect(await this.#changesOf('import', { assets })).toEqual([]);
-    // An export has no instance groups, input sources or settings.
+    // An export has no instance groups, role definitions, input sources or settings.
     await this.#remove(
-      this.#subjects.filter(([module]) => module !== 'instance_group'),
+      this.#subjects.filter(([module]) => !['instance_group', 'role_definition'].includes(module)),
       false,
     );
     // It goes through text, as it does from one command to the next.

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { modules } from '../../modules/index.ts';
-import { toJson } from '../../src/base/values.ts';
+import { mapValues, toJson } from '../../src/base/values.ts';
 import { SAMPLES } from '../sync/harness.ts';
 import { map, mapOf, number, text } from './awkward.ts';
 
@@ -82,6 +82,7 @@ export function subjectsOf(prefix: string): Subject[] {
   const runs = { unified_job_template: { name: fixture, type: 'job_template' } };
   const mail = { host: 'mail.invalid', port: 25, username: '', password: '', use_tls: false, use_ssl: false };
   const notification_configuration = { ...mail, sender: 'a', recipients: ['b'], timeout: 30 };
+  const definition = { content_type: 'awx.inventory', permissions: ['awx.view_inventory'] };
   const field = fc.record({ id: fc.constant('x'), label: text, help_text: text, default: text });
   const store = {
     name: `${name}-store`,
@@ -99,6 +100,7 @@ export function subjectsOf(prefix: string): Subject[] {
     ],
     ['team', owned],
     ['label', owned],
+    ['role_definition', { name, ...definition }, mapValues(definition, (value) => fc.constant(value))],
     [
       'credential_type',
       { name, kind: 'cloud', inputs: { fields: [{ id: 'x', label: 'X' }] } },

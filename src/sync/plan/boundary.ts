@@ -26,13 +26,7 @@ function changedBy(operation: Exclude<Operation, { action: 'request' }>): Target
 /** What a task that has been planned would write outside an organization, each in words. */
 export function writesOutside({ view, operations }: Task, organization: string): string[] {
   const { catalog } = view;
-  // The plan may rename the organization.
-  const renaming = operations.find((one) => one.action === 'update' && one.kind === 'organizations');
-  const inside = [
-    organization,
-    renaming && 'after' in renaming && homeOf(view, renaming) === organization && renaming.after.name,
-  ];
-  const isOutside = (name: unknown): boolean => !name || !inside.includes(name as string);
+  const isOutside = (name: string | undefined): boolean => name !== organization;
   return operations.flatMap((operation) => {
     if (operation.action === 'request') {
       const { organization: home, title, name } = operation.shown;

@@ -27,15 +27,18 @@ export class Dropped {
     for (const operation of operations) for (const key of released(view, operation)) this.#released.add(key);
   }
 
-  /** Entries that create again, at the end of the run, each enforced object that the server will have dropped by then. */
+  /** Entries that create again, at the end of the run, each enforced or protected object that the server will have dropped by then. */
   async replacements(view: View, claims: Claims): Promise<ConfigEntry[]> {
     const lists = [...this.#released].map(async (key): Promise<ConfigEntry[]> => {
       const [entry, row] = [claims.declared.get(key), claims.named.get(key)];
       const kind = view.catalog.ofType(row?.type);
-      if (!row || !kind?.droppedWhenUnused || entry?.args.state !== 'enforced' || isPending(row.id)) return [];
+      if (!row || !kind?.droppedWhenUnused || isPending(row.id)) return [];
+      if (!entry || !(entry.args.state === 'enforced' || entry.protected)) return [];
       if ((await usesOf(view, kind, row)).length) return [];
       view.planned?.delete(kind.endpoint, row.id);
-      return [{ ...entry, args: { ...entry.args, name: row.name, new_name: undefined }, stage: 'last' }];
+      return [
+        { ...entry, args: { ...entry.args, name: row.name, new_name: undefined }, stage: 'last', protected: false },
+      ];
     });
     return (await Promise.all(lists)).flat();
   }

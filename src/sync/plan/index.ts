@@ -1,5 +1,6 @@
-import { formatProblem, InputError, NotFoundError, type Problem } from '../../base/errors.ts';
-import { type Item, nameOf } from '../../base/items.ts';
+import { formatProblem, InputError, NotFoundError } from '../../base/errors.ts';
+import type { Item } from '../../base/items.ts';
+import { append } from '../../base/lists.ts';
 import type { Runner } from '../../core/index.ts';
 import type { Change, Operation } from '../../diff/index.ts';
 import { Estate, PlannedReader } from '../../estate/index.ts';
@@ -10,10 +11,13 @@ import type { UncheckedItem, Undeclared } from '../findings.ts';
 import type { PlanFlags } from '../flags.ts';
 import { closeEdges, listsToPrune, prunings, undeclaredSettings } from '../prune/index.ts';
 import { type Run, type RunOptions, warningsOf } from '../run.ts';
+import { refuseOtherServer } from '../undo/file.ts';
 import { protectedAmong } from './deletions.ts';
 import { ignoredEmpties } from './empties.ts';
+import { Only } from './only.ts';
 import { Planner } from './planner.ts';
-import { markRotations, matchesNothing, type Selector, select, selectorOf } from './selection.ts';
+import { Rotation } from './rotate.ts';
+import { type Selector, selectorOf } from './selectors.ts';
 
 export interface Plan extends Run {
   /** What each entry may write when the plan is applied. */
@@ -44,17 +48,14 @@ function dropDoomed(changes: readonly Change[]): void {
   }
 }
 
-/** An entry that `--only` leaves out, but whose object has to be known, so that nothing deletes it. */
-function passive(entry: ConfigEntry): ConfigEntry[] {
-  const { module, args, stage } = entry;
-  if (args.state === 'absent' || stage) return [];
-  const found = module.resource && !args[`new_${module.resource.identity[0]}`] && { state: 'exists' };
-  return [{ ...entry, args: { ...args, ...found }, passive: true }];
-}
-
 /** Throws unless the organization that a run keeps to exists, or is declared. */
 async function checkOrganization({ server }: Planner, { organization, entries }: Config): Promise<void> {
-  const declared = entries.some(({ kind, args }) => kind === 'organization' && args.name === organization);
+  const declared = entries.find(
+    ({ kind, args }) =>
+      kind === 'organization' && organization !== undefined && [args.name, args.new_name].includes(organization),
+  );
+  const message = 'cannot be used in a run that keeps to this organization.';
+  if (declared?.args.new_name) throw new InputError([problemAt(declared, { path: ['new_name'], message })]);
   if (organization === undefined || declared || (await server.get_one('organizations', { name: organization }))) return;
   const error = await server.resolve('organizations', { name: organization }).catch((cause: NotFoundError) => cause);
   throw error instanceof NotFoundError ? new InputError([{ path: ['--organization'], message: error.message }]) : error;
@@ -82,24 +83,15 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
   const { exact, organization } = config;
   const selectors = (flag: string, texts: readonly string[] = []): Selector[] =>
     texts.map((text) => selectorOf(catalog, modules, flag, text));
-  const only = selectors('--only', options.only);
-  const { chosen, unmatched } = only.length
-    ? select(catalog, config.entries, only)
-    : { chosen: undefined, unmatched: [] };
+  const only = options.only?.length ? new Only(catalog, config.entries, selectors('--only', options.only)) : undefined;
   // Enforced items need no prune to be exact, so under --only that is needed just to find an object that is not declared.
-  const pruning = Boolean(options.prune) || (exact && (!chosen || unmatched.length > 0));
-  const deleting = [...(chosen ?? [])].some(({ args }) => args.state === 'absent');
-  const entries = config.entries.flatMap((entry) => {
-    if (!chosen || chosen.has(entry)) return [entry];
-    return pruning || (deleting && entry.protected) ? passive(entry) : [];
-  });
-  const mistakes: Problem[] = [
-    ...markRotations(entries, selectors('--rotate', options.rotate)),
-    ...(pruning ? [] : unmatched.map(matchesNothing)),
-  ];
-  const planner = await Planner.open(runner, { ...config, entries }, mistakes, { ...options, whole: exact && pruning });
-  const { claims, reading, server } = planner;
+  const pruning = Boolean(options.prune) || (exact && (only?.seeksUndeclared ?? true));
+  const entries = only?.entries(pruning) ?? config.entries;
+  const rotations = selectors('--rotate', options.rotate).map((selector) => new Rotation(entries, selector));
+  const planner = await Planner.open(runner, { ...config, entries }, { ...options, whole: exact && pruning });
+  const { claims, reading, server, operations, subjects } = planner;
   await checkOrganization(planner, config);
+  if (config.undo) await refuseOtherServer(config.undo, reading.view);
 
   const doubts: UncheckedItem[] = [];
   const undeclared: Undeclared[] = [];
@@ -108,35 +100,26 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
   if (listed.size && !exact) await closeEdges(catalog, server, edged, organization);
   const declared = await planner.plan(entries);
 
-  const isPicked = (kind: string, row: Item): boolean => {
-    const { inline, parents } = catalog.ofType(row.type) ?? {};
-    const holders = Object.entries(inline ? (parents ?? {}) : {}).map(([field, endpoint]) =>
-      claims.declared.get(idOf({ type: catalog.kind(endpoint).type, id: row[field] })),
-    );
-    const picking = unmatched.filter((one) => one.kind === kind && one.name === nameOf(row));
-    for (const selector of picking) missed.delete(selector);
-    return picking.length > 0 || holders.some((holder) => holder && !holder.passive);
-  };
-  const missed = new Set(pruning ? unmatched : []);
   const strays = listed.size
     ? await prunings({
         ...{ task: reading, modules, listed, claims, exact, organization, resolve: planner.resolve },
-        picks: chosen && isPicked,
+        picks: only && ((module, row) => only.takes(claims, module, row)),
         doubt: (one) => doubts.push(one),
         leave: (one) => undeclared.push(one),
       })
     : [];
-  const outcomes = [...declared, ...(await planner.plan(strays))];
-  outcomes.push(...(await planner.plan(await planner.dropped.replacements(reading.view, claims))));
-  const { operations, subjects } = planner;
+  const pruned = await planner.plan(strays);
+  const replaced = await planner.plan(await planner.dropped.replacements(reading.view, claims));
+  const outcomes = [...declared, ...pruned, ...replaced];
   planner.refuse([
-    ...[...missed].map(matchesNothing),
+    ...(only?.problems() ?? []),
+    ...rotations.flatMap((rotation) => rotation.problems(outcomes)),
     ...protectedAmong(catalog, claims, [...operations.values()].flat()),
   ]);
   dropDoomed(outcomes.flatMap(({ changes }) => changes));
-  if (exact && !chosen && organization === undefined && listed.has('settings'))
-    undeclared.push(...(await undeclaredSettings(server, reading.view, entries)));
-  doubts.push(...(await warnOfEmpties(planner, declared)));
+  if (exact && !only && organization === undefined && listed.has('settings'))
+    append(undeclared, await undeclaredSettings(server, reading.view, entries));
+  append(doubts, await warnOfEmpties(planner, declared));
 
   const unchecked = outcomes.flatMap(({ entry, unchecked }) =>
     unchecked.map((one) => ({ ...one, item: titleOf(entry), location: entry.location })),

@@ -50,13 +50,12 @@ export class Planner {
     this.server = new TowerModule(reading);
   }
 
-  /** `mistakes` are reported together with those that planning finds. */
-  static async open(parent: Runner, config: Config, mistakes: Problem[], options: PlannerOptions): Promise<Planner> {
+  static async open(parent: Runner, config: Config, options: PlannerOptions): Promise<Planner> {
     const claims = new Claims(config.entries);
     // Other duplicates are found when they are planned.
     for (const pair of repeatsIn(config.entries.map((entry) => ({ entry, args: entry.args }))))
       claims.twice(pair, titleOf(pair[1]));
-    const problems = [...config.problems, ...mistakes];
+    const problems = [...config.problems];
     // An item that could not even be read might be what others refer to.
     if (config.unread) refuseAny(parent, [...config.problems, ...claims.problems]);
     const whole = options.whole ? { organization: config.organization } : undefined;

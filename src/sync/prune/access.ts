@@ -73,6 +73,9 @@ export function isImplied(claims: Claims, grantee: Item, role: string, resource:
     const ref = claims.declared.get(idOf(item))?.args[option];
     return ref !== undefined && [undefined, nameOf(other), String(other.id)].includes(keyOf(ref)?.split('++')[0]);
   };
+  // A personal credential that the files only refer to keeps its owner.
+  if (resource.type === 'credential' && resource.organization === null && !claims.declared.has(idOf(resource)))
+    return role === 'admin';
   if (resource.type === 'organization')
     return role === 'member' && grantee.type === 'user' && names(grantee, 'organization', resource);
   const owning = role === 'admin' || (role === 'use' && grantee.type === 'team');
@@ -81,7 +84,7 @@ export function isImplied(claims: Claims, grantee: Item, role: string, resource:
 
 /** The options with which the role module revokes each grant that the files do not make. */
 export async function revocations(
-  { estate, claims, isTaken }: StrayFinder,
+  { estate, claims, isTaken, isLeftAlone }: StrayFinder,
   users: readonly EstateObject[],
   everyone: boolean,
 ): Promise<Fields[]> {
@@ -93,7 +96,8 @@ export async function revocations(
   const lists = grantees.map(async (grantee) =>
     (await grantee.grants()).flatMap(({ role, resource }) => {
       const option = roleOptionOf(resource?.kind);
-      if (!resource || !role || !option || !estate.covers(resource) || isTaken(resource)) return [];
+      if (!resource || !role || !option || !estate.covers(resource) || isTaken(resource) || isLeftAlone(resource))
+        return [];
       const grant = [grantee.row, role, resource.row] as const;
       if (claims.grants.has(grantOf(...grant)) || isImplied(claims, ...grant)) return [];
       return [{ role, [grantee.kind.endpoint]: [{ id: grantee.row.id }], [option]: [{ id: resource.row.id }] }];

@@ -53,6 +53,7 @@ export async function strayAssignments(finder: StrayFinder, types: readonly stri
   const strays = all.filter((one) => {
     const { definition, grantee, object } = one;
     if (!types.includes(grantee.kind.type) || !isCovered(estate, one)) return false;
+    if (finder.isLeftAlone(definition) || (object && finder.isLeftAlone(object))) return false;
     return ![definition, grantee, object].some((part) => part && isTaken(part)) && !isDeclared(finder, one);
   });
   const [me] = strays.length ? await estate.reader.list('me') : [];

@@ -158,7 +158,7 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
     for (const stray of strays.filter(({ row }) => picks?.(name, row) !== false)) {
       const shared = whole && isShared(stray.kind, stray.row) && stray.kind.endpoint !== 'users';
       const why = shared && (await neededOutside(view, finder, untouched, stray));
-      if (why) spare(stray, why);
+      if (why) finder.spare(stray, why);
       else {
         finder.take(stray);
         add(name, optionsFor(modules[name] as Module, stray));
@@ -169,12 +169,14 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
   const [accounts, definitions] = ['users', DEFINITIONS].map((endpoint) =>
     kinds.find(({ kind }) => kind.endpoint === endpoint && organization === undefined),
   );
+  const everyone = exact || organization !== undefined;
+  const users = accounts || listed.has('role') ? await usersIn(finder, everyone) : [];
+  // The users are decided first, because one who is left alone keeps their own credentials.
+  const strayAccounts = accounts ? await strayUsers(finder, users) : [];
   for (const { name, kind } of kinds)
     if (!['users', DEFINITIONS].includes(kind.endpoint)) await remove(name, await finder.ofKind(kind));
   if (definitions) await remove(definitions.name, await strayDefinitions(finder));
-  const everyone = exact || organization !== undefined;
-  const users = accounts || listed.has('role') ? await usersIn(finder, everyone) : [];
-  if (accounts) await remove(accounts.name, await strayUsers(finder, users));
+  if (accounts) await remove(accounts.name, strayAccounts);
   if (picks) return entries;
   await claimMirroredRoles(finder);
   const revoked = listed.has('role') ? await revocations(finder, users, everyone) : [];

@@ -10,6 +10,7 @@ export const LEFT_ALONE = 'It is not removed unasked. Declare it, or remove it y
 /** Finds the objects of an estate that the files neither declare nor refer to. */
 export class StrayFinder {
   readonly #taken = new Set<string>();
+  readonly #spared = new Set<string>();
 
   constructor(
     readonly estate: Estate,
@@ -17,18 +18,27 @@ export class StrayFinder {
     /** The objects that the files need, by type and id. */
     private readonly needed: ReadonlySet<string>,
     /** Is told of an object that the files do not declare and that stays all the same, and why. */
-    readonly spare: (object: EstateObject, why: string) => void,
-    /** Every undeclared object that stays is told to `spare`, and not only those that are in doubt. */
+    private readonly onSpare: (object: EstateObject, why: string) => void,
+    /** Every undeclared object that stays is told to `onSpare`, and not only those that are in doubt. */
     readonly exact = false,
   ) {}
 
   /** True for an object that is already to be pruned. What it holds goes with it, and so do its roles. */
   readonly isTaken = ({ row }: EstateObject): boolean => this.#taken.has(idOf(row));
 
+  /** True for an object that an exact plan lists as undeclared. What it holds stays too, and so do the roles on it. */
+  readonly isLeftAlone = ({ row }: EstateObject): boolean => this.exact && this.#spared.has(idOf(row));
+
+  spare(object: EstateObject, why: string): void {
+    this.#spared.add(idOf(object.row));
+    this.onSpare(object, why);
+  }
+
   /** The objects of one kind that may be pruned. Ask for holders before what they hold. */
   async ofKind(kind: Kind): Promise<EstateObject[]> {
     if (kind.prune === false && (!this.exact || kind.endpoint === 'organizations')) return [];
-    const candidates = kind.inline ? await this.#unlisted(kind) : await this.estate.objects(kind, this.isTaken);
+    const settled = (holder: EstateObject): boolean => this.isTaken(holder) || this.isLeftAlone(holder);
+    const candidates = kind.inline ? await this.#unlisted(kind) : await this.estate.objects(kind, settled);
     return this.among(candidates);
   }
 

@@ -38,8 +38,11 @@ export async function neededOutside(
   view: View,
   finder: StrayFinder,
   untouched: readonly Item[],
-  { kind, row }: EstateObject,
+  stray: EstateObject,
 ): Promise<string | undefined> {
+  const { kind, row } = stray;
+  const owner = await stray.owner();
+  if (owner && finder.isLeftAlone(owner)) return `It belongs to the user "${owner.name}".`;
   for (const use of await usesOf(view, kind, row)) {
     const home = homeOf(view, await view.complete(view.target(use.kind.endpoint, use.row)));
     const blocks = fateOf(use.kind, use.field) === 'refused' && !finder.isTaken(finder.estate.object(use.row));

@@ -7,6 +7,7 @@ import { dig } from '../../base/paths.ts';
 import { Reference } from '../../base/references.ts';
 import { type Fields, isEmpty } from '../../base/values.ts';
 import { yamlOf } from '../../estate/dump/write.ts';
+import type { View } from '../../read/index.ts';
 import type { ConfigEntry } from '../entry.ts';
 
 export const UNDO_VARIABLE = 'towerkit_undo';
@@ -14,23 +15,47 @@ export const UNDO_VARIABLE = 'towerkit_undo';
 const FORMAT = 1;
 const HEADER = '# Written by towerkit apply --undo-file. To roll that apply back, apply this file.';
 
+/** What an undo file says about itself. */
+export interface UndoHeader {
+  server: string;
+  /** Tells the same server at another address from another server. */
+  install_uuid: unknown;
+  cannot_restore: string[];
+}
+
+/** The id that a server gave itself when it was installed, or null if it has only the default of all zeros. */
+export async function installationOf(view: View): Promise<unknown> {
+  const { install_uuid } = (await view.get<Fields>('ping')).body;
+  return /[^0-]/.test(String(install_uuid ?? '')) ? install_uuid : null;
+}
+
 /** An earlier undo file is kept beside the new one, since it may be the only record of an apply that failed halfway. */
-export function writeUndoFile(file: string, server: string, cannot_restore: string[], variables: Fields): void {
+export function writeUndoFile(file: string, header: UndoHeader, variables: Fields): void {
   const earlier = existsSync(file) && statSync(file).isFile() ? readText(file) : '';
   if (earlier.trim() && !earlier.startsWith(HEADER))
     throw new InputError('exists and is not an undo file. Nothing was changed. Choose another name.', { file });
   if (earlier.trim()) writeAtomically(`${file}.previous`, earlier, 0o600);
   const lists = isEmpty(variables) ? { controller_organizations: [] } : variables;
-  const about = { [UNDO_VARIABLE]: { format: FORMAT, server, cannot_restore } };
+  const about = { [UNDO_VARIABLE]: { format: FORMAT, ...header } };
   writeAtomically(file, yamlOf({ ...about, ...lists }, HEADER), 0o600);
 }
 
-/** The warnings with which an undo file is applied. Throws for one of a later format. */
-export function warningsOfUndo(about: unknown): string[] {
+/** Throws for the header of a later format. */
+export function readUndoHeader(about: unknown): UndoHeader {
   const format = dig(about, 'format');
   if (format !== FORMAT)
     throw new InputError(`has format ${format}, and this towerkit reads format ${FORMAT}. Upgrade towerkit.`);
-  return [dig(about, 'cannot_restore') ?? []].flat().map((limit) => `The undo file cannot restore ${limit}.`);
+  const { server, install_uuid, cannot_restore = [] } = about as Fields;
+  return { server: String(server), install_uuid, cannot_restore: [cannot_restore].flat().map(String) };
+}
+
+/** Throws unless the view is of the server that the file was written for, since the file deletes objects by name. */
+export async function refuseOtherServer({ server, install_uuid }: UndoHeader, view: View): Promise<void> {
+  const { host } = view.client;
+  if (server === host || (install_uuid && install_uuid === (await installationOf(view)))) return;
+  throw new InputError(
+    `This undo file is for ${server}, and ${host} is another server. If that is meant, edit its server.`,
+  );
 }
 
 /** The server needs a password for a deleted user. Unless its variable is set, the user gets one that nobody knows. */

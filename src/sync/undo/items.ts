@@ -1,9 +1,9 @@
 import { isPending } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { type Fields, filterValues, isEmpty, isMap, withoutUndefined } from '../../base/values.ts';
+import { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined } from '../../base/values.ts';
 import { fateOf, holderOf, type Kind, roleOptionOf, type Target } from '../../catalog/index.ts';
 import { type Declaration, fieldOf } from '../../core/index.ts';
-import { type Association, type Copy, type Create, MASK, type Update } from '../../diff/index.ts';
+import { type Association, type Copy, type Create, formOf, MASK, type Update } from '../../diff/index.ts';
 import { itemOf } from '../../estate/dump/items.ts';
 import { refTo } from '../../estate/dump/names.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
@@ -73,10 +73,10 @@ export async function revocationOf(estate: Estate, { key }: Target): Promise<Fie
   return [{ ...item, state: 'absent' }];
 }
 
-/** Empty values for the keys that an update adds to a map of secrets, which leaving them out would not clear. */
+/** Empty values for the keys that an update adds to a map of secrets, since leaving a secret out would not clear it. */
 function clearing(before: unknown, after: unknown): Fields {
-  const added = Object.keys(isMap(after) ? after : {}).filter((key) => !isMap(before) || isEmpty(before[key]));
-  return Object.fromEntries(added.filter((key) => (after as Fields)[key] !== MASK).map((key) => [key, '']));
+  const added = filterValues(isMap(after) ? after : {}, (value, key) => value !== MASK && isEmpty(dig(before, key)));
+  return mapValues(added, () => '');
 }
 
 /** The item that gives an object what it has now, whether or not these updates have been made. */
@@ -94,7 +94,8 @@ export async function restorationOf(
     for (const { name, field, param } of storedParams(params).filter((one) => one.field in after)) {
       // A task looks for its object under the new name too, so this also works if the rename never happened.
       if (name === naming) Object.assign(renaming, { [name]: after[field], [`new_${name}`]: item[name] });
-      else if (param.secret && param.kind === 'map')
+      // A dump leaves out the empty entries of such a map, and has those of any other.
+      else if (param.secret && formOf(object.kind, field).padded)
         item[name] = { ...clearing(before[field], after[field]), ...(item[name] as Fields) };
       else if (/^(map|string)$/.test(param.kind) && !param.secret && !param.nullable) item[name] ??= defaultOf(param);
     }

@@ -1,0 +1,48 @@
+import { InputError, type Problem } from '../../base/errors.ts';
+import { didYouMean } from '../../base/suggest.ts';
+import { isMap } from '../../base/values.ts';
+import { type Catalog, variableOf } from '../../catalog/index.ts';
+import { keyOf, type Modules } from '../../core/index.ts';
+import type { ConfigEntry } from '../entry.ts';
+
+/** Objects as `--only` and `--rotate` name them: `TYPE/NAME`. */
+export interface Selector {
+  flag: string;
+  text: string;
+  /** The module that manages the type. */
+  kind: string;
+  name: string;
+}
+
+/** A type may be spelt as its module, its endpoint or its list: `job_template`, `job_templates` or `templates`. */
+export function selectorOf(catalog: Catalog, modules: Modules, flag: string, text: string): Selector {
+  const types = new Map(
+    catalog.lists.flatMap((list) =>
+      [list.module, list.name, list.role, variableOf(list), modules[list.module]?.resource?.endpoint ?? list.name].map(
+        (type) => [type, list.module] as const,
+      ),
+    ),
+  );
+  const [, type = '', name = ''] = /^([^/]+)\/(.+)$/s.exec(text) ?? [];
+  const kind = types.get(type.replaceAll('-', '_'));
+  if (kind) return { flag, text, kind, name };
+  const message = name
+    ? `there is no type "${type}".${didYouMean(type, types.keys())}`
+    : `must be TYPE/NAME, such as job_template/Deploy, not "${text}".`;
+  throw new InputError([{ path: [flag], message }]);
+}
+
+/** The names that an entry's object has before and after the entry. Those of the settings are their keys. */
+function namesOf({ module, args }: ConfigEntry): unknown[] {
+  const option = module.resource?.identity[0] ?? 'name';
+  const names = [args[option], args[`new_${option}`]].map(keyOf);
+  return [...names, ...(isMap(args.settings) ? Object.keys(args.settings) : [])];
+}
+
+export function picks({ kind, name }: Selector, entry: ConfigEntry): boolean {
+  return entry.kind === kind && namesOf(entry).includes(name.trim());
+}
+
+export function matchesNothing({ flag, text }: Selector): Problem {
+  return { path: [flag], message: `"${text}" matches nothing in the files.` };
+}
