@@ -14,11 +14,6 @@ import type { Impact } from '../diff/index.ts';
 import { hasStatus } from '../http/index.ts';
 import type { View } from './view.ts';
 
-/** True for a user from whom the server hides no object and no role. */
-export function seesEverything({ is_superuser, is_system_auditor }: Item): boolean {
-  return Boolean(is_superuser || is_system_auditor);
-}
-
 /** A role assignment as it reads in a sentence: `Inventory Use on "Servers" for the team "Ops"`. */
 function describeAssignment(row: Item): string {
   const name = (field: string): string => nameOf(dig(row, 'summary_fields', field));

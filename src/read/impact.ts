@@ -4,8 +4,9 @@ import { type Item, isPending, nameOf, wordsOf } from '../base/items.ts';
 import { type Catalog, endpointsOf, fateOf, holderOf, type Kind } from '../catalog/index.ts';
 import type { Impact } from '../diff/index.ts';
 import { hasStatus } from '../http/index.ts';
-import { grantsAround, seesEverything } from './grants.ts';
+import { grantsAround } from './grants.ts';
 import { readScript } from './inventory-script.ts';
+import { seesEverything } from './login.ts';
 import type { View } from './view.ts';
 
 /** An object that refers to another, through a field or as the owner of a list such as `credentials`. */

@@ -1,8 +1,8 @@
 export { Cache } from './cache.ts';
-export { seesEverything } from './grants.ts';
 export { impactOf, usesOf } from './impact.ts';
 export { readScript } from './inventory-script.ts';
 export { warnLeftOut, warnOfGenerated, warnOfServer } from './left-out.ts';
+export { seesEverything } from './login.ts';
 export { Overlay } from './overlay.ts';
 export { queryOf } from './queries.ts';
 export { type Grant, Reader, type Server } from './reader.ts';

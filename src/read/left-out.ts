@@ -2,7 +2,7 @@ import { type Item, nameOf, wordsOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { isEmpty } from '../base/values.ts';
 import { isBuiltIn, type Kind } from '../catalog/index.ts';
-import { seesEverything } from './grants.ts';
+import { seesEverything } from './login.ts';
 import type { Reader } from './reader.ts';
 
 const MAX_NAMED = 5;

@@ -5,6 +5,7 @@ import type { Fields } from '../base/values.ts';
 import { type Catalog, type Kind, type Match, UNIFIED } from '../catalog/index.ts';
 import { hasStatus, type Query, type Reply } from '../http/index.ts';
 import type { Param } from '../params/index.ts';
+import { seesEverything } from './login.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
 import { havingMembers } from './whole-lists.ts';
@@ -138,16 +139,19 @@ export class Reader {
   async members(endpoint: string, row: Item, relation: string, of: string): Promise<Item[]> {
     if (endpoint === 'groups') return this.#inGroup(row, relation, of);
     const [listed, { type }] = [membersInRow(row, relation), this.catalog.kind(of)];
-    if (listed)
-      return Promise.all(
-        listed.map(async (one) => (await this.where(of, { id: one.id }))[0] ?? { ...one, type, hidden: true }),
+    const whole = (members: Item[]): Promise<Item[]> =>
+      Promise.all(
+        members.map(async (one) => (await this.where(of, { id: one.id }))[0] ?? { ...one, type, hidden: true }),
       );
-    if (!(await this.list(of)).length || !(await this.#mayHave(endpoint, row, relation))) return [];
+    if (listed) return whole(listed);
+    // An object may have a member that the login cannot list, as an organization's admin cannot list instance groups.
+    const none = !(await this.list(of)).length && (await this.list('me')).some(seesEverything);
+    if (none || !(await this.#mayHave(endpoint, row, relation))) return [];
     const path = `${endpoint}/${row.id}/${relation}`;
     const reading = this.#reads.once(path, () =>
       this.permitted(path, this.server.get_members(endpoint, row, relation)),
     );
-    return (await reading)?.filter((member) => !member.pending_deletion) ?? [];
+    return whole((await reading)?.filter((member) => !member.pending_deletion) ?? []);
   }
 
   /** Whether a relation may have members. One filtered list tells for all objects; without that filter, any may. */

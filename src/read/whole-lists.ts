@@ -2,6 +2,7 @@ import type { Item } from '../base/items.ts';
 import { Memo } from '../base/memo.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
 import { type Client, hasStatus, type Query } from '../http/index.ts';
+import { seesEverything } from './login.ts';
 import { Table } from './table.ts';
 
 /** The ids of the objects that have any member in a relation, or undefined if the server cannot filter on that. */
@@ -48,7 +49,8 @@ export class WholeLists {
     // Every team holds a role on itself.
     if (endpoint === 'teams') return true;
     const of = catalog.relation(catalog.kind(endpoint), relation).endpoint;
-    if (catalog.has(of) && (await this.find(of, {}))?.length === 0) return false;
+    const noneSeen = catalog.has(of) && (await this.find(of, {}))?.length === 0;
+    if (noneSeen && (await this.#reads.once('me', () => client.all('me'))).some(seesEverything)) return false;
     const reading = (): ReturnType<typeof havingMembers> =>
       havingMembers((query) => client.all(endpoint, query), relation);
     return (await this.#reads.once(`${endpoint} having ${relation}`, reading))?.has(id) ?? true;

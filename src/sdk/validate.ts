@@ -50,7 +50,7 @@ export async function validateFiles(
   // A file that could not be read may define any variable.
   const options = { runner, modules, vault, report: (): void => {}, offline: { mayDefine: () => unread.length > 0 } };
   const host = lookupsFor({ options, scope, environment: async () => ({}) }, warn);
-  const maps = readFiles(paths, { ...reading, unreadable: (error) => unread.push(error) });
+  const maps = readFiles(paths, { ...reading, unreadable: (error) => unread.push(error) }, warn);
   const variables = top(withFiles(new Variables(host).withData({ playbook_dir: cwd }), lists, maps), attempt, reading);
 
   const problems: Problem[] = unread.flatMap((error) => (error instanceof UnknownError ? [] : error.problems));

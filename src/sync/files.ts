@@ -80,8 +80,9 @@ export function readFiles(paths: readonly string[], options: FileOptions, omitte
         return [];
       }
       const text = readText(file);
-      // A command that failed while writing a file leaves it so.
-      if (!text.trim()) omitted?.(`${file}: is empty. If that is meant, write {} into it.`);
+      // A command that failed while writing a file leaves it empty, or with only its first lines.
+      if (text.split('\n').every((line) => /^\s*(---\s*)?(#|$)/.test(line)))
+        omitted?.(`${file}: is empty. If that is meant, write {} into it.`);
       const value = parseYamlOrVault(text, file, { ...options, warn }) ?? {};
       const path = statSync(file).isFile() ? realpathSync(file) : file;
       if (isMap(value)) return files.has(path) || !files.add(path) ? [] : [value];

@@ -147,8 +147,14 @@ export function wholeInput(variables: Variables, lists: readonly List[], unread:
     throw new InputError([message, ...warnings].map((line) => ({ message: line })));
   }
   const suspect = strays.filter(({ name, ours }) => ours && !isUsed(variables, name)).map(({ warning }) => warning);
+  const unprefixed = lists.flatMap((list) =>
+    [...new Set([list.name, list.bareName])]
+      .filter((name) => firstItem(variables.layerOf(name)?.values[name]) && !isUsed(variables, name))
+      .filter((name) => !parts.some((part) => part.name === name))
+      .map((name) => `${name}: is not applied, and no template uses it. Did you mean "${variableOf(list)}"?`),
+  );
   const unapplied = strays
     .filter(({ name }) => !isUsed(variables, name))
     .map(({ name, warning }) => ({ what: 'list', item: name, msg: warning }));
-  return { parts, variables, warnings, omissions: [...unread, ...suspect, ...hidden], unapplied };
+  return { parts, variables, warnings, omissions: [...unread, ...suspect, ...hidden, ...unprefixed], unapplied };
 }

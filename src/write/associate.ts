@@ -15,10 +15,14 @@ export interface AssociationPlan {
   members: Map<string, Item>;
 }
 
-/** The fullest row that there is for a member. A node's row gives its edges as bare ids, so those are looked up. */
-async function rowOf(view: View, endpoint: string, member: Item): Promise<Item> {
-  if (nameOf(member) !== String(member.id)) return member;
-  const [found] = member.type && view.catalog.has(endpoint) ? await view.find(endpoint, { id: member.id }) : [];
+/**
+ * The fullest row that there is for a member. A node's row gives its edges as bare ids, so those are looked up.
+ * So is a member that gives way to a namesake, so that a diff can tell the two apart.
+ */
+async function rowOf(view: View, endpoint: string, member: Item, hasNamesake: boolean): Promise<Item> {
+  if (nameOf(member) !== String(member.id) && !hasNamesake) return member;
+  const [found] =
+    (member.type || hasNamesake) && view.catalog.has(endpoint) ? await view.find(endpoint, { id: member.id }) : [];
   return found ?? view.known(endpoint, member.id) ?? member;
 }
 
@@ -47,9 +51,15 @@ export async function compareAssociations(
     const current = await view.members(target.kind, item, relation, mode === 'set' ? undefined : [...byId.keys()]);
     const declared = view.catalog.relation(view.catalog.kind(target.kind), relation);
     const steps = memberSteps(declared, current, wanted, mode);
+    const names = new Set(wanted.map(nameOf));
     for (const action of ['detach', 'attach'] as const) {
       for (const step of steps[action]) {
-        const row = await rowOf(view, declared.endpoint, byId.get(step.id) ?? step);
+        const row = await rowOf(
+          view,
+          declared.endpoint,
+          byId.get(step.id) ?? step,
+          !byId.has(step.id) && names.has(nameOf(step)),
+        );
         plan.members.set(`${declared.endpoint}/${row.id}`, row);
         plan.operations.push({ ...target, action, relation, member: view.target(declared.endpoint, row) });
       }

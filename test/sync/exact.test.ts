@@ -1,5 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { useCli } from '../support/cli.ts';
-import { fill } from '../support/every-type.ts';
+import { fill, SECRET } from '../support/every-type.ts';
 import { runnerOn } from '../support/harness.ts';
 import { linesOf, smallEstate, syncOn, useSync } from './harness.ts';
 
@@ -209,6 +212,22 @@ describe('on a server with every type', () => {
     expect(code).toBe(3);
   });
 
+  test('drift is not ruled out where the input was not read whole', async () => {
+    await cli().run('dump --out config');
+    cli().write('config/empty.yml', '');
+    expect((await cli().run('plan config --exact --detailed-exitcode')).code).toBe(3);
+    expect((await cli().run('validate config')).stderr).toContain('empty.yml: is empty');
+  });
+
+  test("an auditor's plan counts what it cannot judge, and so does any plan a management job's schedule", async () => {
+    await cli().run('dump --out config');
+    await cli().run('settings --name SESSION_COOKIE_AGE --value 999');
+    await cli().run(['schedule', '--name', 'Cleanup Job Schedule', '--enabled', 'false']);
+    const env = { CONTROLLER_USERNAME: 'dump.ann', CONTROLLER_PASSWORD: `${SECRET}-other` };
+    const { code, stdout } = await cli().run('plan config --exact --detailed-exitcode', { env });
+    expect([code, stdout]).toEqual([0, expect.stringContaining('1 management schedule, 1 setting.')]);
+  });
+
   test('a playbook refuses towerkit_exact, since its roles may apply only some lists', async () => {
     const play = { hosts: 'localhost', vars: { towerkit_exact: true, controller_teams: [] } };
     cli().write('site.yml', JSON.stringify([{ ...play, roles: ['infra.controller_configuration.dispatch'] }]));
@@ -285,6 +304,34 @@ describe('a run that keeps to one organization', () => {
     ]);
     expect(report.undeclared).toEqual([]);
     expect((await as.plan(smallEstate(), { organization, exact })).changed).toBe(false);
+  });
+
+  test('picks its own item with --only, and a holder picks one without it', async () => {
+    const files = { controller_teams: ['Acme', 'Other'].map((home) => ({ name: 'New', organization: home })) };
+    for (const options of [{ only: 'team/New', organization }, { only: 'team/New++Acme' }])
+      expect((await sync.plan(files, options)).changes.map(({ title }) => title)).toEqual(['team "New" in Acme']);
+  });
+
+  test("its admin's undo keeps a credential that the admin cannot see, or says that it is lost", async () => {
+    const hidden = { name: 'Acme login', organization: 'Other' };
+    const deploy = { name: 'Acme deploy', organization };
+    await sync.apply({
+      controller_credentials: [{ ...hidden, credential_type: 'Machine' }],
+      controller_templates: [{ ...deploy, credentials: [hidden] }],
+    });
+    const [as, undo_file] = [
+      syncOn({ ...sync.sandbox, ...boss }),
+      join(mkdtempSync(join(tmpdir(), 'towerkit-')), 'undo.yml'),
+    ];
+    await as.apply({ controller_templates: [{ ...deploy, limit: 'web' }] }, { organization, undo_file });
+    expect(linesOf(await as.apply(undo_file))).toEqual(['update job_template Acme deploy limit']);
+    await as.apply(
+      { controller_templates: [{ ...smallEstate().controller_templates[0], credentials: [], state: 'enforced' }] },
+      { undo_file },
+    );
+    const { changes, warnings } = await as.apply(undo_file);
+    rmSync(dirname(undo_file), { recursive: true });
+    expect([changes, warnings]).toEqual([[], [expect.stringContaining('credential "Acme login" of job_template')]]);
   });
 
   test('refuses to rename it, since the next run would not find it', async () => {

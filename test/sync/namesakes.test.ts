@@ -35,6 +35,19 @@ describe('a reference', () => {
     );
   });
 
+  test('to a credential gives way to a namesake, and the plan says where each is', async () => {
+    const other = { name: 'Acme login', organization: 'Other' };
+    await sync.apply({
+      controller_credentials: [{ ...other, credential_type: 'Machine' }],
+      ...template({ credentials: [other] }),
+    });
+    const { changes } = await sync.plan(template({ credentials: [{ ...other, organization: 'Acme' }] }));
+    expect(changes.map(({ action, fields }) => [action, fields[0].note])).toEqual([
+      ['disassociate', 'in Other'],
+      ['associate', undefined],
+    ]);
+  });
+
   test('moves to another organization by a name that its object never had', async () => {
     const report = await sync.apply(template({ inventory: 'Demo Inventory' }));
     expect(linesOf(report)).toEqual(['update job_template Acme deploy inventory']);

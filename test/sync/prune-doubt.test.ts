@@ -100,6 +100,8 @@ describe('input that was not read whole', () => {
 
   test.each([
     ['a misspelt list', 'b.yml', 'controller_taems: [{name: Ops, organization: Default}]'],
+    ['a file that is cut down to its header', 'b.yml', '---\r\n# Written by towerkit dump.\r\n'],
+    ['a list without its prefix', 'b.yml', 'teams: [{name: Ops, organization: Default}]'],
     ['a file with a mistyped ending', 'teams.ym', 'controller_teams: [{name: Ops, organization: Default}]'],
   ])('stops the prune: %s', async (_, file, text) => {
     cli().write(`config/${file}`, text);

@@ -131,7 +131,7 @@ test('an earlier one is kept beside it, and a check run writes none', async () =
   expect(existsSync(path('undo.yml'))).toBe(false);
   for (const _ of ['first', 'again']) await apply('controller_organizations: [{name: Lab}]');
   expect((await undo()).stdout).toContain('No changes');
-  expect((await cli().run('plan undo.yml.previous')).stdout).toContain('- organization "Lab"');
+  expect((await cli().run('plan undo.yml.1')).stdout).toContain('- organization "Lab"');
 });
 
 test.each([

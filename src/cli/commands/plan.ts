@@ -100,6 +100,8 @@ export const command = defineCommand({
     checkDeletions(context, made);
     if (flags.out !== undefined) writePlan(context.path(flags.out), plan, recipe);
     conclude(context, report);
-    return flags.detailed_exitcode && (report.changed || report.undeclared.length) ? EXIT.drift : EXIT.ok;
+    // An exact plan that could not prune cannot say that the server is as declared.
+    const unpruned = made.config.exact && report.unchecked.some(({ what }) => what === 'list to prune');
+    return flags.detailed_exitcode && (report.changed || report.undeclared.length || unpruned) ? EXIT.drift : EXIT.ok;
   },
 });

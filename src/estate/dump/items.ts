@@ -3,13 +3,20 @@ import { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined 
 import { Unsafe } from '../../base/yaml.ts';
 import { holderOf, type Kind, UNIFIED } from '../../catalog/index.ts';
 import type { Declaration } from '../../core/index.ts';
-import { isDefault, type Param, type Params, storedParams } from '../../params/index.ts';
+import { isDefault, type Param, type Params, type Ref, storedParams } from '../../params/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { compareText, inOrder, namesIn, refTo } from './names.ts';
 import { holdsSecret, withoutSecrets } from './secrets.ts';
 
+export interface ItemOptions {
+  /** Refer to objects by their whole keys, which stay clear even if a namesake appears in the same organization. */
+  wholeKeys?: boolean;
+  /** Says of an object that the login cannot see whether to leave out the reference to it. */
+  omits?(hidden: EstateObject): boolean;
+}
+
 /** The object whose options are being written. */
-interface Subject {
+interface Subject extends ItemOptions {
   estate: Estate;
   object: EstateObject;
   /** The organization in which its references are sought first. */
@@ -36,7 +43,8 @@ function sharesHolder(kind: Kind, members: Kind): boolean {
   return holder !== undefined && holder !== 'organizations' && holder === holderOf(members)?.endpoint;
 }
 
-async function optionOf({ estate, object, near, trail }: Subject, field: string, param: Param): Promise<unknown> {
+async function optionOf(subject: Subject, field: string, param: Param): Promise<unknown> {
+  const { estate, object, near, trail, wholeKeys, omits } = subject;
   const { catalog } = estate;
   const value = await object.option(field, param);
   const of = param.endpoint ?? param.element?.endpoint;
@@ -45,11 +53,13 @@ async function optionOf({ estate, object, near, trail }: Subject, field: string,
     const sorted = typeof object.row[field] === 'string' ? value : sortKeys(value);
     return trail ? withoutSecrets(sorted, trail, [field]) : sorted;
   }
-  if (!Array.isArray(value)) return value && refTo(estate, of, value as EstateObject, near);
-  const members: EstateObject[] = value;
+  // An object that the login cannot see has no whole key.
+  const refer = (one: EstateObject): Promise<Ref> => refTo(estate, of, one, wholeKeys && !one.row.hidden ? null : near);
+  const members = ([value ?? []].flat() as EstateObject[]).filter((one) => !(one.row.hidden && omits?.(one)));
+  if (!Array.isArray(value)) return members[0] ? refer(members[0]) : null;
   if (sharesHolder(object.kind, catalog.kind(of))) return members.map(({ name }) => name).sort(compareText);
   const ordered = catalog.relation(object.kind, field).ordered ? members : await inOrder(estate, members);
-  return Promise.all(ordered.map((member) => refTo(estate, of, member, near)));
+  return Promise.all(ordered.map(refer));
 }
 
 /** The options that differ from their defaults, and those that `always` names. */
@@ -112,20 +122,17 @@ async function withoutImported({ estate, object }: Subject, options: Fields): Pr
   return options;
 }
 
-/**
- * The options that make a module rebuild an object, less those that say what the server would do anyway.
- * With `wholeKeys`, a reference stays clear even if a namesake appears in the object's own organization.
- */
+/** The options that make a module rebuild an object, less those that say what the server would do anyway. */
 export async function itemOf(
   estate: Estate,
   { params, resource }: Declaration,
   object: EstateObject,
-  { wholeKeys = false } = {},
+  how: ItemOptions = {},
 ): Promise<Fields> {
   const { identity = [] } = resource ?? {};
-  const near = identity.includes('organization') && !wholeKeys ? object.organization : null;
+  const near = identity.includes('organization') ? object.organization : null;
   const trail = params.update_secrets && [wordsOf(object.kind.type), ...namesIn(estate.catalog, await object.key())];
-  const subject: Subject = { estate, object, near, trail };
+  const subject: Subject = { ...how, estate, object, near, trail };
   const derived = await object.kind.derivedOptions?.(object.row, (path) => estate.reader.list(path));
   const options: Fields = {
     // The identity comes first in an item, in the order in which the module declares it.

@@ -1,4 +1,4 @@
-import { type Item, wordsOf } from '../../base/items.ts';
+import type { Item } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { holderOf, type Kind } from '../../catalog/index.ts';
 import { type Reader, warnLeftOut, warnOfGenerated, warnOfServer } from '../../read/index.ts';
@@ -14,15 +14,14 @@ async function warnOfImported(estate: Estate): Promise<void> {
 }
 
 /** What people have added to built-in objects or changed on them, such as a schedule of a management job. */
-async function warnOfTouched(reader: Reader, kind: Kind): Promise<void> {
+export async function touchedInBuiltIn(reader: Reader, kind: Kind): Promise<Item[]> {
   const { catalog } = reader;
   const holder = holderOf(kind);
   const inBuiltIn = (row: Item): boolean =>
     catalog.launching(dig(row, 'summary_fields', holder?.field ?? '', 'unified_job_type'))?.isBuiltIn === true;
-  const touched = (await reader.list(kind.endpoint)).filter(
+  return (await reader.where(kind.endpoint, {})).filter(
     (row) => inBuiltIn(row) && (dig(row, 'summary_fields', 'modified_by') ?? dig(row, 'summary_fields', 'created_by')),
   );
-  warnLeftOut(reader, DUMP, `the added or changed ${wordsOf(kind.endpoint)} of management jobs`, touched);
 }
 
 /** Warns of everything that is not built in and that a dump of these kinds leaves out. */
@@ -37,6 +36,7 @@ export async function warnOfOmissions(estate: Estate, dumped: readonly Kind[]): 
     ...generated,
     warnOfImported(estate),
     warnOfServer(reader, DUMP, organizations ? undefined : others),
-    ...(organizations ? [] : [warnOfTouched(reader, catalog.kind('schedules'))]),
   ]);
+  const schedules = organizations ? [] : await touchedInBuiltIn(reader, catalog.kind('schedules'));
+  warnLeftOut(reader, DUMP, 'the added or changed schedules of management jobs', schedules);
 }

@@ -9,7 +9,7 @@ import type { Config } from '../config.ts';
 import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
 import type { UncheckedItem, Undeclared } from '../findings.ts';
 import type { PlanFlags } from '../flags.ts';
-import { closeEdges, listsToPrune, prunings, undeclaredSettings } from '../prune/index.ts';
+import { changedElsewhere, closeEdges, listsToPrune, prunings } from '../prune/index.ts';
 import { type Run, type RunOptions, warningsOf } from '../run.ts';
 import { refuseOtherServer } from '../undo/file.ts';
 import { protectedAmong } from './deletions.ts';
@@ -82,7 +82,7 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
   const { modules } = runner.options;
   const { exact, organization } = config;
   const selectors = (flag: string, texts: readonly string[] = []): Selector[] =>
-    texts.map((text) => selectorOf(catalog, modules, flag, text));
+    texts.map((text) => ({ ...selectorOf(catalog, modules, flag, text), organization }));
   const only = options.only?.length ? new Only(catalog, config.entries, selectors('--only', options.only)) : undefined;
   // Enforced items need no prune to be exact, so under --only that is needed just to find an object that is not declared.
   const pruning = Boolean(options.prune) || (exact && (only?.seeksUndeclared ?? true));
@@ -117,8 +117,11 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
     ...protectedAmong(catalog, claims, [...operations.values()].flat()),
   ]);
   dropDoomed(outcomes.flatMap(({ changes }) => changes));
-  if (exact && !only && organization === undefined && listed.has('settings'))
-    append(undeclared, await undeclaredSettings(server, reading.view, entries));
+  if (exact && !only && organization === undefined && listed.has('settings')) {
+    const found = await changedElsewhere(server, reading.view, entries, claims);
+    append(undeclared, found.undeclared);
+    append(doubts, found.unchecked);
+  }
   append(doubts, await warnOfEmpties(planner, declared));
 
   const unchecked = outcomes.flatMap(({ entry, unchecked }) =>

@@ -139,6 +139,8 @@ export class Planner {
     this.claims.add(entry, task);
     entry.title = titleOfTask(entry, task);
     if (entry.passive) return;
+    for (const field of entry.rotates ? task.changes.flatMap(({ fields }) => fields) : [])
+      if (field.note?.includes('update_secrets')) field.note = 'rotated';
     if (self) this.subjects.set(entry, self);
     if (keptSecrets.size) this.#kept.set(entry, [...keptSecrets.values()]);
     if (!operations.length) return;

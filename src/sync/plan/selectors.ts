@@ -12,6 +12,8 @@ export interface Selector {
   /** The module that manages the type. */
   kind: string;
   name: string;
+  /** The organization of the run. An item that states another is not picked. */
+  organization?: string | undefined;
 }
 
 /** A type may be spelt as its module, its endpoint or its list: `job_template`, `job_templates` or `templates`. */
@@ -32,15 +34,17 @@ export function selectorOf(catalog: Catalog, modules: Modules, flag: string, tex
   throw new InputError([{ path: [flag], message }]);
 }
 
-/** The names that an entry's object has before and after the entry. Those of the settings are their keys. */
+/** The names that an entry's object has before and after the entry, also as in `Deploy++Acme`. Those of the settings are their keys. */
 function namesOf({ module, args }: ConfigEntry): unknown[] {
   const option = module.resource?.identity[0] ?? 'name';
-  const names = [args[option], args[`new_${option}`]].map(keyOf);
+  const holder = keyOf(args[module.resource?.identity.at(-1) ?? '']);
+  const names = [args[option], args[`new_${option}`]].map(keyOf).flatMap((name) => [name, `${name}++${holder}`]);
   return [...names, ...(isMap(args.settings) ? Object.keys(args.settings) : [])];
 }
 
-export function picks({ kind, name }: Selector, entry: ConfigEntry): boolean {
-  return entry.kind === kind && namesOf(entry).includes(name.trim());
+export function picks({ kind, name, organization }: Selector, entry: ConfigEntry): boolean {
+  const elsewhere = organization && (keyOf(entry.args.organization) ?? organization) !== organization;
+  return entry.kind === kind && !elsewhere && namesOf(entry).includes(name.trim());
 }
 
 export function matchesNothing({ flag, text }: Selector): Problem {

@@ -24,7 +24,7 @@ import { objectsToKeep, type Resolve } from './references.ts';
 import { neededOutside, undeclaredOrganizations } from './undeclared.ts';
 
 export { closeEdges } from './edges.ts';
-export { undeclaredSettings } from './undeclared.ts';
+export { changedElsewhere } from './undeclared.ts';
 
 /** True for an object that belongs to the whole server, such as a credential type or a personal credential. */
 function isShared(kind: Kind, row: Item): boolean {

@@ -4,12 +4,13 @@ import { dig } from '../../base/paths.ts';
 import { toJson } from '../../base/values.ts';
 import { fateOf } from '../../catalog/index.ts';
 import type { TowerModule } from '../../core/index.ts';
+import { touchedInBuiltIn } from '../../estate/dump/left-out.ts';
 import { settingsOf } from '../../estate/dump/settings.ts';
 import { type EstateObject, PlannedReader } from '../../estate/index.ts';
 import { usesOf, type View } from '../../read/index.ts';
 import { type Claims, idOf } from '../claims.ts';
 import type { ConfigEntry } from '../entry.ts';
-import type { Undeclared } from '../findings.ts';
+import type { UncheckedItem, Undeclared } from '../findings.ts';
 import { homeOf } from '../plan/boundary.ts';
 import type { StrayFinder } from './objects.ts';
 
@@ -17,20 +18,39 @@ export async function undeclaredOrganizations(server: TowerModule, { declared }:
   return (await server.get_all('organizations')).filter((row) => !isPending(row.id) && !declared.has(idOf(row)));
 }
 
-/** The settings that someone has changed and that no entry names. */
-export async function undeclaredSettings(
+/** What an exact plan finds changed outside any list that it prunes: settings, and the schedules of management jobs. */
+export async function changedElsewhere(
   server: TowerModule,
   view: View,
   entries: readonly ConfigEntry[],
-): Promise<Undeclared[]> {
-  const declared = entries
+  { declared }: Claims,
+): Promise<{ undeclared: Undeclared[]; unchecked: UncheckedItem[] }> {
+  const reader = new PlannedReader(server, view);
+  const given = entries
     .filter(({ kind }) => kind === 'settings')
     .flatMap(({ args }) => [args.name, ...Object.keys(args.settings ?? {})]);
-  const changed = dig(await settingsOf(new PlannedReader(server, view), server), 0, 'settings') ?? {};
+  const [[me], dumped, schedules] = await Promise.all([
+    reader.list('me'),
+    settingsOf(reader, server),
+    touchedInBuiltIn(reader, view.catalog.kind('schedules')),
+  ]);
+  const names = Object.keys(dig(dumped, 0, 'settings') ?? {}).filter((name) => !given.includes(name));
+  const unchecked = schedules
+    .filter((row) => !declared.has(idOf(row)))
+    .map(({ name }) => {
+      const item = `schedule ${toJson(name)}`;
+      const msg = `The ${item} of a management job was added or changed. Such a schedule is compared only if it is declared.`;
+      return { what: 'management schedule', item, msg };
+    });
+  const settings = names.map((name) => ({ item: `setting ${toJson(name)}`, type: 'settings', name }));
   const msg = 'It is not at its default. Declare it, with this value or with the default.';
-  return Object.keys(changed)
-    .filter((name) => !declared.includes(name))
-    .map((name) => ({ item: `setting ${toJson(name)}`, type: 'settings', name, msg }));
+  if (me?.is_superuser) return { undeclared: settings.map((one) => ({ ...one, msg })), unchecked };
+  // The server tells the defaults only to a login that may write settings.
+  const unknown = `Only a superuser can tell whether these undeclared settings are at their defaults: ${names.join(', ')}.`;
+  return {
+    undeclared: [],
+    unchecked: [...unchecked, ...settings.map(({ item }) => ({ what: 'setting', item, msg: unknown }))],
+  };
 }
 
 /** Why a stray that is in no organization has to stay, if it does: something that is left alone depends on it. */

@@ -137,13 +137,31 @@ export class UndoBuilder {
     const declaration = this.#modules[list?.module ?? ''];
     if (!declaration) return;
     const updates = this.#updates.get(idOf(row)) ?? [];
-    const restoring = await restorationOf(this.#estate, declaration, object, updates);
+    const restoring = await restorationOf(this.#estate, declaration, object, updates, (hidden) =>
+      this.#loses(object, hidden),
+    );
     const item = this.#withoutKnownSecrets(restoring, declaration, [kind.type, name]);
     this.#add(list, [item]);
     if (!this.#touched.gone.has(idOf(row))) return;
     this.limits.add('the ids, job history, facts and tokens of deleted objects');
     if (holdsSecret(item)) this.limits.add(`the secrets of ${kind.type} "${name}", unless their variables are set`);
     if (kind.generated?.has(row)) this.limits.add(`the ${kind.generated.what} of ${kind.type} "${name}"`);
+  }
+
+  /** True if the plan takes an object that the login cannot see away from another. This login could not put it back. */
+  #loses({ kind, row, name }: EstateObject, hidden: EstateObject): boolean {
+    const isHidden = (target: unknown): boolean =>
+      dig(target, 'id') === hidden.row.id && dig(target, 'kind') === hidden.kind.endpoint;
+    const drops = (one: Operation): boolean =>
+      one.action === 'detach'
+        ? isHidden(one.member)
+        : one.action === 'update' && Object.values(one.before).some(isHidden);
+    const lost = this.#touched.gone.has(idOf(row)) || this.#operations.some(drops);
+    if (lost)
+      this.limits.add(
+        `the ${hidden.kind.type} "${hidden.name}" of ${kind.type} "${name}", which this login cannot see`,
+      );
+    return lost;
   }
 
   /** Hides the values that the run knows to be secrets, such as those from a vault, although no key says so. */
@@ -168,10 +186,13 @@ export class UndoBuilder {
       isGone(resource) ? !owns : isGone(grantee);
     if (gone.size) this.#add(this.#catalog.listOf('role'), await rolesOf(this.#estate, endsWithDeletion));
     if (!grants.size && !revoked.size) return;
-    const assignments = await assignmentItems(
-      this.#estate,
-      (_, { path, expressed }) => revoked.has(path) || (!expressed && grants.has(path)),
-    );
+    const assignments = await assignmentItems(this.#estate, (_, { path, expressed, grantee }) => {
+      const ends = revoked.has(path) || (!expressed && grants.has(path));
+      const unseen = ends && Boolean(grantee.row.hidden);
+      if (unseen)
+        this.limits.add(`the roles of the ${grantee.kind.type} "${grantee.name}", whom this login cannot see`);
+      return ends && !unseen;
+    });
     for (const list of this.#catalog.lists) this.#add(list, assignments[variableOf(list)] ?? []);
   }
 

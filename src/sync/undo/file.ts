@@ -29,15 +29,21 @@ export async function installationOf(view: View): Promise<unknown> {
   return /[^0-]/.test(String(install_uuid ?? '')) ? install_uuid : null;
 }
 
-/** An earlier undo file is kept beside the new one, since it may be the only record of an apply that failed halfway. */
-export function writeUndoFile(file: string, header: UndoHeader, variables: Fields): void {
+/**
+ * An earlier undo file is kept under a number, since it may be the only record of an apply that failed halfway.
+ * Gives the name under which it is kept, if there was one.
+ */
+export function writeUndoFile(file: string, header: UndoHeader, variables: Fields): string | undefined {
   const earlier = existsSync(file) && statSync(file).isFile() ? readText(file) : '';
   if (earlier.trim() && !earlier.startsWith(HEADER))
     throw new InputError('exists and is not an undo file. Nothing was changed. Choose another name.', { file });
-  if (earlier.trim()) writeAtomically(`${file}.previous`, earlier, 0o600);
+  let number = 1;
+  while (existsSync(`${file}.${number}`)) number++;
+  const kept = earlier.trim() ? `${file}.${number}` : undefined;
+  if (kept) writeAtomically(kept, earlier, 0o600);
   const lists = isEmpty(variables) ? { controller_organizations: [] } : variables;
-  const about = { [UNDO_VARIABLE]: { format: FORMAT, ...header } };
-  writeAtomically(file, yamlOf({ ...about, ...lists }, HEADER), 0o600);
+  writeAtomically(file, yamlOf({ [UNDO_VARIABLE]: { format: FORMAT, ...header }, ...lists }, HEADER), 0o600);
+  return kept;
 }
 
 /** Throws for the header of a later format. */

@@ -4,7 +4,7 @@ import { type Fields, filterValues, isEmpty, isMap, mapValues, withoutUndefined 
 import { fateOf, holderOf, type Kind, roleOptionOf, type Target } from '../../catalog/index.ts';
 import { type Declaration, fieldOf } from '../../core/index.ts';
 import { type Association, type Copy, type Create, formOf, MASK, type Update } from '../../diff/index.ts';
-import { itemOf } from '../../estate/dump/items.ts';
+import { type ItemOptions, itemOf } from '../../estate/dump/items.ts';
 import { refTo } from '../../estate/dump/names.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
 import { defaultOf, type Ref, storedParams } from '../../params/index.ts';
@@ -85,9 +85,10 @@ export async function restorationOf(
   declaration: Declaration,
   object: EstateObject,
   updates: readonly Update[],
+  omits: NonNullable<ItemOptions['omits']>,
 ): Promise<Fields> {
   const { params, resource } = declaration;
-  const item = await itemOf(estate, declaration, object, { wholeKeys: true });
+  const item = await itemOf(estate, declaration, object, { wholeKeys: true, omits });
   const [naming = 'name'] = resource?.identity ?? [];
   const renaming: Fields = {};
   for (const { before, after } of updates)
