@@ -1,6 +1,7 @@
 import {
   type Args,
   type Fields,
+  filterValues,
   InputError,
   type Item,
   isEmpty,
@@ -25,8 +26,30 @@ const exportedApproval = p.map({
   help: 'Makes it an approval, as in an export: a name, description and timeout.',
 });
 
+/**
+ * What a node runs. Some playbooks have the node's prompts one level too deep, in this key, where awx.awx ignores them.
+ * They cannot be slips for a part of the key, so they get a warning and are no error.
+ */
+const runs: typeof nodeFields.unified_job_template = {
+  ...nodeFields.unified_job_template,
+  decode(value, place) {
+    if (!isMap(value) || value.id !== undefined) return nodeFields.unified_job_template.decode(value, place);
+    const parts = ['timeout', ...((value.type ?? 'inventory_source') === 'inventory_source' ? ['inventory'] : [])];
+    const misplaced = Object.keys(value).filter(
+      (key) => (key in promptFields || key === 'related') && !parts.includes(key),
+    );
+    for (const key of misplaced)
+      place.warnings.push({ path: [...place.path, key], message: 'belongs to the node, beside unified_job_template.' });
+    return nodeFields.unified_job_template.decode(
+      filterValues(value, (_, key) => !misplaced.includes(key)),
+      place,
+    );
+  },
+};
+
 const members = {
   ...nodeFields,
+  unified_job_template: runs,
   related: p.object(
     { ...related, create_approval_template: exportedApproval },
     {
@@ -53,8 +76,8 @@ const BLANK = {
 };
 const BLANK_RELATED = mapValues(related, () => []);
 
-function approvalOf({ unified_job_template: runs, related }: Node, replace: boolean): Fields | undefined {
-  const target = isMap(runs) && runs.type === 'workflow_approval' ? runs : related?.create_approval_template;
+function approvalOf({ unified_job_template: key, related }: Node, replace: boolean): Fields | undefined {
+  const target = isMap(key) && key.type === 'workflow_approval' ? key : related?.create_approval_template;
   if (!target || isEmpty(target)) return undefined;
   const timeout = isEmpty(target.timeout) ? undefined : Number(target.timeout);
   return {

@@ -121,6 +121,14 @@ describe('input that was not read whole', () => {
     expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
   });
 
+  test("a node's prompt that is one level too deep is no mistyped key, and gets a warning", async () => {
+    const runs = '{name: Demo Job Template, type: job_template, forks: 2, inventory: Other}';
+    const { code, stderr } = await plan(
+      `controller_workflows: [{name: W, workflow_nodes: [{identifier: a, unified_job_template: ${runs}}]}]`,
+    );
+    expect([code, stderr]).toEqual([0, expect.stringContaining('unified_job_template.forks: belongs to the node')]);
+  });
+
   test('organization: null does not mean the template of some organization', async () => {
     const item = '{name: Demo Job Template, organization: null, state: absent}';
     const { stdout } = await cli().run(['plan', cli().write('a.yml', `controller_templates: [${item}]`)]);

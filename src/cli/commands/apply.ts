@@ -26,7 +26,7 @@ function printUnfinished({ output }: Context, { changes, failures, skips }: Repo
   }
   if ([...failures, ...skips].some(({ advice }) => advice))
     output.line('Running it again is not enough: follow the advice above too.');
-  else output.line('Running it again does what is left.');
+  else output.line(`${failures.length ? 'Put right what failed. ' : ''}Running it again does what is left.`);
   if (relaunches) output.line('That also repeats the launches that were made.');
 }
 
