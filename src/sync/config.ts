@@ -11,6 +11,7 @@ import { checkOptions, p, spellingsOf, toBoolean, toText } from '../params/index
 import { type ConfigEntry, problemAt } from './entry.ts';
 import type { UncheckedItem } from './findings.ts';
 import type { PlanFlags } from './flags.ts';
+import { withoutIdentical } from './identical.ts';
 import type { Input } from './input.ts';
 import { type Conventions, emptiesOf, optionsOf } from './items.ts';
 import { type ListItem, Reader } from './reader.ts';
@@ -229,6 +230,7 @@ export async function configOf(
     for (const item of distinct.flat()) addItem(config, list, item, rules);
     config.listed.add(moduleOf(list));
   }
+  config.entries = withoutIdentical(config.entries);
   keepAssignedAuditors(config.entries);
   if (undo) config.entries.forEach(withSomePassword);
   for (const { part, path, location } of reader.blanks)

@@ -14,6 +14,8 @@ export interface ConfigEntry extends Entry, Origin {
   invalid?: boolean;
   /** It runs only if that entry changes something. */
   follows?: ConfigEntry | undefined;
+  /** The identical declarations of its object, each with its own file and line. They are not among the entries. */
+  repeats?: ConfigEntry[];
   /** What it is about, once a plan has found that out: `host "app1" in Main in Acme`. */
   title?: string | undefined;
   /** Its item has `prevent_destroy: true`. */

@@ -74,7 +74,7 @@ describe('plan', () => {
 
 describe('before any write', () => {
   test('every mistake is reported with its file and line, and none that only follows from another', async () => {
-    cli().write('a.yml', team('Ops'));
+    cli().write('a.yml', team('Ops', '    description: Differs\n'));
     cli().write(
       'b.yml',
       `controller_teams:
@@ -120,7 +120,7 @@ controller_roles:
     ['an item that is no map', 'controller_teams:\n  - Ops\n', /^c.yml:2: controller_teams\[0\]: must be a map/],
     [
       'one object under two spellings',
-      `${team('Ops')}  - {name: Ops, organization: {name: Default}}\n`,
+      `${team('Ops')}  - {name: Ops, organization: {name: Default}, description: Differs}\n`,
       /^c.yml:4: .* declared twice: also at c.yml:2/,
     ],
     [

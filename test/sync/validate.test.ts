@@ -44,7 +44,7 @@ controller_inventorys:
   - name: Main
 `,
     'config/b.yml': `controller_teams:
-  - {name: Ops, organization: {name: Acme}}
+  - {name: Ops, organization: {name: Acme}, description: Differs}
   - organization: Acme
     description: {{ unquoted }}
 controller_templates:

@@ -62,7 +62,7 @@ export async function validateInput(
   const warnings = [...config.warnings, ...inOrder(found.flatMap((one) => one.warnings ?? [])).map(formatProblem)];
   return {
     valid: !problems.length,
-    items: all.length,
+    items: all.reduce((count, { entry }) => count + 1 + (entry.repeats?.length ?? 0), 0),
     problems,
     warnings: [...new Set(warnings)].filter((warning) => !told.has(warning)),
   };

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { Reference } from '../base/references.ts';
+import { type Fields, filterValues, isMap, mapLeaves, mapValues, toJson } from '../base/values.ts';
+import { UNIFIED } from '../catalog/index.ts';
+import { sortKeys } from '../estate/dump/items.ts';
+import { checkOptions, isKnown, type Param, type Params } from '../params/index.ts';
+import type { ConfigEntry } from './entry.ts';
+import { nameIn, spellingOf } from './names.ts';
+
+/** A value with each `!env` and the like spelt out. `!file key` is another file in each folder. */
+function spelledOut(value: unknown): unknown {
+  return mapLeaves(value, (leaf) => {
+    if (!(leaf instanceof Reference)) return leaf;
+    const { resolver, directory, args } = leaf;
+    const [path] = args;
+    const source = directory && typeof path === 'string' ? resolve(directory, path) : [directory, spelledOut(args)];
+    return { [`!${resolver}`]: source };
+  });
+}
+
+/** An option's value in one spelling. A name is sought in the organization `home` first, so naming that adds nothing. */
+function normalValue(param: Param, value: unknown, home: string | undefined): unknown {
+  const { element, members, endpoint, ordered } = param;
+  if (element && Array.isArray(value)) {
+    const list = value.map((member) => normalValue(element, member, home));
+    return !ordered && (element.endpoint || element.members) ? list.map(toJson).sort() : list;
+  }
+  if (members && isMap(value)) return normalOptions(members, value, home);
+  // A number may be an id, which the same digits as text are not.
+  if (!endpoint || !isKnown(value) || typeof value === 'number') return sortKeys(spelledOut(value));
+  const atHome = isMap(value) && home !== undefined && nameIn(value.organization) === home;
+  return spellingOf(atHome ? filterValues(value, (_, key) => key !== 'organization') : value, endpoint === UNIFIED);
+}
+
+function normalOptions(params: Params, args: Fields, home: string | undefined): unknown {
+  return sortKeys(mapValues(args, (value, name) => normalValue(params[name] as Param, value, home)));
+}
+
+/** A text that two entries share only if they ask for the same. With `exactly`, they also name the same organizations. */
+function fingerprintOf({ kind, module, args: given, protected: guarded }: ConfigEntry, exactly = false): string {
+  const { args, problems, warnings } = checkOptions(module.params, given);
+  // An unknown key is not among the decoded options.
+  const faults = [...problems, ...warnings].map(({ path }) => path);
+  const home = exactly ? undefined : nameIn(args.organization);
+  return toJson([kind, normalOptions(module.params, args, home), Boolean(guarded), faults]);
+}
+
+/**
+ * The entries, with one for each set of identical declarations of an object. The others become its `repeats`.
+ * Launches and grants are not objects, and all stay.
+ */
+export function withoutIdentical(entries: readonly ConfigEntry[]): ConfigEntry[] {
+  const syncs = new Map(entries.flatMap((entry) => (entry.follows ? [[entry.follows, entry]] : [])));
+  const groups = new Map<string, ConfigEntry[]>();
+  for (const entry of entries.filter(({ module }) => module.resource)) {
+    const sync = syncs.get(entry);
+    const key = fingerprintOf(entry) + (sync ? fingerprintOf(sync) : '');
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  const dropped = new Set<ConfigEntry | undefined>();
+  for (const copies of [...groups.values()].filter(({ length }) => length > 1)) {
+    // The copy that says most about its references stays, since a name alone may also find a namesake elsewhere.
+    const detail = (entry: ConfigEntry): number => fingerprintOf(entry, true).length;
+    const kept = copies.reduce((best, entry) => (detail(entry) > detail(best) ? entry : best));
+    kept.repeats = copies.filter((entry) => entry !== kept);
+    for (const entry of kept.repeats) dropped.add(entry);
+  }
+  return entries.filter((entry) => !dropped.has(entry) && !dropped.has(entry.follows));
+}
