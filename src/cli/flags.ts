@@ -59,6 +59,12 @@ export const inputFlags = {
   plugin: p.strings({ help: 'JavaScript file that exports your own `modules` or `resolvers`.' }),
 };
 
+export const overlayFlags = {
+  overlay: p.strings({
+    help: 'File or folder whose items are merged into those of the same identity. May be repeated.',
+  }),
+};
+
 export const variableFlags = {
   extra_vars: p.strings({ aliases: ['e'], help: 'Variables as key=value, as JSON or YAML, or from @FILE.' }),
 };

@@ -1,14 +1,12 @@
 import { resolve } from 'node:path';
-import { InputError } from '../base/errors.ts';
-import { type Fields, isMap } from '../base/values.ts';
-import { Vault } from '../base/vault.ts';
+import type { Fields } from '../base/values.ts';
 import type { Runner } from '../core/index.ts';
 import { decodeOptions, p } from '../params/index.ts';
 import { FORMATS, failureOf, type Report, refuseTooMany, reportOf, writePlan } from '../sync/index.ts';
 import { carryOut, makePlan, type Planned } from './planning.ts';
+import { type ConfigSource, sourceOf } from './source.ts';
 
-/** Files and folders of variables, or the variables themselves, whose text is then never expanded. */
-export type ConfigSource = string | readonly string[] | Fields;
+export type { ConfigSource };
 
 interface SharedOptions {
   /** Also delete what is not declared, within the declared organizations and lists. */
@@ -23,6 +21,8 @@ interface SharedOptions {
   rotate?: string | readonly string[] | undefined;
   /** Refuse a plan that deletes more objects than this, counting what goes along. */
   max_deletes?: number | undefined;
+  /** Files and folders whose items are merged into those of the same identity. A later one wins. */
+  overlay?: string | readonly string[] | undefined;
   /** Variables that win over those of the files. */
   extra_vars?: Fields | undefined;
   vault_password?: string | readonly string[] | undefined;
@@ -53,6 +53,7 @@ const SHARED = [
   'only',
   'rotate',
   'max_deletes',
+  'overlay',
   'extra_vars',
   'vault_password',
   'format',
@@ -61,21 +62,16 @@ export const PLAN_OPTIONS = [...SHARED, 'out', 'no_secrets'];
 export const APPLY_OPTIONS = [...SHARED, 'confirm', 'plan', 'undo_file'];
 
 function planned(runner: Runner, source: ConfigSource, options: PlanOptions & ApplyOptions): Promise<Planned> {
-  const { extra_vars = {}, vault_password = [], no_secrets, only, rotate } = options;
-  const { cwd, resolvers = {} } = runner.options;
-  const paths: unknown[] = isMap(source) ? [] : [source].flat();
-  if (!paths.every((path) => typeof path === 'string')) throw new InputError('Give paths, or an object of variables.');
+  const { no_secrets, only, rotate } = options;
+  const { paths, overlays, given, reading, top, locate } = sourceOf(runner, source, options);
+  const extra_vars = Object.keys({ ...given, ...options.extra_vars });
   const warnings: string[] = [];
-  const vault = new Vault([vault_password].flat(), runner.secrets);
-  const given = { ...(isMap(source) && source), ...extra_vars };
   const { format } = decodeOptions({ format: p.choice(FORMATS, { help: '' }) }, { format: options.format });
   return makePlan(runner, {
-    ...{ paths, format, warnings, no_secrets, saved: options.plan, extra_vars: Object.keys(given) },
+    ...{ paths, overlays, given, top, locate, extra_vars, format, warnings, no_secrets, saved: options.plan },
     // One text is one selector, although a name may hold a comma.
     flags: { ...options, only: only && [only].flat(), rotate: rotate && [rotate].flat() },
-    locate: (path) => resolve(cwd, path),
-    reading: { vault, resolvers: Object.keys(resolvers), warn: (message) => warnings.push(message) },
-    top: (below) => below.withData(given),
+    reading: { ...reading, warn: (message) => warnings.push(message) },
   });
 }
 

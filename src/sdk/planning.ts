@@ -28,6 +28,10 @@ import { loadConfig } from './load.ts';
 export interface PlanRequest extends RunOptions {
   /** As the user gave them. If there are none, those of the saved plan are read. */
   paths: readonly string[];
+  /** As the user gave them. If there are none, those of the saved plan are read. */
+  overlays?: readonly string[] | undefined;
+  /** Variables that are given in place of files. */
+  given?: Fields | undefined;
   /** Makes a path ready to open. */
   locate(path: string): string;
   reading: ReadOptions;
@@ -68,7 +72,9 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   const saved = file === undefined ? undefined : readPlanFile(file);
   const paths = request.paths.length ? request.paths : (saved?.paths ?? []);
   const flags = { ...saved?.flags, ...planFlagsIn(request.flags) };
-  const config = await loadConfig(runner, paths.map(locate), reading, top, flags);
+  const overlays = request.overlays?.length ? request.overlays : (saved?.overlays ?? []);
+  const more = { ...flags, overlays: overlays.map(locate), given: request.given };
+  const config = await loadConfig(runner, paths.map(locate), reading, top, more);
   if (config.undo && (flags.prune || config.exact))
     throw new InputError('An undo file holds only what one apply touched, so it cannot be pruned or applied exactly.');
   // Said now, since a mistyped list is often why a reference dangles.
@@ -82,7 +88,7 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   if (saved) refuseStale(saved, plan, extra_vars);
   plan.warnings = [...new Set([...plan.warnings, ...(request.warnings ?? [])])];
   const commented = await commenterFor(plan, request.format);
-  const recipe = { server: plan.server, paths, flags, extra_vars, no_secrets: Boolean(no_secrets) };
+  const recipe = { server: plan.server, paths, overlays, flags, extra_vars, no_secrets: Boolean(no_secrets) };
   return { config, plan, report: commented(reportOf(plan)), recipe, commented };
 }
 

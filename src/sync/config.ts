@@ -1,20 +1,22 @@
 import { formatProblem, type Problem } from '../base/errors.ts';
 import { append } from '../base/lists.ts';
 import { dig } from '../base/paths.ts';
-import { didYouMean } from '../base/suggest.ts';
-import { type Fields, filterValues, isEmpty, isMap, leavesOf } from '../base/values.ts';
-import { locate, Unsafe } from '../base/yaml.ts';
+import { type Fields, filterValues, isEmpty, isMap } from '../base/values.ts';
+import { locate } from '../base/yaml.ts';
 import { type Catalog, holderOf, type List, spellings } from '../catalog/index.ts';
 import { catalogOf, keyOf, type Module, type Modules } from '../core/index.ts';
-import { same } from '../diff/index.ts';
-import { checkOptions, p, spellingsOf, toBoolean, toText } from '../params/index.ts';
+import { checkOptions, p, toBoolean, toText } from '../params/index.ts';
+import { BLANK, type Draft, draftsOf, moduleOf } from './drafts.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
 import type { UncheckedItem } from './findings.ts';
 import type { PlanFlags } from './flags.ts';
 import { withoutIdentical } from './identical.ts';
-import type { Input } from './input.ts';
+import type { Input, Part } from './input.ts';
 import { type Conventions, emptiesOf, optionsOf } from './items.ts';
-import { type ListItem, Reader } from './reader.ts';
+import { literalsIn, writtenAsOne } from './layers.ts';
+import { withOverlay } from './overlay/index.ts';
+import { leftUnpruned, widensPrune } from './overlay/reach.ts';
+import { Reader } from './reader.ts';
 import { readUndoHeader, UNDO_VARIABLE, type UndoHeader, withSomePassword } from './undo/file.ts';
 
 /** What the variables ask for. */
@@ -41,6 +43,8 @@ export interface Config {
   undo?: UndoHeader | undefined;
   /** The lists that are given and that towerkit does not apply. */
   unapplied: UncheckedItem[];
+  /** What a prune would reach if the base files declared it, and not only an overlay. */
+  unpruned: UncheckedItem[];
 }
 
 export interface ConfigOptions extends Pick<PlanFlags, 'exact' | 'organization'> {
@@ -66,13 +70,6 @@ const CONNECTION: Readonly<Record<string, string[]>> = {
 
 const GUARD = { prevent_destroy: p.boolean({ help: 'Refuse a plan that would delete the object.' }) };
 
-const BLANK = 'has no value, so its list is not pruned. Only [] says that there should be none.';
-
-/** The module whose objects a list declares. */
-function moduleOf({ module }: List): string {
-  return module === 'bulk_host_create' ? 'host' : module;
-}
-
 /** True for a key of `related` under which an export nests objects that have their own list. The roles skip these too. */
 function isNested(catalog: Catalog, key: string): boolean {
   const holder = holderOf(catalog.kind(key))?.endpoint;
@@ -80,29 +77,31 @@ function isNested(catalog: Catalog, key: string): boolean {
 }
 
 /** Adds the entries that one item stands for. */
-function addItem(
-  config: Config,
-  list: List,
-  { item: given, ...origin }: ListItem,
-  rules: ConfigOptions & Conventions,
-): void {
-  const { path, location } = origin;
+function addItem(config: Config, draft: Draft, rules: ConfigOptions & Conventions, partial: boolean): void {
+  const { list, item: given, layers, added } = draft;
+  // What an overlay deletes is told of at the overlay's line.
+  const { path, location, written } = layers?.findLast((one) => dig(one.item, 'state') === 'absent') ?? draft;
   if (!isMap(given)) {
     config.problems.push({ path, location, message: 'must be a map of options.' });
     return;
   }
   const catalog = catalogOf(rules.modules);
+  const tags = { literal: literalsIn(layers ?? [draft]), written: layers ? writtenAsOne(given, layers) : written };
   const add = (kind: string, options: Fields, more: Partial<ConfigEntry> = {}): ConfigEntry => {
     const module = rules.modules[kind] as Module;
-    const literal = leavesOf(origin.written).flatMap((leaf) => (leaf instanceof Unsafe ? [leaf.value] : []));
     const dialect = catalog.listOf(kind) ?? {};
-    const args = optionsOf(options, module, dialect, { ...rules, literal, written: origin.written });
-    const { problems } = checkOptions(module.params, args, module.rules);
+    const args = optionsOf(options, module, dialect, { ...rules, ...tags });
+    // The item that this one would be merged into may be among what is not known, and have what this one lacks.
+    const problems = checkOptions(module.params, args, module.rules).problems.filter(
+      ({ message }) => !(added && partial && /is required/.test(message)),
+    );
     const marks = {
       invalid: problems.length > 0,
       protected: guarded,
       empties: emptiesOf(options, args, module, dialect),
+      unpruned: !config.exact && widensPrune(draft, module),
     };
+    const origin = { path, location, written, layers };
     const entry = { kind, module, dialect, args, stage: list.stage, ...marks, ...origin, ...more };
     if (guarded && (args.state === 'absent' || !module.resource)) {
       const message = module.resource
@@ -124,14 +123,15 @@ function addItem(
     }
     return entry;
   };
-  const { module: kind } = list;
+  const kind = moduleOf(list);
   const item = filterValues(given, (_, key) => key !== 'prevent_destroy' && !rules.without?.includes(key));
   const guard = checkOptions(GUARD, { prevent_destroy: given.prevent_destroy });
   const guarded = guard.args.prevent_destroy === true;
+  const guarding = layers?.findLast((one) => dig(one.item, 'prevent_destroy') !== undefined) ?? draft;
   for (const { message } of guard.problems)
     config.problems.push({
-      path: [...path, 'prevent_destroy'],
-      location: locate(origin.written, 'prevent_destroy') ?? location,
+      path: [...guarding.path, 'prevent_destroy'],
+      location: locate(guarding.written, 'prevent_destroy') ?? guarding.location,
       message,
     });
   const absent = (item.state ?? rules.state) === 'absent';
@@ -139,22 +139,6 @@ function addItem(
   if (kind === 'role' && !isEmpty(item.roles)) {
     const { roles, ...rest } = item;
     for (const role of [roles].flat()) add(kind, { ...rest, role });
-  } else if (kind === 'bulk_host_create') {
-    // As hosts they can be compared, ordered and pruned, and they are created in bulk all the same.
-    const { hosts, loop_delay: _, ...rest } = item;
-    const known = ['hosts', ...spellingsOf((rules.modules.host as Module).params).keys()];
-    const shared = filterValues(rest, (_, key) => known.includes(key));
-    for (const key of Object.keys(rest).filter((one) => !known.includes(one))) {
-      const message = `unknown option.${didYouMean(key, known)}`;
-      config.problems.push({ path: [...path, key], location: locate(origin.written, key) ?? location, message });
-    }
-    if (isEmpty(hosts) && !Array.isArray(hosts))
-      config.incomplete.set('host', { path: [...path, 'hosts'], location, message: BLANK });
-    for (const [index, host] of [isEmpty(hosts) ? [] : hosts].flat().entries()) {
-      const written = dig(origin.written, 'hosts', index);
-      const place = { path: [...path, 'hosts', index], location: locate(written) ?? location, written };
-      add('host', { ...shared, ...(isMap(host) ? host : { name: host }) }, place);
-    }
   } else if (kind === 'inventory_source' || kind === 'inventory_source_update') {
     const { wait, ...rest } = item;
     const follows = kind === 'inventory_source' ? add(kind, rest) : undefined;
@@ -183,7 +167,7 @@ function keepAssignedAuditors(entries: readonly ConfigEntry[]): void {
 
 /** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */
 export async function configOf(
-  { parts, variables, warnings = [], omissions = [], unapplied = [] }: Input,
+  { parts, overlays = [], variables, warnings = [], omissions = [], unapplied = [], partial = false }: Input,
   options: ConfigOptions,
 ): Promise<Config> {
   const reader = options.reader ?? new Reader(variables);
@@ -203,33 +187,31 @@ export async function configOf(
     organization: options.organization,
     undo,
     unapplied: [...unapplied],
+    unpruned: [],
   };
   const asGiven = (value: unknown): unknown => value;
   for (const [option, names] of Object.entries(CONNECTION))
     config.connection[option] = await reader.setting(names, asGiven);
   const state = await reader.setting(['controller_state', 'tower_state', 'platform_state'], toText);
   const password = await reader.setting(spellings('user_default_password'), asGiven);
-  for (const list of new Set(parts.map((part) => part.list))) {
-    const enforcing = [`configuration_${list.role}_enforce_defaults`, 'configuration_enforce_defaults'];
-    const rules = {
-      ...options,
-      exact,
-      state,
-      password,
-      enforce: await reader.setting(enforcing.flatMap(spellings), toBoolean),
-    };
-    const byName = new Map<string, ListItem[][]>();
-    for (const part of parts.filter((one) => one.list === list)) {
-      if (!byName.has(part.name)) byName.set(part.name, []);
-      byName.get(part.name)?.push(await reader.itemsOf(part));
-    }
-    const spelt = [...byName.values()].map((files) => files.flat());
-    // Files that serve two versions of the roles define one spelling as the other.
-    const values = spelt.map((items) => items.map(({ item }) => item));
-    const distinct = spelt.filter((_, index) => !values.slice(0, index).some((other) => same(other, values[index])));
-    for (const item of distinct.flat()) addItem(config, list, item, rules);
-    config.listed.add(moduleOf(list));
+  const { modules, organization } = options;
+  const read = (some: readonly Part[]): Promise<Draft[]> => draftsOf(some, reader, modules.host as Module, config);
+  let drafts = await read(parts);
+  let unknown = partial;
+  for (const overlay of overlays) {
+    const patches = await read(overlay);
+    unknown ||= reader.partial;
+    drafts = withOverlay(drafts, patches, { modules, organization, partial: unknown, problems: config.problems });
   }
+  const enforced = new Map<List, boolean | undefined>();
+  for (const { list } of [parts, ...overlays].flat()) {
+    const names = [`configuration_${list.role}_enforce_defaults`, 'configuration_enforce_defaults'];
+    if (!enforced.has(list)) enforced.set(list, await reader.setting(names.flatMap(spellings), toBoolean));
+  }
+  for (const draft of drafts)
+    addItem(config, draft, { ...options, exact, state, password, enforce: enforced.get(draft.list) }, unknown);
+  for (const { list } of parts) config.listed.add(moduleOf(list));
+  config.unpruned = leftUnpruned(config, overlays.flat());
   config.entries = withoutIdentical(config.entries);
   keepAssignedAuditors(config.entries);
   if (undo) config.entries.forEach(withSomePassword);

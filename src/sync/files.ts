@@ -60,6 +60,8 @@ function isPlainPlaybook(value: unknown): boolean {
 interface FileOptions extends ReadOptions {
   /** Is told of each file that cannot be read. The others are then given all the same. */
   unreadable?: ((error: InputError) => void) | undefined;
+  /** The real paths of the files that have been read already. They are passed over, and the others are added. */
+  seen?: Set<string> | undefined;
 }
 
 /**
@@ -67,7 +69,7 @@ interface FileOptions extends ReadOptions {
  * `omitted` is told of whatever may have been meant as input and was not read, because prune must not go on then.
  */
 export function readFiles(paths: readonly string[], options: FileOptions, omitted?: (why: string) => void): Fields[] {
-  const [folders, files] = [new Set<string>(), new Set<string>()];
+  const [folders, files] = [new Set<string>(), options.seen ?? new Set<string>()];
   const problems: Problem[] = [];
   const warn = (message: string): void => {
     options.warn?.(message);
@@ -79,13 +81,17 @@ export function readFiles(paths: readonly string[], options: FileOptions, omitte
         omitted?.(`${file}: is a link that leads nowhere.`);
         return [];
       }
+      const path = statSync(file, { throwIfNoEntry: false })?.isFile() ? realpathSync(file) : file;
+      if (files.has(path)) return [];
       const text = readText(file);
       // A command that failed while writing a file leaves it empty, or with only its first lines.
       if (text.split('\n').every((line) => /^\s*(---\s*)?(#|$)/.test(line)))
         omitted?.(`${file}: is empty. If that is meant, write {} into it.`);
       const value = parseYamlOrVault(text, file, { ...options, warn }) ?? {};
-      const path = statSync(file).isFile() ? realpathSync(file) : file;
-      if (isMap(value)) return files.has(path) || !files.add(path) ? [] : [value];
+      if (isMap(value)) {
+        files.add(path);
+        return [value];
+      }
       if (named) throw new InputError('must hold a map of variables, such as controller_projects.', { file });
       (isPlainPlaybook(value) ? options.warn : warn)?.(`${file}: is not a map of variables, and is left out.`);
     } catch (error) {

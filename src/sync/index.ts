@@ -3,7 +3,16 @@ export { type Config, type ConfigOptions, configOf } from './config.ts';
 export { titleOf } from './entry.ts';
 export { readFiles } from './files.ts';
 export { PLAN_FLAGS, type PlanFlags } from './flags.ts';
-export { type Input, inputOf, joinLists, misspeltLists, strayLists, wholeInput, withFiles } from './input.ts';
+export {
+  type Input,
+  inputOf,
+  joinLists,
+  misspeltLists,
+  strayLists,
+  wholeInput,
+  withFiles,
+  withOverlayVariables,
+} from './input.ts';
 export { type Commenter, commenterFor, FORMATS } from './markdown/comment.ts';
 export { refuseTooMany, takenAlong } from './plan/deletions.ts';
 export { type Plan, type PlanOptions, planConfig } from './plan/index.ts';

@@ -1,10 +1,10 @@
 import { formatProblem, InputError, type Problem } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { type Fields, isEmpty, isMap, leavesOf, toJson } from '../base/values.ts';
+import { type Fields, filterValues, isEmpty, isMap, leavesOf, own, toJson } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type List, variableOf, variablesOf } from '../catalog/index.ts';
 import { isExported } from '../core/index.ts';
-import type { Variables } from '../template/index.ts';
+import { Variables } from '../template/index.ts';
 import { holdersOf } from './files.ts';
 import type { UncheckedItem } from './findings.ts';
 
@@ -19,7 +19,11 @@ export interface Part {
 /** The lists to apply, and the variables that they may use. */
 export interface Input {
   parts: Part[];
+  /** The lists of each overlay, in the order in which they are merged. */
+  overlays?: readonly (readonly Part[])[];
   variables: Variables;
+  /** Some file could not be read, and may have more items. */
+  partial?: boolean;
   warnings?: readonly string[];
   /** What may have been meant as input and was not read. Any of it stops a prune. */
   omissions?: readonly string[];
@@ -86,10 +90,13 @@ export function inputOf(variables: Variables, lists: readonly List[], anyBare = 
 }
 
 /** True if a template in any variable mentions this name, so that its value may well end up in a list. */
-function isUsed(variables: Variables, name: string): boolean {
+function isUsed(variables: Variables, name: string, overlays: Input['overlays'] = []): boolean {
   const mentions = (leaf: unknown): boolean =>
     typeof leaf === 'string' && /\{[{%]/.test(leaf) && leaf.split(/\W+/).includes(name);
-  return variables.names().some((other) => leavesOf(variables.layerOf(other)?.values[other]).some(mentions));
+  const values = variables.names().map((other) => variables.layerOf(other)?.values[other]);
+  return [...values, ...overlays.flat().map((part) => part.holder[part.name])].some((one) =>
+    leavesOf(one).some(mentions),
+  );
 }
 
 /** The variables that look like lists of the format but are not applied, each with a warning. */
@@ -116,9 +123,9 @@ function straysAmong(
 }
 
 /** The variables whose names are a near miss for that of a list, and that no template uses. */
-export function misspeltLists(variables: Variables, lists: readonly List[]): Problem[] {
+export function misspeltLists(variables: Variables, lists: readonly List[], overlays?: Input['overlays']): Problem[] {
   return straysAmong(variables, lists).flatMap(({ name, ours, slip }) =>
-    slip && ours && !isUsed(variables, name) ? [slip] : [],
+    slip && ours && !isUsed(variables, name, overlays) ? [slip] : [],
   );
 }
 
@@ -127,13 +134,20 @@ export function strayLists(variables: Variables, lists: readonly List[]): string
   return straysAmong(variables, lists).map(({ warning }) => warning);
 }
 
-/** All the lists among the variables, of which there must be one. `unread` is what reading the files left out. */
-export function wholeInput(variables: Variables, lists: readonly List[], unread: readonly string[] = []): Input {
+/** The variables with those of an overlay's files, which win. Its lists are left out, since they are merged by item. */
+export function withOverlayVariables(variables: Variables, lists: readonly List[], maps: readonly Fields[]): Variables {
+  const joinedLists = joinLists(lists, maps);
+  const { prefixed } = namesOf(lists);
+  const all = Object.fromEntries(maps.flatMap(Object.entries));
+  return variables.withSource(filterValues(all, (_, name) => !prefixed.includes(name) && !own(joinedLists, name)));
+}
+
+/** A warning for each list of an export that is passed over, because the same files give it under its usual name. */
+function hiddenLists(variables: Variables, lists: readonly List[], used: (name: string) => boolean): string[] {
   const { parts } = inputOf(variables, lists);
-  const strays = straysAmong(variables, lists);
-  const hidden = lists
+  return lists
     .flatMap((list) => barePartsOf(variables, list))
-    .filter(({ name }) => !parts.some((part) => part.name === name) && !isUsed(variables, name))
+    .filter(({ name }) => !parts.some((part) => part.name === name) && !used(name))
     .map(({ list, name, holder }) =>
       formatProblem({
         location: locate(holder, name),
@@ -141,20 +155,45 @@ export function wholeInput(variables: Variables, lists: readonly List[], unread:
         message: `is not applied, because ${variableOf(list)} is given too.`,
       }),
     );
+}
+
+/**
+ * All the lists among the variables, of which there must be one. `unread` is what reading the files left out, and
+ * `overlayFiles` has the variables of each file of each overlay.
+ */
+export function wholeInput(
+  variables: Variables,
+  lists: readonly List[],
+  unread: readonly string[] = [],
+  overlayFiles: readonly (readonly Fields[])[] = [],
+): Input {
+  const { parts } = inputOf(variables, lists);
+  const overlaid = overlayFiles.map((maps) => new Variables().withSource(joinLists(lists, maps)));
+  const overlays = overlaid.map((one) => inputOf(one, lists).parts);
+  const used = (name: string): boolean => isUsed(variables, name, overlays);
+  const strays = straysAmong(variables, lists);
+  const hidden = [variables, ...overlaid].flatMap((one) => hiddenLists(one, lists, used));
   const warnings = [...strays.map(({ warning }) => warning), ...hidden];
   if (!parts.some(({ holder, name }) => holder[name] !== null)) {
     const message = 'The input has no list to apply, such as controller_organizations.';
     throw new InputError([message, ...warnings].map((line) => ({ message: line })));
   }
-  const suspect = strays.filter(({ name, ours }) => ours && !isUsed(variables, name)).map(({ warning }) => warning);
+  const suspect = strays.filter(({ name, ours }) => ours && !used(name)).map(({ warning }) => warning);
   const unprefixed = lists.flatMap((list) =>
     [...new Set([list.name, list.bareName])]
-      .filter((name) => firstItem(variables.layerOf(name)?.values[name]) && !isUsed(variables, name))
+      .filter((name) => firstItem(variables.layerOf(name)?.values[name]) && !used(name))
       .filter((name) => !parts.some((part) => part.name === name))
       .map((name) => `${name}: is not applied, and no template uses it. Did you mean "${variableOf(list)}"?`),
   );
   const unapplied = strays
-    .filter(({ name }) => !isUsed(variables, name))
+    .filter(({ name }) => !used(name))
     .map(({ name, warning }) => ({ what: 'list', item: name, msg: warning }));
-  return { parts, variables, warnings, omissions: [...unread, ...suspect, ...hidden, ...unprefixed], unapplied };
+  return {
+    parts,
+    overlays,
+    variables,
+    warnings,
+    omissions: [...unread, ...suspect, ...hidden, ...unprefixed],
+    unapplied,
+  };
 }

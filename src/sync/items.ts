@@ -29,7 +29,7 @@ export interface Conventions {
 /** The roles take a list where the server keeps one text. */
 const COMMA_SEPARATED = ['job_tags', 'skip_tags', 'limit'];
 const EDGES = ['success_nodes', 'failure_nodes', 'always_nodes'];
-const RELATED = [...EDGES, 'credentials', 'labels', 'instance_groups'];
+export const RELATED = [...EDGES, 'credentials', 'labels', 'instance_groups'];
 
 function joinText(value: unknown, name: string): unknown {
   const joinable = COMMA_SEPARATED.includes(name) && Array.isArray(value);
@@ -49,7 +49,7 @@ function isTagged(written: unknown, key: string): boolean {
 }
 
 /** The map of a list, as it was written, that gave this node. Templates may have added or dropped others before it. */
-function writtenNode(list: unknown, node: unknown, index: number): unknown {
+export function writtenNode(list: unknown, node: unknown, index: number): unknown {
   if (!Array.isArray(list)) return list;
   return list.find((one) => dig(one, 'identifier') === dig(node, 'identifier')) ?? list[index];
 }
@@ -66,7 +66,7 @@ function withoutBlankPrompts(nodes: unknown, members: Params, written: unknown):
 }
 
 /** Turns an item of `simplified_workflow_nodes` into one of `workflow_nodes`. */
-function nodeOf(item: unknown, members: Params, source: unknown): unknown {
+export function nodeOf(item: unknown, members: Params, source: unknown): unknown {
   if (!isMap(item)) return item;
   const { workflow_job_template: _, workflow: __, organization: ___, related, ...written } = item;
   const given = filterValues(written, (value, key) =>

@@ -3,6 +3,7 @@ import { NAME_KEYS } from '../base/items.ts';
 import { type Fields, isMap } from '../base/values.ts';
 import { isKnown } from '../params/index.ts';
 import type { ConfigEntry } from './entry.ts';
+import type { Origin } from './reader.ts';
 
 /** An entry with its options decoded, and so under their usual names. */
 export interface Decoded {
@@ -23,6 +24,6 @@ export function spellingOf(ref: unknown, typed = false): unknown {
   return keys.length === 1 && nameIn(ref) ? nameIn(ref) : keys.sort().map((key) => [key, spellingOf(ref[key])]);
 }
 
-export function placeOf({ location, path }: ConfigEntry): string {
+export function placeOf({ location, path }: Origin): string {
   return location ? formatLocation(location) : formatPath(path);
 }

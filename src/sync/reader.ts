@@ -26,6 +26,11 @@ export class Reader {
 
   constructor(protected readonly variables: Variables) {}
 
+  /** True once some item could not be read, so that the lists may have more than is known. */
+  get partial(): boolean {
+    return this.problems.length > 0;
+  }
+
   /** The first of these variables that has a value. */
   async setting<T>(names: readonly string[], decode: (value: unknown) => T): Promise<T | undefined> {
     for (const name of names.filter((one) => this.variables.has(one))) {

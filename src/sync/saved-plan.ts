@@ -5,7 +5,17 @@ import { isPending, KNOWN_LATER } from '../base/items.ts';
 import { readJson } from '../base/json.ts';
 import { Reference } from '../base/references.ts';
 import { HIDDEN } from '../base/secrets.ts';
-import { type Fields, filterValues, isEmpty, isMap, leavesOf, mapLeaves, mapValues, toJson } from '../base/values.ts';
+import {
+  type Fields,
+  filterValues,
+  isEmpty,
+  isMap,
+  leavesOf,
+  mapLeaves,
+  mapValues,
+  toJson,
+  withoutUndefined,
+} from '../base/values.ts';
 import { type Target, titleOfTarget } from '../catalog/index.ts';
 import type { Change, Operation } from '../diff/index.ts';
 import { renderChanges } from '../diff/render.ts';
@@ -14,7 +24,8 @@ import { checkOptions, p } from '../params/index.ts';
 import { PLAN_FLAGS, type PlanFlags } from './flags.ts';
 import type { Plan } from './plan/index.ts';
 
-const FORMAT = 1;
+/** Format 2 adds `overlays`. A plan that has none is written as format 1, which older releases can still apply. */
+const FORMAT = 2;
 
 /** An operation without its secrets. Two are the same if all but their `title` and `name` is. */
 interface SavedOperation extends Pick<Change, 'action' | 'type' | 'name' | 'title' | 'fields'> {
@@ -34,6 +45,7 @@ interface SavedOperation extends Pick<Change, 'action' | 'type' | 'name' | 'titl
 export interface Recipe {
   server: string;
   paths: readonly string[];
+  overlays?: readonly string[] | undefined;
   flags: PlanFlags;
   /** The names of the variables that were given beside the files. Their values may be secrets. */
   extra_vars: readonly string[];
@@ -62,6 +74,7 @@ const SHAPE = {
   towerkit_plan: part,
   server: text,
   paths: p.strings({ required: true, help: '' }),
+  overlays: p.strings({ help: '' }),
   flags: p.object(PLAN_FLAGS, { required: true, help: '' }),
   extra_vars: p.strings({ required: true, help: '' }),
   no_secrets: p.boolean({ required: true, help: '' }),
@@ -130,9 +143,10 @@ function contentsOf({ outcomes, operations, planner }: Plan): Pick<SavedPlan, 'o
 
 export function writePlan(file: string, plan: Plan, recipe: Recipe): void {
   const { operations, affected } = contentsOf(plan);
-  const head = Object.entries({ towerkit_plan: FORMAT, ...recipe, affected }).map(
-    ([key, value]) => `  "${key}": ${toJson(value)},\n`,
-  );
+  const overlays = recipe.overlays?.length ? recipe.overlays : undefined;
+  const head = Object.entries(
+    withoutUndefined({ towerkit_plan: overlays ? FORMAT : 1, ...recipe, overlays, affected }),
+  ).map(([key, value]) => `  "${key}": ${toJson(value)},\n`);
   const lines = operations.map((one) => `\n    ${toJson(one)}`);
   writeAtomically(file, `{\n${head.join('')}  "operations": [${lines.join(',')}\n  ]\n}\n`);
 }
@@ -150,10 +164,14 @@ export function readPlanFile(file: string): SavedPlan {
   const format = isMap(value) ? value.towerkit_plan : undefined;
   if (typeof format === 'number' && format > FORMAT)
     throw new InputError(`has format ${format}, and this towerkit reads up to ${FORMAT}. Upgrade towerkit.`, { file });
-  if (format !== FORMAT) throw damaged('it has no format number.');
+  if (format !== 1 && format !== FORMAT) throw damaged('it has no format number.');
   const { args, problems } = checkOptions(SHAPE, value as Fields);
   if (problems.length) throw damaged(new InputError(problems.slice(0, 1)).message);
-  return { ...(value as unknown as SavedPlan), flags: args.flags as PlanFlags };
+  return {
+    ...(value as unknown as SavedPlan),
+    overlays: args.overlays as string[] | undefined,
+    flags: args.flags as PlanFlags,
+  };
 }
 
 /** True for what a plan shows in place of a secret: stars, the reference that gave it or, where that was unset, nothing. */

@@ -52,6 +52,7 @@ export const command = defineCommand({
     if (!words.length && flags.plan === undefined) throw new InputError('PATH is missing.');
     const { runner, ...made } = await readPlan(context, {
       paths: words,
+      overlays: flags.overlay,
       flags,
       format: flags.format,
       saved: flags.plan,

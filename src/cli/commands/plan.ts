@@ -5,9 +5,10 @@ import { FORMATS, PLAN_FLAGS, type Report, refuseTooMany, takenAlong, writePlan 
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
-import { inputFlags, serverFlags, variableFlags } from '../flags.ts';
+import { inputFlags, overlayFlags, serverFlags, variableFlags } from '../flags.ts';
 
 export const planFlags = {
+  ...overlayFlags,
   ...PLAN_FLAGS,
   diff: p.boolean({ aliases: ['D'], help: 'Accepted for habit: a plan always shows each field.' }),
   format: p.choice(FORMATS, { help: 'How to print the result. markdown is a comment for a pull request.' }),
@@ -19,7 +20,7 @@ export const planFlags = {
 /** Reads the files and plans them, with progress and warnings. */
 export async function readPlan(
   context: Context,
-  request: Pick<PlanRequest, 'paths' | 'flags' | 'format' | 'no_secrets' | 'saved'>,
+  request: Pick<PlanRequest, 'paths' | 'overlays' | 'flags' | 'format' | 'no_secrets' | 'saved'>,
 ): Promise<Planned & { runner: Runner }> {
   const { output } = context;
   const [reading, extraVars, runner] = [await context.reading(), await context.extraVars(), await context.runner()];
@@ -89,12 +90,13 @@ export const command = defineCommand({
   },
   examples: [
     ['config/', 'Show what applying a folder would change'],
+    ['config/ --overlay live.yml', 'The same with the differences of one server'],
     ['config/ --exact --detailed-exitcode', 'Check for drift in a pipeline'],
     ['config/ --no-secrets --out plan.json', 'Save a plan for review'],
   ],
   async run(context, { words, flags }): Promise<number> {
     const { format, no_secrets } = flags;
-    const made = await readPlan(context, { paths: words, flags, format, no_secrets });
+    const made = await readPlan(context, { paths: words, overlays: flags.overlay, flags, format, no_secrets });
     const { plan, report, recipe } = made;
     if (!flags.json) printPlan(context, report);
     checkDeletions(context, made);

@@ -2,14 +2,14 @@ import { formatProblem } from '../../base/errors.ts';
 import { validateFiles } from '../../sdk/validate.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../exit.ts';
-import { inputFlags, serverFlags, variableFlags } from '../flags.ts';
+import { inputFlags, overlayFlags, serverFlags, variableFlags } from '../flags.ts';
 import { readVariables } from '../variables.ts';
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const command = defineCommand({
   words: 'PATH...',
-  flags: { ...variableFlags, ...inputFlags, json: serverFlags.json },
+  flags: { ...overlayFlags, ...variableFlags, ...inputFlags, json: serverFlags.json },
   examples: [
     ['config/', 'Find the mistakes in a folder, with no server and no secrets'],
     ['config/ -e stage=live --json', 'The same for a program'],
@@ -25,6 +25,7 @@ export const command = defineCommand({
           (all, text) => all.withSource(attempt(() => readVariables(text, path, reading))),
           below,
         ),
+      { overlays: flags.overlay?.map(path) },
     );
     const { valid, items, problems, warnings } = found;
     const lines = problems.map(formatProblem);

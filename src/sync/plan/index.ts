@@ -96,7 +96,8 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
   const doubts: UncheckedItem[] = [];
   const undeclared: Undeclared[] = [];
   const listed = pruning ? listsToPrune(catalog, config, (one) => doubts.push(one)) : new Set<string>();
-  const edged = entries.filter(({ kind }) => listed.has(kind));
+  if (pruning) append(doubts, config.unpruned);
+  const edged = entries.filter(({ kind, unpruned }) => listed.has(kind) && !unpruned);
   if (listed.size && !exact) await closeEdges(catalog, server, edged, organization);
   const declared = await planner.plan(entries);
 

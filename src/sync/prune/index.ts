@@ -119,7 +119,9 @@ async function reachOf(
     return new Estate(reader, await reader.where('organizations', { name: organization }));
   if (exact) return new Estate(reader, undefined, untouched);
   const declared = [...claims.named].flatMap(([key, { type, id }]) =>
-    type === 'organization' && !isPending(id) && claims.declared.has(key) ? [id] : [],
+    type === 'organization' && !isPending(id) && claims.declared.has(key) && !claims.declared.get(key)?.unpruned
+      ? [id]
+      : [],
   );
   return new Estate(reader, (await Promise.all(declared.map((id) => reader.where('organizations', { id })))).flat());
 }

@@ -71,7 +71,7 @@ export class StrayFinder {
       const entry = claims.declared.get(idOf(holder.row));
       const args = entry ? checkOptions(entry.module.params, entry.args).args : {};
       const listed = args[kind.inline ?? ''];
-      if (!entry || !Array.isArray(listed) || args.state === 'exists') return [];
+      if (!entry || entry.unpruned || !Array.isArray(listed) || args.state === 'exists') return [];
       // An empty text decodes to an empty list, but only [] says that there should be none.
       const written = Object.entries(entry.args).find(
         ([key]) => spellingsOf(entry.module.params).get(key) === kind.inline,

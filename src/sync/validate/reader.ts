@@ -1,4 +1,5 @@
 import { InputError, type Problem, TaskError } from '../../base/errors.ts';
+import { dig } from '../../base/paths.ts';
 import { UNKNOWN } from '../../base/unknown.ts';
 import { isMap, mapValues } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
@@ -8,17 +9,25 @@ import { type ListItem, type Origin, Reader } from '../reader.ts';
 
 /** Expands each text on its own. One that fails becomes unknown, so that the rest of its item is still checked. */
 export class LenientReader extends Reader {
+  #metUnknown = false;
+
+  override get partial(): boolean {
+    return this.#metUnknown || super.partial;
+  }
+
   override setting<T>(names: readonly string[], decode: (value: unknown) => T): Promise<T | undefined> {
     return super.setting(names, (value) => (value === UNKNOWN ? undefined : decode(value)));
   }
 
   override async itemsOf(part: Part): Promise<ListItem[]> {
-    if (part.holder[part.name] === UNKNOWN) return [];
-    return (await super.itemsOf(part)).filter(({ item }) => item !== UNKNOWN);
+    const items = part.holder[part.name] === UNKNOWN ? undefined : await super.itemsOf(part);
+    this.#metUnknown ||= items?.some(({ item }) => item === UNKNOWN || dig(item, 'name') === UNKNOWN) ?? true;
+    return items?.filter(({ item }) => item !== UNKNOWN) ?? [];
   }
 
   protected override async expanded(written: unknown, origin: Origin): Promise<unknown> {
     const value = await this.#walk(written, origin);
+    this.#metUnknown ||= value === UNKNOWN;
     return value === OMIT || value === UNKNOWN ? undefined : value;
   }
 
