@@ -78,9 +78,10 @@ function isNested(catalog: Catalog, key: string): boolean {
 
 /** Adds the entries that one item stands for. */
 function addItem(config: Config, draft: Draft, rules: ConfigOptions & Conventions, partial: boolean): void {
-  const { list, item: given, layers, added } = draft;
+  const { list, item: given, layers, added, ...place } = draft;
   // What an overlay deletes is told of at the overlay's line.
-  const { path, location, written } = layers?.findLast((one) => dig(one.item, 'state') === 'absent') ?? draft;
+  const { path, location, written } = layers?.findLast((one) => dig(one.item, 'state') === 'absent') ?? place;
+  const origin = { ...place, path, location, written, layers };
   if (!isMap(given)) {
     config.problems.push({ path, location, message: 'must be a map of options.' });
     return;
@@ -101,7 +102,6 @@ function addItem(config: Config, draft: Draft, rules: ConfigOptions & Convention
       empties: emptiesOf(options, args, module, dialect),
       unpruned: !config.exact && widensPrune(draft, module),
     };
-    const origin = { path, location, written, layers };
     const entry = { kind, module, dialect, args, stage: list.stage, ...marks, ...origin, ...more };
     if (guarded && (args.state === 'absent' || !module.resource)) {
       const message = module.resource
