@@ -4,6 +4,7 @@ import { type Fields, filterValues, isEmpty, isMap, mapLeaves, mapValues, own } 
 import { Unsafe } from '../base/yaml.ts';
 import type { ListDeclaration } from '../catalog/index.ts';
 import { kindOf, type Module, optionsOfExported } from '../core/index.ts';
+import { EDGES } from '../estate/dump/nodes.ts';
 import { defaultOf, type Params, spellingsOf, toList } from '../params/index.ts';
 
 /** How the items of a list differ from the options of its module. */
@@ -28,7 +29,6 @@ export interface Conventions {
 
 /** The roles take a list where the server keeps one text. */
 const COMMA_SEPARATED = ['job_tags', 'skip_tags', 'limit'];
-const EDGES = ['success_nodes', 'failure_nodes', 'always_nodes'];
 export const RELATED = [...EDGES, 'credentials', 'labels', 'instance_groups'];
 
 function joinText(value: unknown, name: string): unknown {

@@ -1,4 +1,4 @@
-import { dump } from '../../estate/dump/index.ts';
+import { dump, SPLIT } from '../../estate/dump/index.ts';
 import { p } from '../../params/index.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../exit.ts';
@@ -8,15 +8,21 @@ export const command = defineCommand({
   flags: {
     organization: p.string({ help: 'Only this organization, with the users and credential types that it needs.' }),
     out: p.string({ help: 'Folder to write one file for each list into, instead of printing.' }),
+    ...SPLIT,
     ...serverFlags,
   },
   examples: [
     ['> awx.yml', 'Save the whole server'],
     ['--organization Acme --out config/acme', 'Save one organization as a folder'],
+    ['--out config --split-by organization', 'Give each organization its folder'],
   ],
-  async run(context, { flags: { organization, out, json } }): Promise<number> {
+  async run(context, { flags: { organization, out, split_by, json } }): Promise<number> {
     const { output } = context;
-    const result = await dump(await context.runner(), { organization, out: out ? context.path(out) : undefined });
+    const result = await dump(await context.runner(), {
+      organization,
+      split_by,
+      out: out ? context.path(out) : undefined,
+    });
     result.warnings.forEach(output.warn);
     // A dump holds no secret, and striking out a password such as "ansible" would spoil its variables.
     const whole = output.revealing();

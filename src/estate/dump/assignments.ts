@@ -4,6 +4,7 @@ import {
   assignmentsAt,
   DEFINITIONS,
   GRANTEES,
+  type Grantee,
   isBuiltIn,
   type Kind,
   type List,
@@ -11,6 +12,7 @@ import {
 } from '../../catalog/index.ts';
 import { type Assignment, assignmentsOf, hasOlderRole, isCovered } from '../assignments.ts';
 import type { Estate, EstateObject } from '../index.ts';
+import { byHome, type HomeOf, type Placed } from './homes.ts';
 import { compareText, inOrder, refTo } from './names.ts';
 
 /** An assignment that may be written as an item. It is `expressed` if another list makes it already. */
@@ -49,20 +51,27 @@ async function itemsOf(estate: Estate, grantee: EstateObject, held: readonly Ass
   return Promise.all(items);
 }
 
+/** The items that make those of these assignments that are of users, or those that are of teams. */
+async function listOf(estate: Estate, type: Grantee, chosen: readonly Assignment[]): Promise<Fields[]> {
+  const held = new Map<number, Assignment[]>();
+  const ofType = chosen.filter(({ grantee }) => grantee.kind.type === type);
+  for (const one of ofType) if (!held.get(one.grantee.row.id)?.push(one)) held.set(one.grantee.row.id, [one]);
+  const grantees = await inOrder(estate, distinct(ofType.map(({ grantee }) => grantee)));
+  return (await Promise.all(grantees.map((one) => itemsOf(estate, one, held.get(one.row.id) ?? [])))).flat();
+}
+
 /** The items that make the assignments which `keep` chooses among all on the server, under the names of their two lists. */
 export async function assignmentItems(
   estate: Estate,
   keep: (row: Item, candidate: Candidate) => boolean,
 ): Promise<Record<string, Fields[]>> {
   const chosen = (await candidatesOf(estate)).filter((one) => keep(one.row, one));
-  const lists = GRANTEES.map(async (type): Promise<[string, Fields[]]> => {
-    const held = new Map<number, Assignment[]>();
-    const ofType = chosen.filter(({ grantee }) => grantee.kind.type === type);
-    for (const one of ofType) if (!held.get(one.grantee.row.id)?.push(one)) held.set(one.grantee.row.id, [one]);
-    const grantees = await inOrder(estate, distinct(ofType.map(({ grantee }) => grantee)));
-    const items = await Promise.all(grantees.map((one) => itemsOf(estate, one, held.get(one.row.id) ?? [])));
-    return [`controller_${assignmentsAt(type)}`, items.flat()];
-  });
+  const lists = GRANTEES.map(
+    async (type): Promise<[string, Fields[]]> => [
+      `controller_${assignmentsAt(type)}`,
+      await listOf(estate, type, chosen),
+    ],
+  );
   return Object.fromEntries(await Promise.all(lists));
 }
 
@@ -70,10 +79,16 @@ function isDumped(estate: Estate, candidate: Candidate): boolean {
   return !candidate.expressed && isCovered(estate, candidate);
 }
 
-/** A dump's items for one of the two lists of assignments, or undefined for any other list. */
-export async function dumpedAssignments(estate: Estate, { name }: List): Promise<Fields[] | undefined> {
-  if (!GRANTEES.some((type) => assignmentsAt(type) === name)) return undefined;
-  return (await assignmentItems(estate, (_, one) => isDumped(estate, one)))[`controller_${name}`];
+/** A dump's items for one of the two lists of assignments, and none for any other list. Each goes where its object is. */
+export async function dumpedAssignments(estate: Estate, { name }: List, homeOf: HomeOf): Promise<Placed[]> {
+  const type = GRANTEES.find((one) => assignmentsAt(one) === name);
+  if (!type) return [];
+  const chosen = (await candidatesOf(estate)).filter((one) => isDumped(estate, one));
+  return byHome(
+    chosen,
+    ({ object, definition }) => homeOf(object ?? definition),
+    (share) => listOf(estate, type, share),
+  );
 }
 
 /**

@@ -1,24 +1,35 @@
-import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
+import { InputError } from '../../base/errors.ts';
+import { type Fields, filterValues, isEmpty, mapValues } from '../../base/values.ts';
 import { holderOf, type Kind, type List, variableOf } from '../../catalog/index.ts';
 import { type Declaration, type Declarations, type Runner, reporting, TowerModule } from '../../core/index.ts';
-import { type Ref, storedParams } from '../../params/index.ts';
+import { decodeOptions, p, type Ref, storedParams } from '../../params/index.ts';
 import { Reader } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
 import { dumpedAssignments, withAssigned } from './assignments.ts';
+import { organizationFolder, TOP, writeDump } from './folders.ts';
+import { type Home, type HomeOf, homeOf, type Placed } from './homes.ts';
 import { itemOf } from './items.ts';
 import { warnOfOmissions } from './left-out.ts';
 import { inOrder } from './names.ts';
-import { rolesOf } from './roles.ts';
+import { dumpedRoles } from './roles.ts';
 import { withVariables } from './secrets.ts';
 import { settingsOf } from './settings.ts';
-import { writeDump, yamlOf } from './write.ts';
+import { yamlOf } from './write.ts';
 
 export interface DumpOptions {
   /** Only what is in this organization, with the users and credential types that it needs. */
   organization?: string | number | object | undefined;
   /** A folder to write one file for each list into. */
   out?: string | undefined;
+  /** Gives each organization a folder of its own inside `out`. */
+  split_by?: 'organization' | undefined;
 }
+
+export const DUMP_OPTIONS = ['organization', 'out', 'split_by'];
+
+export const SPLIT = {
+  split_by: p.choice(['organization'], { help: 'Give each organization a folder of its own inside --out.' }),
+};
 
 export interface Dump {
   /** The whole dump as one document. */
@@ -56,43 +67,77 @@ export function listFor({ catalog }: Estate, modules: Declarations, object: Esta
   return rivals.findLast(({ module }) => describes(modules[module] as Declaration, object)) ?? rivals[0];
 }
 
-async function itemsOf(estate: Estate, server: TowerModule, list: List): Promise<Fields[]> {
+async function itemsOf(estate: Estate, server: TowerModule, list: List, homeOf: HomeOf): Promise<Placed[]> {
   const { catalog, organizations } = estate;
   const modules = server.get_modules();
   const declaration = modules[list.module];
-  if (list.module === 'settings') return organizations ? [] : settingsOf(estate.reader, server);
-  if (list.module === 'role') return rolesOf(estate);
+  if (list.module === 'settings')
+    return organizations ? [] : (await settingsOf(estate.reader, server)).map((item) => ({ home: undefined, item }));
+  if (list.module === 'role') return dumpedRoles(estate, homeOf);
   const endpoint = declaration?.resource?.endpoint;
-  if (!declaration || !endpoint) return (await dumpedAssignments(estate, list)) ?? [];
+  if (!declaration || !endpoint) return dumpedAssignments(estate, list, homeOf);
   const kind = catalog.kind(endpoint);
   const own = await estate.objects(kind);
   const objects = await withAssigned(estate, kind, organizations && !own.length ? await neededBy(estate, kind) : own);
   const listed = objects.filter((object) => list === listFor(estate, modules, object));
-  return Promise.all((await inOrder(estate, listed)).map((object) => itemOf(estate, declaration, object)));
+  return Promise.all(
+    (await inOrder(estate, listed)).map(async (object) => {
+      const [home, item] = await Promise.all([homeOf(object), itemOf(estate, declaration, object)]);
+      return { home, item };
+    }),
+  );
+}
+
+/** The items of each list, by its variable. */
+async function listsOf(estate: Estate, server: TowerModule, homeOf: HomeOf): Promise<Record<string, Placed[]>> {
+  const { catalog } = estate;
+  const lists = await Promise.all(
+    catalog.lists.map(async (list) => [variableOf(list), await itemsOf(estate, server, list, homeOf)] as const),
+  );
+  const modules = server.get_modules();
+  const endpoints = new Set(catalog.lists.flatMap(({ module }) => modules[module]?.resource?.endpoint ?? []));
+  await warnOfOmissions(
+    estate,
+    [...endpoints].map((endpoint) => catalog.kind(endpoint)),
+  );
+  return withVariables(Object.fromEntries(lists)) as Record<string, Placed[]>;
+}
+
+/** The lists that have any items, without their homes. */
+function variablesOf(lists: Record<string, Placed[]>, keep: (home: Home) => boolean = () => true): Fields {
+  const kept = mapValues(lists, (all) => all.flatMap(({ home, item }) => (keep(home) ? [item] : [])));
+  return filterValues(kept, (items) => items.length > 0);
+}
+
+/** The variables of each folder of a split dump. That of a single organization is its folder, with all that it needs. */
+async function splitOf(estate: Estate, lists: Record<string, Placed[]>): Promise<Map<string, Fields>> {
+  const homes = new Set(Object.values(lists).flatMap((all) => all.flatMap(({ home }) => home ?? [])));
+  const names = [...new Set([...homes, ...(await estate.anywhere('organizations')).map(({ name }) => name)])];
+  const folderOf = (home: Home): string => (home === undefined ? TOP : organizationFolder(home, names));
+  const [only] = estate.organizations ?? [];
+  if (only) return new Map([[folderOf(estate.object(only).name), variablesOf(lists)]]);
+  return new Map([undefined, ...homes].map((home) => [folderOf(home), variablesOf(lists, (one) => one === home)]));
 }
 
 /** Reads the server as the variables that `plan` and `apply` take. */
-export async function dump(runner: Runner, { organization, out }: DumpOptions = {}): Promise<Dump> {
+export async function dump(runner: Runner, options: DumpOptions = {}): Promise<Dump> {
+  const { organization, out } = options;
+  const { split_by } = decodeOptions(SPLIT, { split_by: options.split_by });
+  if (split_by && out === undefined)
+    throw new InputError('A split dump needs a folder to write into. Give --out, or out in the SDK.');
   const { catalog } = runner;
   const task = await runner.open({});
-  const variables = await reporting(task, async () => {
+  const { variables, folders } = await reporting(task, async () => {
     const server = new TowerModule(task);
     const only = organization === undefined ? undefined : [await server.resolve('organizations', organization as Ref)];
     const estate = new Estate(new Reader(server, catalog), only);
-    const lists = await Promise.all(
-      catalog.lists.map(async (list) => [variableOf(list), await itemsOf(estate, server, list)] as const),
-    );
-    const modules = server.get_modules();
-    const endpoints = new Set(catalog.lists.flatMap(({ module }) => modules[module]?.resource?.endpoint ?? []));
-    await warnOfOmissions(
-      estate,
-      [...endpoints].map((endpoint) => catalog.kind(endpoint)),
-    );
-    return withVariables(filterValues(Object.fromEntries(lists), (items) => items.length > 0));
+    const lists = await listsOf(estate, server, split_by ? homeOf : async () => undefined);
+    const variables = variablesOf(lists);
+    return { variables, folders: split_by ? await splitOf(estate, lists) : new Map([[TOP, variables]]) };
   });
   return {
     yaml: yamlOf(variables),
-    files: out === undefined ? [] : writeDump(out, catalog.lists, variables),
+    files: out === undefined ? [] : writeDump(out, catalog.lists, folders),
     warnings: [...new Set(task.warnings)].sort(),
   };
 }

@@ -6,6 +6,7 @@ import type { Declaration } from '../../core/index.ts';
 import { isDefault, type Param, type Params, type Ref, storedParams } from '../../params/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { compareText, inOrder, namesIn, refTo } from './names.ts';
+import { inGraphOrder } from './nodes.ts';
 import { holdsSecret, withoutSecrets } from './secrets.ts';
 
 export interface ItemOptions {
@@ -101,7 +102,7 @@ async function inlineOptionsOf(subject: Subject, params: Params): Promise<Fields
     const members = params[kind.inline ?? '']?.element?.members;
     const held = members ? await inOrder(estate, await estate.heldBy(object, kind)) : [];
     if (members && kind.inline && held.length)
-      options[kind.inline] = await Promise.all(held.map((one) => inlineItemOf(subject, one, members)));
+      options[kind.inline] = inGraphOrder(await Promise.all(held.map((one) => inlineItemOf(subject, one, members))));
   }
   return options;
 }

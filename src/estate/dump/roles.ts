@@ -1,6 +1,7 @@
 import type { Fields } from '../../base/values.ts';
 import { roleOptionOf } from '../../catalog/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
+import { byHome, type HomeOf, type Placed } from './homes.ts';
 import { compareText, inOrder, refTo } from './names.ts';
 
 /** Picks among the grants. `owns` marks the one that a credential's owner gets with the credential itself. */
@@ -36,8 +37,26 @@ async function itemsOf(estate: Estate, grantee: EstateObject, keep: Keep): Promi
   return items;
 }
 
-/** The grants on the estate's objects, as items of the role module's list. */
-export async function rolesOf(estate: Estate, keep: Keep = (_, __, owns) => !owns): Promise<Fields[]> {
+const keyOf = ({ kind, row }: EstateObject): string => `${kind.type}/${row.id}`;
+
+async function granteesOf(estate: Estate): Promise<EstateObject[]> {
   const lists = await Promise.all(['users', 'teams'].map(async (list) => inOrder(estate, await estate.anywhere(list))));
-  return (await Promise.all(lists.flat().map((grantee) => itemsOf(estate, grantee, keep)))).flat();
+  return lists.flat();
+}
+
+/** The grants on the estate's objects, as items of the role module's list. */
+export async function rolesOf(estate: Estate, keep: Keep): Promise<Fields[]> {
+  return (await Promise.all((await granteesOf(estate)).map((grantee) => itemsOf(estate, grantee, keep)))).flat();
+}
+
+/** A dump's items of the role module's list. A grant goes where its object is. */
+export async function dumpedRoles(estate: Estate, homeOf: HomeOf): Promise<Placed[]> {
+  const placed = (await granteesOf(estate)).map(async (grantee) => {
+    const objects = (await grantee.grants()).flatMap(({ resource }) => resource ?? []);
+    return byHome(objects, homeOf, (share) => {
+      const keys = new Set(share.map(keyOf));
+      return itemsOf(estate, grantee, (_, resource, owns) => !owns && keys.has(keyOf(resource)));
+    });
+  });
+  return (await Promise.all(placed)).flat();
 }

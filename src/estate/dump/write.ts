@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { InputError, messageOf } from '../../base/errors.ts';
-import { readText, writeAtomically } from '../../base/files.ts';
 import { Reference } from '../../base/references.ts';
 import { printable } from '../../base/terminal.ts';
-import { type Fields, isMap, mapLeaves } from '../../base/values.ts';
+import { type Fields, isMap, mapLeaves, mapValues } from '../../base/values.ts';
 import { toYaml, Unsafe } from '../../base/yaml.ts';
-import { type List, variableOf } from '../../catalog/index.ts';
+import { withNotes } from './nodes.ts';
 
-const HEADER = '# Written by towerkit dump.';
+export const HEADER = '# Written by towerkit dump.';
 
 /** The start of a Jinja construct, or the lists' own way to spell one. */
 const TEMPLATE = /\{[{%#]|\{ {2}\{/;
@@ -34,34 +30,31 @@ function literal(value: unknown): unknown {
   return TEMPLATE.test(value) ? new Unsafe(quoted(value)) : quoted(value);
 }
 
-function render(variable: string, items: unknown): string {
-  return printable(toYaml({ [variable]: literal(items) }).replaceAll(`\\0${QUOTE.slice(1)}`, ''));
+/** js-yaml writes no comments. This mark and a number stand at the end of a text until they are replaced by one. */
+const COMMENT = `-${randomUUID()}-`;
+
+/** A value with a mark wherever a node's generated identifier stands. The text of each is added to `comments`. */
+function marked(value: unknown, comments: string[]): unknown {
+  if (Array.isArray(value)) return value.map((member) => marked(member, comments));
+  if (!isMap(value)) return value;
+  return mapValues(value, (member, key) =>
+    key === 'workflow_nodes' && Array.isArray(member)
+      ? withNotes(member, (identifier, text) => `${identifier}${COMMENT}${comments.push(text) - 1}`)
+      : marked(member, comments),
+  );
+}
+
+/** A value or item as a dump writes it. With `flow` it is one line, which has no room for comments. */
+export function renderValue(value: unknown, flow = false): string {
+  const comments: string[] = [];
+  const text = toYaml(literal(flow ? value : marked(value, comments)), { flowLevel: flow ? 0 : -1 });
+  // A line break of any kind in a name would end the comment.
+  const comment = (_: string, index: string): string =>
+    ` # ${comments[Number(index)]?.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, ' ')}`;
+  return printable(text.replaceAll(`\\0${QUOTE.slice(1)}`, '').replace(new RegExp(`${COMMENT}(\\d+)`, 'g'), comment));
 }
 
 export function yamlOf(variables: Fields, header = HEADER): string {
-  const lists = Object.entries(variables).map(([variable, items]) => render(variable, items));
+  const lists = Object.entries(variables).map(([variable, items]) => renderValue({ [variable]: items }));
   return `${header}\n${lists.join('\n') || '{}\n'}`;
-}
-
-/** Writes one file for each list. It replaces and removes only files that an earlier dump wrote. */
-export function writeDump(directory: string, lists: readonly List[], variables: Fields): string[] {
-  const files = lists.map((list) => {
-    const file = join(directory, `${variableOf(list).replace(/^controller_/, '')}.yml`);
-    const variable = variableOf(list);
-    const ours = existsSync(file) ? readText(file).startsWith(HEADER) : undefined;
-    const text = variable in variables ? yamlOf({ [variable]: variables[variable] }) : undefined;
-    if (text && ours === false)
-      throw new InputError('was not written by a dump. Move it away, or choose another folder.', { file });
-    return { file, text, ours };
-  });
-  try {
-    mkdirSync(directory, { recursive: true });
-  } catch (error) {
-    throw new InputError(`cannot be made a folder: ${messageOf(error)}`, { file: directory });
-  }
-  for (const { file, text, ours } of files) {
-    if (text) writeAtomically(file, text);
-    else if (ours) rmSync(file);
-  }
-  return files.flatMap(({ file, text }) => (text ? [file] : []));
 }
