@@ -132,8 +132,8 @@ test.each([
   ['without its operations', (text: string) => text.replace('"operations"', '"steps"'), 'steps: unknown option'],
   [
     'of a later format',
-    (text: string) => text.replace('_plan": 1', '_plan": 2'),
-    'has format 2, and this towerkit reads up to 1',
+    (text: string) => text.replace('_plan": 1', '_plan": 3'),
+    'has format 3, and this towerkit reads up to 2',
   ],
   [
     'for another server',
