@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { EXIT } from './exit.ts';
 import { main } from './main.ts';
+import { shareOwnPackage } from './own-package.ts';
 
 const interrupt = new AbortController();
 
@@ -34,4 +35,5 @@ process.exitCode = await main(process.argv.slice(2), {
   cwd: process.cwd(),
   home: homedir(),
   signal: interrupt.signal,
+  beforePlugins: shareOwnPackage,
 });

@@ -65,6 +65,7 @@ export class Context {
 
   plugins(): Promise<Plugins> {
     const files = [...(this.io.env.TOWERKIT_PLUGINS?.split(delimiter) ?? []), ...(this.flags.plugin ?? [])];
+    if (files.some(Boolean)) this.io.beforePlugins?.();
     return loadPlugins(files.filter(Boolean).map(this.path));
   }
 

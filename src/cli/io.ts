@@ -12,4 +12,6 @@ export interface Io {
   home: string;
   /** Aborted by the first SIGINT or SIGTERM. */
   signal: AbortSignal;
+  /** Prepares the process for importing plugins. */
+  beforePlugins?(): void;
 }

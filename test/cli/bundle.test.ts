@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { EXIT } from '../../src/cli/exit.ts';
 import { useCli } from '../support/cli.ts';
 
 // The examples and the real process, on a bundle laid out as it is when installed.
@@ -60,6 +61,24 @@ test("a plugin's module is a command, and its resolver a tag", async () => {
   const args = cli().write('args.yml', `name: !base64 ${btoa('urgent')}\norganization: Default`);
   const { stdout, stderr } = await node(BIN, 'tag', '--plugin', 'plugin.mjs', '--args', args);
   expect([stdout, stderr]).toEqual([expect.stringContaining('changed: label "urgent"'), '']);
+});
+
+test.each([
+  ['mine.mjs', 'no Node project'],
+  ['mine.js', 'no Node project'],
+  ['mine.mjs', 'another towerkit'],
+])('the plugin %s beside %s imports the running towerkit', async (name, beside) => {
+  if (beside === 'another towerkit') cli().write('node_modules/towerkit/index.js', 'throw new Error("The other.");');
+  cli().write('parts.mjs', "export { InputError } from 'towerkit';");
+  const plugin = cli().write(
+    name,
+    `import { defineModule, TowerModule } from 'towerkit';
+     import { InputError } from './parts.mjs';
+     const run = async (module) => { throw new InputError(\`same: \${module instanceof TowerModule}\`); };
+     export const modules = { mine: defineModule({ summary: 'Mine.', params: {}, run }) };`,
+  );
+  const expected = { code: EXIT.input, stdout: '', stderr: 'Error: same: true\n' };
+  expect(await node(BIN, '--plugin', plugin, 'mine')).toEqual(expected);
 });
 
 test.each(['SIGINT', 'SIGTERM'] as const)('%s stops a served sandbox', async (signal) => {
