@@ -8,8 +8,7 @@ import { EXIT } from './exit.ts';
 import { parse } from './invocation.ts';
 import { commandFirst } from './leading-flags.ts';
 import { createParser } from './parser.ts';
-
-const snake = (name: string): string => name.replaceAll('-', '_');
+import { givesWay, snake, withoutReplaced } from './plugins.ts';
 
 /** A request for help wins over every mistake in the line, so it is looked for before the line is parsed. */
 function asksForHelp(args: readonly string[]): boolean {
@@ -75,7 +74,8 @@ export async function dispatch(argv: readonly string[], context: Context): Promi
   context.flags = { plugin: pluginsIn(args) };
   if (name === undefined) return runWithoutCommand(args, context);
   // The fixed commands are tried first, so that `get` or `config` does not wait for every module to load.
-  const fixed = await runNamed(COMMANDS, name, args, context);
+  const commands = givesWay(name) ? withoutReplaced(COMMANDS, await context.plugins()) : COMMANDS;
+  const fixed = await runNamed(commands, name, args, context);
   if (fixed !== undefined) return fixed;
   const entries = await everyCommand(context);
   const code = await runNamed(entries, name, args, context);

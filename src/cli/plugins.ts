@@ -2,12 +2,43 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../base/errors.ts';
 import { readBytes } from '../base/files.ts';
-import { isMap } from '../base/values.ts';
+import { filterValues, isMap } from '../base/values.ts';
 import type { Module, Resolver } from '../core/index.ts';
 
 export interface Plugins {
   modules: Record<string, Module>;
   resolvers: Record<string, Resolver>;
+}
+
+/** The commands of release 0.2.0. This list never grows, since a later command must not break a module of its name. */
+const RESERVED = [
+  'run',
+  'validate',
+  'plan',
+  'apply',
+  'dump',
+  'get',
+  'config',
+  'dynamic_inventory',
+  'completion',
+  'sandbox',
+];
+
+/** A command's name as a module would have it. */
+export const snake = (name: string): string => name.replaceAll('-', '_');
+
+/** True if a plugin's module of this name is run instead of the command of this name. */
+export function givesWay(command: string): boolean {
+  return !RESERVED.includes(snake(command));
+}
+
+/** The commands that none of the plugins' modules has replaced. */
+export function withoutReplaced<Command>(
+  commands: Record<string, Command>,
+  { modules }: Plugins,
+): Record<string, Command> {
+  const taken = Object.keys(modules).map(snake);
+  return filterValues(commands, (_, name) => !(givesWay(name) && taken.includes(snake(name))));
 }
 
 async function loadPlugin(file: string): Promise<Plugins> {

@@ -1,6 +1,7 @@
 import { mapValues } from '../../base/values.ts';
 import type { Entry } from '../command.ts';
 import type { Context } from '../context.ts';
+import { withoutReplaced } from '../plugins.ts';
 
 /** The commands that are not modules. Each is loaded only when it is used. */
 export const COMMANDS: Record<string, Entry> = {
@@ -29,5 +30,5 @@ export async function everyCommand(context: Context): Promise<Record<string, Ent
     summary: module.summary,
     load: async () => ({ command: commandOf(module) }),
   }));
-  return { ...modules, ...COMMANDS };
+  return { ...modules, ...withoutReplaced(COMMANDS, await context.plugins()) };
 }
