@@ -35,8 +35,12 @@ export const ad_hoc_command = defineModule({
     // Unlike a launch, a command takes its variables only as text.
     answers.extra_vars &&= toJson(answers.extra_vars);
     module.offer({ SOURCE: answers.credential as Item, TARGET: inventory });
-    await launch(module, { path: 'ad_hoc_commands', type: 'ad_hoc_command', name: args.module_name, answers }, args);
-    return module.finish();
+    const { id } = await launch(
+      module,
+      { path: 'ad_hoc_commands', type: 'ad_hoc_command', name: args.module_name, answers },
+      args,
+    );
+    return module.finish({ id });
   },
   examples: [
     {

@@ -28,6 +28,7 @@ export const application = defineResource({
     generated: { what: 'client ids and secrets', has: () => true },
     exportAs: 'applications',
   },
+  rows: {} as { applications: { organization: number | null; redirect_uris: string } },
   params: {
     name: p.name({ required: true, help: 'Name of the application.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
@@ -40,10 +41,10 @@ export const application = defineResource({
     skip_authorization: p.boolean({ help: 'Trust it without asking each user.' }),
   },
   async run({ module, existing, converge }) {
-    const { client_id, client_secret } = (await converge()).item;
+    const { id, client_id, client_secret } = (await converge()).item;
     if (!/^\*+$/.test(String(client_secret))) module.conceal(client_secret);
     else if (!existing) module.warn('The reply that held client_secret was lost. For a new one, recreate it.');
-    return module.finish({ client_id, client_secret });
+    return module.finish({ id, client_id, client_secret });
   },
   examples: [
     {

@@ -56,8 +56,12 @@ export const bulk_job_launch = defineModule({
     const jobs = await Promise.all(args.jobs.map(prepare));
     module.offer({ SOURCE: jobs.map((job) => job.unified_job_template), TARGET: shared.inventory as Item | undefined });
     const request = { path: 'bulk/job_launch', type: 'workflow_job', name: args.name || 'Bulk Job Launch' };
-    await launch(module, { ...request, answers: { ...shared, jobs }, info: (launched) => launched }, args);
-    return module.finish();
+    const { id } = await launch(
+      module,
+      { ...request, answers: { ...shared, jobs }, info: (launched) => launched },
+      args,
+    );
+    return module.finish({ id });
   },
   examples: [
     {

@@ -111,7 +111,7 @@ export const credential = defineResource({
       await module.associate_if_needed(`${kind}s`, owner, { roles: { add: [roleOn(item, 'admin')] } });
       module.invalidate();
     }
-    return module.finish();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

@@ -79,8 +79,8 @@ export const group = defineResource({
         associations[relation] = [...wanted, ...(await importedIn(module, existing, relation, wanted))];
       else if (args[`preserve_existing_${relation}`]) associations[relation] = { add: wanted };
     }
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     { title: 'Put hosts in a group', args: { name: 'web', inventory: 'Production', hosts: ['web1.example.org'] } },

@@ -25,8 +25,8 @@ export const host = defineResource({
   async run({ module, given, existing, fields, converge }) {
     const variables = fields.variables ?? existing?.variables;
     fields.variables = variablesWithPort(given.new_name || given.name, variables) ?? fields.variables;
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

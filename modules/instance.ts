@@ -47,6 +47,7 @@ export const instance = defineResource({
     derivedOptions: peersOf,
     prune: false,
   },
+  rows: {} as { instances: { capacity_adjustment: string } },
   params: {
     hostname: p.name({ required: true, help: 'Name of the node.' }),
     capacity_adjustment: p.number({ initial: 1, help: 'From 0 to 1: between its lowest and highest capacity.' }),

@@ -32,6 +32,7 @@ export const inventory = defineResource({
     exportAs: 'inventory',
     exportsWith: ['hosts', 'groups'],
   },
+  rows: {} as { inventories: { organization: number | null; host_filter: string | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the inventory.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
@@ -62,8 +63,8 @@ export const inventory = defineResource({
       if (args.input_inventories?.length) module.warn('input_inventories has no effect unless kind is constructed.');
       associations.input_inventories = undefined;
     }
-    await converge({ effects: kind === 'constructed' && !existing ? sourceOfConstructed : undefined });
-    return module.finish();
+    const { item } = await converge({ effects: kind === 'constructed' && !existing ? sourceOfConstructed : undefined });
+    return module.finish({ id: item.id });
   },
   examples: [
     {

@@ -18,8 +18,8 @@ export const inventory_source_update = defineModule({
     const source = await module.resolve('inventory_sources', args.name, { within: { inventory: inventory.id } });
     module.offer({ SOURCE: source, TARGET: inventory });
     const path = `inventory_sources/${source.id}/update`;
-    await launch(module, { path, type: 'inventory_update', name: source.name }, args);
-    return module.finish();
+    const { id } = await launch(module, { path, type: 'inventory_update', name: source.name }, args);
+    return module.finish({ id });
   },
   examples: [
     {

@@ -14,7 +14,7 @@ const params = {
   }),
   ...launchOptions,
   ...promptRelations,
-  credentials: { ...promptRelations.credentials, aliases: ['credential'] },
+  credentials: { ...promptRelations.credentials, aliases: ['credential'] as const },
   credential_passwords: p.map({
     secret: true,
     field: false,

@@ -1,4 +1,25 @@
-import { defineModule, InputError, isMap, mapValues, p, withoutUndefined } from '../src/kit.ts';
+import { defineModule, InputError, type Item, isMap, mapValues, p, withoutUndefined } from '../src/kit.ts';
+
+/** No option sets a job's fields, so the usual ones are listed here. */
+type Job = Item & {
+  name: string;
+  status: string;
+  failed: boolean;
+  created: string;
+  started: string | null;
+  finished: string | null;
+  elapsed: number;
+  job_template: number | null;
+  organization: number | null;
+  project: number | null;
+  inventory: number | null;
+  playbook: string;
+  limit: string;
+  launch_type: string;
+  job_explanation: string;
+};
+
+type JobPage = { count: number; results: Job[]; next: string | null; previous: string | null };
 
 function filterText(value: unknown, key: string): string[] {
   const values = [value].flat();
@@ -11,6 +32,7 @@ function filterText(value: unknown, key: string): string[] {
 
 export const job_list = defineModule({
   summary: 'List the jobs of job templates.',
+  rows: {} as { jobs: Job },
   params: {
     status: p.choice(['pending', 'waiting', 'running', 'error', 'failed', 'canceled', 'successful'], {
       help: 'Only jobs with this status.',
@@ -28,9 +50,9 @@ export const job_list = defineModule({
   },
   async run(module, { status, query = {}, page, all_pages }) {
     const filter = { status, page: page || undefined, ...mapValues(withoutUndefined(query), filterText) };
-    if (!all_pages) return module.finish((await module.get_endpoint('jobs', filter)).body);
-    const results = await module.get_all('jobs', filter);
-    return module.finish({ count: results.length, results, next: null, previous: null });
+    if (!all_pages) return module.finish((await module.get_endpoint<JobPage>('jobs', filter)).body);
+    const results = (await module.get_all('jobs', filter)) as Job[];
+    return module.finish<JobPage>({ count: results.length, results, next: null, previous: null });
   },
   examples: [
     {

@@ -69,6 +69,7 @@ export const job_template = defineResource({
     exportsWith: ['schedules'],
   },
   rules: { verify: verifySurvey },
+  rows: {} as { job_templates: { organization: number | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the template.' }),
     organization: p.ref('organizations', {
@@ -143,8 +144,8 @@ export const job_template = defineResource({
     if (!existing && !after.inventory && !after.ask_inventory_on_launch) {
       throw new InputError([{ path: ['inventory'], message: NO_INVENTORY }]);
     }
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

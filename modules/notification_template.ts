@@ -62,6 +62,7 @@ export const notification_template = defineResource({
     },
     exportAs: 'notification_templates',
   },
+  rows: {} as { notification_templates: { messages: Fields | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the notification template.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),
@@ -88,8 +89,8 @@ export const notification_template = defineResource({
       const dropped = mapValues(old.notification_configuration as Fields, () => undefined);
       fields.notification_configuration = { ...dropped, ...args.notification_configuration };
     }
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

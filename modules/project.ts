@@ -107,12 +107,12 @@ export const project = defineResource({
     // An earlier run may have left its sync running.
     if (!changed) await hook(module, item);
     const unusable = args.wait && /^(failed|error|canceled)$/.test(String(item.status));
-    if (synced || !item.scm_type || !(update_project || unusable)) return module.finish();
+    if (synced || !item.scm_type || !(update_project || unusable)) return module.finish({ id: item.id });
     const change = { type: 'project_update', name: String(item.name), fields: [] };
     const { body } = await module.post_endpoint(`projects/${item.id}/update`, {}, { change, repeatable: true });
     const sync = wait ? await module.wait_for_job('project_updates', body.id, waiting) : body;
     const same = args.wait && !unusable && sync.scm_revision === item.scm_revision;
-    return module.finish({ changed: changed || !same });
+    return module.finish({ id: item.id, changed: changed || !same });
   },
   examples: [
     {

@@ -15,7 +15,7 @@ export const project_update = defineModule({
     const { id, name, scm_type, scm_revision } = await resolveIn(module, 'projects', args.name, args.organization);
     if (!scm_type) throw new TaskError(`The project "${name}" is a manual one, so there is nothing to sync.`);
     const sync = await launch(module, { path: `projects/${id}/update`, type: 'project_update', name }, args);
-    return module.finish({ changed: !(args.wait && sync.finished && sync.scm_revision === scm_revision) });
+    return module.finish({ id: sync.id, changed: !(args.wait && sync.finished && sync.scm_revision === scm_revision) });
   },
   examples: [{ title: 'Fetch the latest playbooks', args: { name: 'Demo Project', organization: 'Default' } }],
 });

@@ -55,6 +55,7 @@ const resource = defineResource({
     // Servers list the permissions in orders of their own.
     derivedOptions: async ({ permissions }) => ({ permissions: (permissions as string[]).toSorted() }),
   },
+  rows: {} as { role_definitions: { content_type: string | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),
     content_type: p.string({
@@ -66,8 +67,8 @@ const resource = defineResource({
   async run({ module, args: { content_type, permissions = [] }, existing, converge }) {
     if (module.compare_fields('role_definitions', existing ?? {}, { permissions }).length)
       await checkPermissions(module, String(content_type), permissions);
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

@@ -71,10 +71,10 @@ export const user = defineResource({
       }
     }
     const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
-    await converge(
+    const { item } = await converge(
       home ? { via: `organizations/${home.id}/users`, effects: (item) => [grantedRole(item, home, 'member')] } : {},
     );
-    return module.finish();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

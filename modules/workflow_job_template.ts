@@ -75,7 +75,7 @@ export const workflow_job_template = defineResource({
         ? await prepareNodes(module, existing ?? source, nodes ?? [], { replace, around })
         : undefined;
     const { item } = await converge();
-    return module.finish({ node_creation_data: await writeNodes?.(item) });
+    return module.finish({ id: item.id, node_creation_data: await writeNodes?.(item) });
   },
   examples: [
     {

@@ -85,7 +85,7 @@ export const workflow_job_template_node = defineResource({
     const target = fields.unified_job_template as Item | undefined;
     const stored = approval ? { url: targetOf(item)?.url, ...approval } : targetOf(item);
     module.offer({ SOURCE: workflow, TARGET: target ?? stored });
-    return module.finish({ workflow_node_id: args.approval_node && item.id });
+    return module.finish({ id: item.id, workflow_node_id: args.approval_node && item.id });
   },
   examples: [
     {

@@ -30,7 +30,13 @@ import {
 import { type Role, roleOn } from './roles.ts';
 
 /** A reference whose kind the role definition decides. The platform's modules also write `{object_id: 7}` for one. */
-function assignedObject(help: string): Param<string | number | object, Ref | null> {
+function assignedObject(
+  help: string,
+): Param<
+  string | number | object,
+  Ref | null,
+  { stored: unknown; field: undefined; alias: never; default: undefined }
+> {
   const ref = { ...p.ref('', { help }), assigned: true };
   return {
     ...ref,
@@ -63,13 +69,18 @@ export const assignment = {
 type Options = Args<typeof assignment>;
 
 /** What the modules for users and for teams declare alike. */
-export function assigning(type: Grantee, rank: number): Pick<Module, 'rules' | 'joins' | 'returns' | 'list' | 'kinds'> {
+export function assigning<Type extends Grantee>(
+  type: Type,
+  rank: number,
+): Pick<Module, 'rules' | 'joins' | 'returns' | 'kinds'> & {
+  list: { name: `role_${Type}_assignments`; rank: number };
+} {
   const holder = [type, `${type}_ansible_id`];
   return {
     rules: { exclusive: [holder, OBJECT_OPTIONS], needs: [{ oneOf: holder }] },
     joins: { SOURCE: `the ${type}`, TARGET: 'the object' },
     returns: { id: 'Id of the assignment, or of the first of several.' },
-    list: { name: assignmentsAt(type), rank },
+    list: { name: `role_${type}_assignments`, rank },
     kinds: [{ endpoint: assignmentsAt(type), qualifiers: ['role_definition', type, 'object_id'], prune: false }],
   };
 }

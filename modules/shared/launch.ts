@@ -16,7 +16,9 @@ import {
 } from '../../src/kit.ts';
 import { about, awaitJob } from './jobs.ts';
 
-export function wait(byDefault: boolean): Param<boolean, boolean> & { default: unknown } {
+export function wait(
+  byDefault: boolean,
+): Param<boolean, boolean, { stored: boolean; field: false; alias: never; default: boolean }> & { default: unknown } {
   return p.boolean({ default: byDefault, field: false, help: 'Wait for the job, and fail unless it succeeds.' });
 }
 

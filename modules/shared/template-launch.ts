@@ -45,7 +45,7 @@ export async function launchTemplate(
   params: Record<string, Param>,
   args: LaunchArgs,
   info?: Launch['info'],
-): Promise<Result> {
+): Promise<Result & { id: number }> {
   const { credential_passwords } = args;
   module.conceal(credential_passwords);
   const endpoint = `${type}_templates`;
@@ -56,6 +56,10 @@ export async function launchTemplate(
   const own = typeof template.inventory === 'number' ? { id: template.inventory, type: 'inventory' } : undefined;
   module.offer({ SOURCE: template, TARGET: (answers.inventory as Item | undefined) ?? own });
   const path = `${endpoint}/${template.id}/launch`;
-  await launch(module, { path, type, name: template.name, answers: { ...answers, credential_passwords }, info }, args);
-  return module.finish();
+  const { id } = await launch(
+    module,
+    { path, type, name: template.name, answers: { ...answers, credential_passwords }, info },
+    args,
+  );
+  return module.finish({ id });
 }

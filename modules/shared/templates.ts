@@ -2,7 +2,10 @@ import { type Param, p, type Refuses } from '../../src/kit.ts';
 import { copy_from, labels, notifications } from './options.ts';
 import { fault, kindOfCredential, linked } from './refusals.ts';
 
-export function ask(what: string, ...aliases: string[]): Param<boolean, boolean> {
+export function ask<const Alias extends string = never>(
+  what: string,
+  ...aliases: Alias[]
+): Param<boolean, boolean, { stored: boolean; field: undefined; alias: Alias; default: undefined }> {
   return p.boolean({ aliases, help: `Ask for ${what} at launch.` });
 }
 

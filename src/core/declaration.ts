@@ -32,6 +32,16 @@ export interface Description<P extends Params> {
   kinds?: readonly KindDeclaration[] | undefined;
 }
 
+/** The parts of a declaration whose exact types the SDK's types are derived from. */
+export interface Typed<List extends string, Renames, Rows> {
+  list?: List | { name: List; renames?: Renames } | undefined;
+  /**
+   * For the compiler only. By endpoint, the fields of its rows that no option shows, or that the server gives in another
+   * type than the option suggests: `rows: {} as { crews: { size: number | null } }`.
+   */
+  rows?: Rows;
+}
+
 /** Which objects a module manages. */
 export interface ResourceDescription {
   endpoint: string;

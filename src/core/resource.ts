@@ -4,7 +4,7 @@ import { needing } from '../base/references.ts';
 import { type Fields, isEmpty, mapValues, trimmed } from '../base/values.ts';
 import { defineKind, type Kind, type Traits } from '../catalog/index.ts';
 import { type Args, type Input, type Param, type Params, p, type Ref } from '../params/index.ts';
-import { type Description, type Example, fieldOf, kindOf } from './declaration.ts';
+import { type Description, type Example, fieldOf, kindOf, type Typed } from './declaration.ts';
 import { defaultsFor } from './enforce.ts';
 import type { Module } from './module.ts';
 import { type Payload, payloadOf, type Surroundings, scopeFor } from './payload.ts';
@@ -160,7 +160,36 @@ function identifying(param: Param): Param {
   return { ...param, decode: (value, place) => (value === '' ? undefined : param.decode(value, place)) };
 }
 
+/**
+ * The result of a resource that is not to be absent. Without a `run`, `Ending` is `never` and there is always an id.
+ * The compiler also infers no `Ending` where the caller gives type arguments, but then it knows no endpoint either.
+ */
+type ResultOf<Ending, Endpoint> = [Ending] extends [never]
+  ? string extends Endpoint
+    ? Result
+    : Result & { id: number }
+  : Awaited<Ending>;
+
 /** Declares a module that creates, updates and deletes the objects of one endpoint. */
+export function defineResource<
+  P extends Params,
+  Ending extends Promise<Result> = never,
+  Endpoint extends string = string,
+  Service extends string = string,
+  List extends string = string,
+  const Renames = unknown,
+  Rows = unknown,
+>(
+  declaration: Omit<Resource<P>, 'run'> &
+    Typed<List, Renames, Rows> & {
+      endpoint: Endpoint;
+      service?: Service;
+      run?(task: ResourceTask<Args<P>>): Ending | ([Ending] extends [never] ? Promise<Result> : never);
+    },
+): Module<
+  WithCommon<P>,
+  { result: ResultOf<Ending, Endpoint>; list: List; renames: Renames; rows: Rows; endpoint: Endpoint; service: Service }
+>;
 export function defineResource<P extends Params>(declaration: Resource<P>): Module<WithCommon<P>> {
   const { identity, neededToCreate, service, traits, summary, rules, joins, examples, returns, list, kinds } =
     declaration;

@@ -293,6 +293,8 @@ export class TowerModule {
   }
 
   /** Ends the task, and gives its result with these keys added. */
+  finish<Keys extends Fields>(keys: Keys): Result & Keys;
+  finish(keys?: Fields): Result;
   finish(keys: Fields = {}): Result {
     const result = this.#task.report(keys);
     // A write inside a hook belongs to the call that ran the hook, and must not end the task under that call.

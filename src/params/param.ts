@@ -33,8 +33,22 @@ export interface Place {
   warnings: Problem[];
 }
 
-/** One option. `In` is what a caller may write, and `Out` what the module receives. */
-export interface Param<In = unknown, Out = unknown> extends ParamOptions {
+/** Carries a type for the compiler to read back. As it does not use that type, any note can stand for any other. */
+export interface Note<_Type> {
+  readonly note?: never;
+}
+
+/** What the compiler keeps of an option's declaration, to derive the types of rows and of list items from. */
+export interface Facts {
+  /** The type of the field in the server's replies. It is `never` for an option that sets a relation. */
+  stored: unknown;
+  field: unknown;
+  alias: string;
+  default: unknown;
+}
+
+/** One option. `In` is what a caller may write, `Out` what the module receives, and `Known` holds its `Facts`. */
+export interface Param<In = unknown, Out = unknown, Known = unknown> extends ParamOptions {
   kind: Kind;
   choices?: readonly (string | number)[];
   /** Of a list. */
@@ -49,6 +63,8 @@ export interface Param<In = unknown, Out = unknown> extends ParamOptions {
   decode(value: unknown, place: Place): Out | undefined;
   /** Carries the type only. */
   readonly accepts?: In;
+  /** Carries the type only. */
+  facts?(): Note<Known>;
 }
 
 export type Params = Record<string, Param>;
@@ -67,6 +83,8 @@ export interface Rules {
 
 type InOf<P> = P extends Param<infer In, unknown> ? In | Reference<In> | Reference<string> : never;
 type OutOf<P> = P extends Param<unknown, infer Out> ? Out : never;
+/** An option whose type was written as a plain `Param` has no facts, so anything may be true of it. */
+type FactsOf<P> = P extends { facts?(): Note<infer Known extends Facts> } ? Known : Facts;
 type KeysLike<P, Shape> = { [K in keyof P]: P[K] extends Shape ? K : never }[keyof P];
 type Flat<T> = { [K in keyof T]: T[K] };
 
@@ -84,4 +102,4 @@ export type Args<P> = Flat<
   { [K in Certain<P>]: NonNullable<OutOf<P[K]>> } & { [K in Exclude<keyof P, Certain<P>>]?: OutOf<P[K]> }
 >;
 
-export type { InOf, OutOf };
+export type { FactsOf, InOf, OutOf };
