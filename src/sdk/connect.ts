@@ -3,10 +3,10 @@ import { InputError } from '../base/errors.ts';
 import { isPending, wordsOf } from '../base/items.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isMap, mapValues } from '../base/values.ts';
-import { type Module, type Modules, type Outputs, type Result, type Task, withOwnModules } from '../core/index.ts';
+import { type Module, type Modules, type Result, type Task, withOwnModules } from '../core/index.ts';
 import { type Dump, type DumpOptions, dump } from '../estate/dump/index.ts';
 import { jobOutput } from '../jobs/index.ts';
-import { type Input, toInteger } from '../params/index.ts';
+import { toInteger } from '../params/index.ts';
 import type { Report } from '../sync/index.ts';
 import type { Validation } from '../sync/validate/index.ts';
 import {
@@ -17,27 +17,20 @@ import {
   PLAN_OPTIONS,
   type PlanOptions,
 } from './config.ts';
+import { getRows } from './get.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
 import { TowerModule } from './tower-module.ts';
+import type { BundledMethods, CallOptions, Methods } from './types/methods.ts';
+import type { Endpoints, Row } from './types/rows.ts';
+import type { CheckedSource } from './types/variables.ts';
 import { type ValidateOptions, validateOn } from './validate.ts';
 
-export interface CallOptions<O extends Outputs = Outputs> {
-  /** Write nothing, and report what would change. The connection's `check` unless given. */
-  check?: boolean | undefined;
-  /** Values to read into the result's `outputs`, each by its path, such as `['SELF', 'created']`. */
-  outputs?: O | undefined;
-}
+export type { CallOptions };
 
 type None = Record<never, never>;
 
-/** Options can be left out altogether only where none is required. */
-type Method<Options> = <const O extends Outputs = None>(
-  ...call: None extends Options ? [options?: Options, how?: CallOptions<O>] : [options: Options, how?: CallOptions<O>]
-) => Promise<None extends O ? Result : Result & { outputs: Record<keyof O, unknown> }>;
-
-type Methods<M extends Modules> = { [Name in keyof M]: Method<Input<M[Name]['params']>> };
-
-interface Connection {
+/** The methods whose names no module may have. A new method goes into `Extras`, so that it breaks no one's module. */
+interface Connection<Own extends Modules = None> {
   /** An open task on this connection, as a `TowerModule` or your subclass of it. */
   open<M extends TowerModule = TowerModule>(how?: {
     check?: boolean | undefined;
@@ -46,19 +39,43 @@ interface Connection {
   /** A job's output in whole lines, from its start until it ends, however it ends. Takes a launch's result or an id. */
   output(job: Result | number): AsyncIterable<string>;
   /** The mistakes in `controller_*` variables that need no server. It sends no request. */
-  validate(source: ConfigSource, options?: ValidateOptions): Promise<Validation>;
+  validate<const Source extends ConfigSource>(
+    source: CheckedSource<Source, Own>,
+    options?: ValidateOptions,
+  ): Promise<Validation>;
   /** What applying `controller_*` variables would change. It writes nothing. */
-  plan(source: ConfigSource, options?: PlanOptions): Promise<Report>;
+  plan<const Source extends ConfigSource>(source: CheckedSource<Source, Own>, options?: PlanOptions): Promise<Report>;
   /** Plans, and makes exactly those changes. If any fails, the error's `result` is the report. */
-  apply(source: ConfigSource, options?: ApplyOptions): Promise<Report>;
+  apply<const Source extends ConfigSource>(source: CheckedSource<Source, Own>, options?: ApplyOptions): Promise<Report>;
   /** The server as the variables that `plan` and `apply` take. */
   dump(options?: DumpOptions): Promise<Dump>;
   /** Waits for writes in flight, and revokes the connection's token. */
   close(): Promise<void>;
 }
 
+/** The methods that give way to a module of the same name. */
+interface Extras<Own extends Modules = None> {
+  /** Every object of an endpoint, such as `hosts`, that matches the server's filters. A parent may be named. */
+  get<Endpoint extends Endpoints<Own> | (string & None)>(
+    endpoint: Endpoint,
+    filter?: Fields,
+  ): Promise<Row<Endpoint, Own>[]>;
+}
+
+/**
+ * What is left of a method that a module has replaced. It cannot be called, but it lets the connection still be passed
+ * to a function that takes a plain `Tower`.
+ */
+type Replaced<Name extends PropertyKey> = Record<Name, (this: never, ...args: unknown[]) => never>;
+
 /** A connection, with one method for each bundled module and each of `Own`. */
-export type Tower<Own extends Modules = None> = Omit<Methods<typeof bundled>, keyof Own> & Methods<Own> & Connection;
+export type Tower<Own extends Modules = None> = Omit<BundledMethods, keyof Own> &
+  Omit<Extras<Own>, keyof Own> &
+  Replaced<keyof Own & keyof Extras> &
+  Methods<Own> &
+  // Where `Own` is a type parameter, the condition makes the compiler use its constraint, so that `plan` can be called.
+  (Own extends unknown ? Connection<Own> : never) &
+  AsyncDisposable;
 
 /** Plain JavaScript has no compiler to catch `{ chek: true }`, which would write for real. */
 function refuseUnknown(how: unknown, known: string[]): void {
@@ -89,7 +106,7 @@ export async function connect<Own extends Modules = None>(
   // Settings that cannot be read fail here, not in the first task.
   await runner.open({});
 
-  const connection: Connection = {
+  const connection: Connection & AsyncDisposable = {
     async open<M extends TowerModule>(how: Parameters<Connection['open']>[0] = {}): Promise<M> {
       refuseUnknown(how, ['check', 'as']);
       const { check = options.check, as: Class = TowerModule } = how;
@@ -98,7 +115,7 @@ export async function connect<Own extends Modules = None>(
     async *output(job: Result | number): AsyncGenerator<string> {
       yield* outputOf(await runner.open({}, { check: options.check }), job);
     },
-    validate: (source, how = {}) => validateOn(runner, source, how),
+    validate: (source: ConfigSource, how = {}) => validateOn(runner, source, how),
     async plan(source: ConfigSource, how: PlanOptions = {}): Promise<Report> {
       refuseUnknown(how, PLAN_OPTIONS);
       return converge(runner, source, { ...how, confirm: () => false });
@@ -112,6 +129,10 @@ export async function connect<Own extends Modules = None>(
       return dump(runner, how);
     },
     close: () => runner.close(),
+    [Symbol.asyncDispose]: () => runner.close(),
+  };
+  const extras: Extras = {
+    get: (endpoint, filter = {}) => getRows(runner, endpoint, filter) as Promise<never>,
   };
   const methods = mapValues(modules, (module, name) => {
     if (name in connection || name === 'then') throw new InputError(`A module cannot be named "${name}".`);
@@ -122,5 +143,5 @@ export async function connect<Own extends Modules = None>(
       return runner.run(module, args, { check, outputs });
     };
   });
-  return { ...methods, ...connection } as Tower<Own>;
+  return { ...extras, ...methods, ...connection } as unknown as Tower<Own>;
 }

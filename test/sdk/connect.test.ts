@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { modules } from '../../modules/index.ts';
 import * as sdk from '../../src/index.ts';
 import { useCli } from '../support/cli.ts';
 
@@ -81,6 +82,63 @@ test('your own modules and resolvers work like the bundled ones', async () => {
   const tower = await connected({ modules: { count }, resolvers: { plural: (word) => `${word}s` } });
   expect(await tower.count({ endpoint: reference('plural', 'host') })).toMatchObject({ changed: false, count: 1 });
   await expect(connected({ modules: { close: count } })).rejects.toThrow('cannot be named "close"');
+});
+
+test('get reads the objects that match, with names, results and references in the filter', async () => {
+  const tower = await connected({ env: { ...cli().env, WHERE: 'Farm' } });
+  const inventory = await tower.inventory({ name: 'Farm', organization: 'Default' });
+  const hosts = Array.from({ length: 201 }, (_, index) => ({ name: `web${index}` }));
+  const { ids } = await tower.bulk_host_create({ inventory, hosts });
+  const names = async (endpoint, filter) => (await tower.get(endpoint, filter)).map(({ name }) => name);
+  for (const given of ['Farm', inventory, inventory.id, sdk.env('WHERE'), { name: 'Farm', organization: 'Default' }])
+    expect(await tower.get('hosts', { inventory: given })).toHaveLength(201);
+  expect(await tower.get('hosts', { name: 'web7' })).toMatchObject([{ id: ids[7], enabled: true, variables: '' }]);
+  expect(await names('hosts', { id__in: [ids[1], { id: ids[2] }], order_by: '-id' })).toEqual(['web2', 'web1']);
+  expect(await names('hosts', { id__in: [] })).toEqual([]);
+  expect(await names('hosts', { name__endswith: 'b0', description: undefined })).toEqual(['web0']);
+  expect(await names('job_templates', { project: 'Demo Project' })).toEqual(['Demo Job Template']);
+  expect(await names('job_templates', { project: null })).toEqual([]);
+  expect(await tower.get('me')).toMatchObject([{ username: cli().sandbox.username }]);
+});
+
+test('get names the cause where it cannot answer, and never drops a filter', async () => {
+  const tower = await connected();
+  await expect(tower.get('hosts', { inventory: 'Nowhere' })).rejects.toThrow(sdk.NotFoundError);
+  await expect(tower.get('hosts', { id__in: [{ name: 'web' }] })).rejects.toThrow('id__in: must be a list of plain');
+  await expect(tower.get('hosts', 'web')).rejects.toThrow('takes an endpoint and perhaps a filter');
+  await expect(tower.get()).rejects.toThrow('takes an endpoint and perhaps a filter');
+  await expect(tower.get('hots')).rejects.toMatchObject({ status: 404 });
+  await expect(tower.get('ping')).rejects.toThrow('ping is not a list');
+});
+
+test('get gives what is on the server now, and nothing that is only planned', async () => {
+  const [tower, other] = [await connected({ check: true }), await connected()];
+  const planned = await tower.inventory({ name: 'Farm', organization: 'Default' });
+  expect(await tower.get('inventories', { name: 'Farm' })).toEqual([]);
+  expect(await tower.get('hosts', { inventory: planned })).toEqual([]);
+  await other.inventory({ name: 'Farm', organization: 'Default' });
+  expect(await tower.get('inventories', { name: 'Farm' })).toHaveLength(1);
+});
+
+test('a module wins over a method that came after release 0.2.0', async () => {
+  const first = ['open', 'output', 'validate', 'plan', 'apply', 'dump', 'close'];
+  const later = Object.keys(await connected()).filter((name) => !(name in modules) && !first.includes(name));
+  const mine = defineModule({ summary: 'Mine.', params: {}, run: async (module) => module.finish({ mine: true }) });
+  expect(later).toContain('get');
+  for (const name of later)
+    expect(await (await connected({ modules: { [name]: mine } }))[name]()).toMatchObject({ mine: true });
+  for (const name of first) await expect(connected({ modules: { [name]: mine } })).rejects.toThrow('cannot be named');
+});
+
+test('await using closes the connection, also after a failure', async () => {
+  const work = async () => {
+    await using tower = await connect({ env: cli().env, cwd: cli().dir });
+    await tower.team(OPS);
+    expect(cli().sandbox.requests).toContainEqual(expect.objectContaining({ path: expect.stringMatching(/tokens/) }));
+    await tower.team({ ...OPS, organization: 'Nowhere' });
+  };
+  await expect(work()).rejects.toThrow(sdk.NotFoundError);
+  expect((await cli().run('get tokens --json')).json).toEqual([]);
 });
 
 test('open gives a subclass a task of its own', async () => {

@@ -1,0 +1,32 @@
+import { InputError } from '../base/errors.ts';
+import type { Item } from '../base/items.ts';
+import { type Fields, isMap, mapValues, own } from '../base/values.ts';
+import { type Runner, reporting } from '../core/index.ts';
+import { resolveRef, search, type View } from '../read/index.ts';
+
+/** A filter's value as the server takes it: an id for the name of another object, and one text for the values of an `in`. */
+async function sendable(view: View, endpoint: string, field: string, value: unknown): Promise<unknown> {
+  const { parents, references } = view.catalog.kind(endpoint);
+  const target = own<string>({ organization: 'organizations', ...references, ...parents }, field);
+  if (target && typeof value === 'string') return (await resolveRef(view, target, value, { needs: [] })).id;
+  if (!Array.isArray(value)) return value;
+  const values = value.map((member) => (isMap(member) ? member.id : member));
+  if (values.some((member) => member === undefined || typeof member === 'object'))
+    throw new InputError([{ path: [field], message: 'must be a list of plain values, or of objects with an id.' }]);
+  return values.length && field.endsWith('__in') ? values.join() : values;
+}
+
+/** The objects that are on the server now. What check calls have planned is left out, as it lacks the server's fields. */
+export async function getRows(runner: Runner, endpoint: string, filter: Fields): Promise<Item[]> {
+  if (typeof endpoint !== 'string' || !endpoint || !isMap(filter))
+    throw new InputError("get takes an endpoint and perhaps a filter, as in get('hosts', { inventory: 'Servers' }).");
+  const task = await runner.open({});
+  return reporting(task, async () => {
+    const resolved = (await runner.resolve(filter)) as Fields;
+    const pending = mapValues(resolved, async (value, field) => [
+      field,
+      await sendable(task.view, endpoint, field, value),
+    ]);
+    return search(task.view, endpoint, Object.fromEntries(await Promise.all(Object.values(pending))));
+  });
+}
