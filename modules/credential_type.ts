@@ -28,8 +28,8 @@ export const credential_type = defineResource({
     if (kind && kind !== existing?.kind && kind !== 'cloud' && kind !== 'net') {
       throw new InputError([{ path: ['kind'], message: `must be cloud or net for a type of your own, not ${kind}.` }]);
     }
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     {

@@ -35,8 +35,8 @@ export const instance_group = defineResource({
       associations.instances = [...members.values()];
       fields.policy_instance_list = [...members.keys()];
     }
-    await converge();
-    return module.finish();
+    const { item } = await converge();
+    return module.finish({ id: item.id });
   },
   examples: [
     { title: 'Limit how much runs at once', args: { name: 'Batch', max_concurrent_jobs: 4, max_forks: 40 } },

@@ -29,7 +29,8 @@ export const token = defineModule({
     if (args.state === 'absent') {
       const id = Number(args.existing_token_id ?? args.existing_token?.id);
       if (!Number.isInteger(id)) throw new InputError([{ path: ['existing_token'], message: 'has no id.' }]);
-      return module.delete_if_needed('tokens', await module.get_one('tokens', { id }));
+      await module.delete_if_needed('tokens', await module.get_one('tokens', { id }), { handle_response: false });
+      return module.finish({ id });
     }
     const { fields } = await payloadOf(module, params, args, {});
     const name = args.description || 'without a description';
@@ -37,7 +38,7 @@ export const token = defineModule({
     module.conceal([item.token, item.refresh_token]);
     // A planned token has no text, so the tasks that use it keep the run's own login.
     const made = { token: '', ...item };
-    return module.finish({ ansible_facts: { controller_token: made, tower_token: made } });
+    return module.finish({ id: item.id, ansible_facts: { controller_token: made, tower_token: made } });
   },
   examples: [
     { title: 'Make a read-only token', args: { description: 'Dashboard', scope: 'read' } },

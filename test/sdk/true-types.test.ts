@@ -23,6 +23,18 @@ test("the server's rows have the types that get promises", async () => {
   expect(complaintsAbout(lines)).toBe('');
 });
 
+test('each module that makes one object or job promises its id', () => {
+  const making = Object.keys(modules).filter(
+    (name) =>
+      (modules[name].resource && name !== 'instance') || /_(launch|update)$|^(token|ad_hoc_command)$/.test(name),
+  );
+  const lines = making.map(
+    (name) => `(await tower.${name}({} as Omit<Parameters<typeof tower.${name}>[0], 'state'>)).id.toFixed();`,
+  );
+  expect(lines.length).toBeGreaterThan(20);
+  expect(complaintsAbout(lines)).toBe('');
+});
+
 test('each list and key that the schema of variable files has compiles in plan, and no other key does', () => {
   const { properties, definitions } = JSON.parse(variablesSchema(modules));
   const lines = Object.keys(properties).flatMap((variable) => {
