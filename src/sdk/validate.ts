@@ -14,6 +14,7 @@ import { type Layers, readLayers } from './load.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
 import { refuseUnknown } from './refuse-unknown.ts';
 import { type ConfigSource, sourceOf } from './source.ts';
+import type { CheckedSource } from './types/variables.ts';
 
 export type ValidateOptions = Pick<PlanOptions, 'overlay' | 'extra_vars' | 'vault_password'>;
 
@@ -77,11 +78,11 @@ export async function validateOn(runner: Runner, source: ConfigSource, options: 
 }
 
 /** Finds the mistakes in `controller_*` variables that need no server. It reads no settings and makes no connection. */
-export async function validate(
-  source: ConfigSource,
-  options: ValidateOptions & Pick<ConnectOptions, 'env' | 'cwd' | 'resolvers'> & { modules?: Modules | undefined } = {},
+export async function validate<const Source extends ConfigSource, Own extends Modules = Record<never, never>>(
+  source: CheckedSource<Source, Own>,
+  options: ValidateOptions & Pick<ConnectOptions, 'env' | 'cwd' | 'resolvers'> & { modules?: Own | undefined } = {},
 ): Promise<Validation> {
   const { modules, env, cwd, resolvers, ...how } = options;
   const runner = runnerFor({ env, cwd, resolvers }, { modules: withOwnModules<Module>(bundled, modules) });
-  return validateOn(runner, source, how);
+  return validateOn(runner, source as ConfigSource, how);
 }

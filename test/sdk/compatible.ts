@@ -15,6 +15,7 @@ import {
   type Result,
   type Tower,
   TowerModule,
+  validate,
 } from '../../src/index.ts';
 
 type Fields = Record<string, unknown>;
@@ -67,6 +68,9 @@ export const planNamed = <T extends string>(name: T) => tower.plan({ controller_
 export const planner: (given: ConfigSource) => Promise<Report> = tower.plan;
 export const forward = (...call: Parameters<Tower['apply']>) => tower.apply(...call);
 for (const step of ['plan', 'apply'] as const) await tower[step]({ controller_teams: [OPS] });
+for (const given of [text, [text], fields, widened, frozen, source, lists]) await validate(given, { cwd: text });
+export const validateAny = <T extends ConfigSource>(given: T) => validate(given);
+export const validateWith = (...call: Parameters<typeof validate>) => validate(...call);
 
 // Surveys.
 interface MySurvey {
@@ -104,6 +108,17 @@ last = await tower.application(OPS);
 last = await tower.project(OPS);
 last = await tower.workflow_job_template(OPS);
 last = await tower.job_launch({ name: 'a' });
+last = await tower.team({ ...OPS, state: 'absent' });
+last = await tower.job_wait({ job_id: last });
+last = await tower.job_list();
+export let page = await tower.job_list();
+page = await tower.team(OPS);
+export const collected = [await tower.job_launch({ name: 'a' })];
+collected.push(await tower.settings({ name: 'A', value: 1 }));
+export const started = [tower.team(OPS)];
+started.push(tower.role({ user: 'a', role: 'read', organization: 'Acme' }));
+export const { id = 0, changed } = await tower.team({ ...OPS, state });
+export const ids: (number | undefined)[] = (await Promise.all(started)).map((result) => result.id);
 last.note = (await tower.team(OPS)).anything;
 export const casts = [
   (await tower.team(OPS)).id as number,
@@ -125,6 +140,12 @@ await tower.team<{ made: ['SELF'] }>({ ...OPS, state: 'absent' }, { outputs: { m
 export const team = (options: Parameters<Tower['team']>[0], how?: CallOptions) => tower.team(options, how);
 export const template = (options: Parameters<Tower['job_template']>[0]) => tower.job_template(options);
 export const addTeam: (options: typeof OPS) => Promise<Result> = tower.team;
+export const ended = (): Promise<Result> => tower.team(OPS).then((result) => result);
+export const orNothing: Result | undefined = await tower.team(OPS).catch(() => undefined);
+export const launchOf: () => Promise<Result> = () => tower.job_launch({ name: 'a' });
+export const calls: Record<string, (options: typeof OPS) => Promise<Result>> = { a: tower.team, b: tower.project };
+export const awaited: Result = {} as Awaited<ReturnType<Tower['team']>>;
+export const anyTeam: Awaited<ReturnType<Tower['team']>> = await tower.team({ ...OPS, state: 'absent' });
 export const stored: Awaited<ReturnType<Tower['team']>>['changed'] = true;
 export const withState = <S extends 'present' | 'absent'>(given: S) => tower.team({ ...OPS, state: given });
 export const idOf = async <S extends 'present' | 'absent'>(given: S): Promise<number | undefined> =>
@@ -164,6 +185,8 @@ defineResource({
 });
 export const wrapped: typeof crew = { ...crew, run: async (module) => module.finish() };
 export const modules: Record<string, Module> = { crew, count };
+await validate({ controller_crews: [{ name: 'a' }] }, { modules });
+await validate({ controller_crews: [{ name: 'a' }] }, { modules: undefined });
 export const plain: Param<string, string> = params.motto;
 params.motto = p.string({ field: false, aliases: ['slogan'], help: '' });
 params.motto = plain;

@@ -1,6 +1,15 @@
 // Only compiled: the types of rows, results and input. A line after @ts-expect-error that compiles is itself an error.
-import { connect, defineModule, defineResource, env, type Item, p } from '../../src/index.ts';
-import type { Variables } from '../../src/sdk/types/variables.ts';
+import {
+  connect,
+  defineModule,
+  defineResource,
+  env,
+  type Item,
+  p,
+  type Result,
+  type Variables,
+  validate,
+} from '../../src/index.ts';
 
 /** `exactly<T>()(value)` compiles only if the value's type is `T`, and not a wider or narrower one. */
 declare function exactly<Wanted>(): <Found>(
@@ -107,6 +116,14 @@ exactly<number | undefined>()((await tower.instance({ hostname: 'a', node_state:
 exactly<number | undefined>()((await tower.lazy({ name: 'a' })).id);
 exactly<number>()((await tower.count()).count);
 exactly<unknown>()((await tower.maybe({ name: 'a' })).said);
+const { id: gone } = await tower.team({ ...OPS, state: 'absent' });
+exactly<number | undefined>()(gone);
+const [made, listed] = await Promise.all([tower.team(OPS), tower.job_list()]);
+exactly<[number, number]>()([made.id, listed.count] satisfies [unknown, unknown]);
+declare function logged<Given extends Result>(result: Given): Given;
+exactly<number>()(logged(await tower.team(OPS)).id);
+// @ts-expect-error an absent object may have no id
+export const needsId: { id: number } = await tower.team({ ...OPS, state: 'absent' });
 
 // A module wins over a method that came after it.
 const replaced = await connect({ modules: { get: shift } });
@@ -134,6 +151,10 @@ await tower.plan({ controller_crews: [{ name: 'a', slogan: 'b' }], eda_rulebooks
 await tower.plan({ controller_crews: [{ name: 'a', size: true }] });
 // @ts-expect-error the list of another service
 await tower.plan({ eda_rulebooks: [{ nmae: 'a' }] });
+// @ts-expect-error without a connection
+await validate({ controller_teams: [{ nmae: 'a' }] });
+// @ts-expect-error the list of one's own module, without a connection
+await validate({ controller_crews: [{ name: 'a', size: true }] }, { modules: { crew } });
 // @ts-expect-error a variable is checked where it is written
 export const kept = { controller_teams: [{ nmae: 'a' }] } satisfies Variables;
 

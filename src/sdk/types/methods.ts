@@ -56,6 +56,12 @@ type WithSurvey<Options, Given, Spec> = 'survey_spec' extends keyof Options
   : unknown;
 
 /**
+ * A result takes the type of a variable that already holds another. In release 0.2.0 all results had one type, so programs
+ * may write `let last = await tower.team(...); last = await tower.settings(...)`. The compiler infers `Expected` from there.
+ */
+type Assigned<Actual, Expected> = [Expected] extends [Result] ? Expected : Actual;
+
+/**
  * Options can be left out altogether only where none is required. Every method has the same type parameters, since
  * otherwise `tower[name](options)` could not be called for a `name` that is one of several.
  */
@@ -63,11 +69,14 @@ type Method<M extends Module, Spec, Options = Input<M['params']>> = <
   const O extends Outputs = None,
   const State = never,
   const GivenSpec = never,
+  Expected = unknown,
 >(
   ...call: None extends Options
     ? [options?: Options & WithState<Options, State>, how?: CallOptions<O>]
     : [options: Options & WithState<Options, State> & WithSurvey<Options, GivenSpec, Spec>, how?: CallOptions<O>]
-) => Promise<None extends O ? ResultOf<M, State> : ResultOf<M, State> & { outputs: Record<keyof O, unknown> }>;
+) => Promise<
+  Assigned<None extends O ? ResultOf<M, State> : ResultOf<M, State> & { outputs: Record<keyof O, unknown> }, Expected>
+>;
 
 /** `Spec` is the shape of the option `survey_spec`, which may mean anything in a module of the user's. */
 export type Methods<M extends Modules, Spec = unknown> = { [Name in keyof M]: Method<M[Name], Spec> };
