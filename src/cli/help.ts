@@ -38,7 +38,9 @@ export async function helpOf(name: string, summary: string, command: Command, io
 }
 
 export function overview(entries: Record<string, Entry>): string {
-  const lists = [Object.keys(COMMANDS), Object.keys(entries).filter((name) => !Object.hasOwn(COMMANDS, name))];
+  // A plugin's module may have replaced a command, and is then listed among the modules.
+  const isCommand = (name: string): boolean => entries[name] === COMMANDS[name];
+  const lists = [Object.keys(COMMANDS).filter(isCommand), Object.keys(entries).filter((name) => !isCommand(name))];
   const [commands, modules] = lists.map((names) => {
     const width = Math.max(...names.map(({ length }) => length));
     return names.map((name) => `  ${name.padEnd(width)}  ${entries[name]?.summary}`).join('\n');

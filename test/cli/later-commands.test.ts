@@ -23,7 +23,9 @@ test("a plugin's module wins over a command that came after release 0.2.0", asyn
     const env = { TOWERKIT_PLUGINS: plugin };
     expect((await cli().run([name.replaceAll('-', '_'), '--json'], { env })).json).toMatchObject({ mine: true });
   }
-  expect((await cli().run(['--help', '--plugin', plugin])).stdout).not.toContain('Came later.');
+  const [commands, modules] = (await cli().run(['--help', '--plugin', plugin])).stdout.split('Modules:');
+  expect(commands).not.toMatch(/from.the.future/);
+  expect(modules).toMatch(/from_the_future +Mine\./);
 });
 
 test('the commands of that release keep their names, and a later one runs where no module has its name', async () => {
