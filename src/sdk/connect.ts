@@ -17,11 +17,10 @@ import {
   PLAN_OPTIONS,
   type PlanOptions,
 } from './config.ts';
-import { getRows } from './get.ts';
+import { type Extras, extrasOn } from './extras.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
 import { TowerModule } from './tower-module.ts';
 import type { BundledMethods, CallOptions, Methods } from './types/methods.ts';
-import type { Endpoints, Row } from './types/rows.ts';
 import type { CheckedSource } from './types/variables.ts';
 import { type ValidateOptions, validateOn } from './validate.ts';
 
@@ -29,7 +28,7 @@ export type { CallOptions };
 
 type None = Record<never, never>;
 
-/** The methods whose names no module may have. A new method goes into `Extras`, so that it breaks no one's module. */
+/** The methods whose names no module may have. A new method goes into extras.ts, so that it breaks no one's module. */
 interface Connection<Own extends Modules = None> {
   /** An open task on this connection, as a `TowerModule` or your subclass of it. */
   open<M extends TowerModule = TowerModule>(how?: {
@@ -53,15 +52,6 @@ interface Connection<Own extends Modules = None> {
   close(): Promise<void>;
 }
 
-/** The methods that give way to a module of the same name. */
-interface Extras<Own extends Modules = None> {
-  /** Every object of an endpoint, such as `hosts`, that matches the server's filters. A parent may be named. */
-  get<Endpoint extends Endpoints<Own> | (string & None)>(
-    endpoint: Endpoint,
-    filter?: Fields,
-  ): Promise<Row<Endpoint, Own>[]>;
-}
-
 /**
  * What is left of a method that a module has replaced. It cannot be called, but it lets the connection still be passed
  * to a function that takes a plain `Tower`.
@@ -71,7 +61,7 @@ type Replaced<Name extends PropertyKey> = Record<Name, (this: never, ...args: un
 /** A connection, with one method for each bundled module and each of `Own`. */
 export type Tower<Own extends Modules = None> = Omit<BundledMethods, keyof Own> &
   Omit<Extras<Own>, keyof Own> &
-  Replaced<keyof Own & keyof Extras> &
+  Replaced<keyof Own & keyof Extras<None>> &
   Methods<Own> &
   // Where `Own` is a type parameter, the condition makes the compiler use its constraint, so that `plan` can be called.
   (Own extends unknown ? Connection<Own> : never) &
@@ -131,9 +121,6 @@ export async function connect<Own extends Modules = None>(
     close: () => runner.close(),
     [Symbol.asyncDispose]: () => runner.close(),
   };
-  const extras: Extras = {
-    get: (endpoint, filter = {}) => getRows(runner, endpoint, filter) as Promise<never>,
-  };
   const methods = mapValues(modules, (module, name) => {
     if (name in connection || name === 'then') throw new InputError(`A module cannot be named "${name}".`);
     return async (args: Fields = {}, how: CallOptions = {}): Promise<Result> => {
@@ -143,5 +130,5 @@ export async function connect<Own extends Modules = None>(
       return runner.run(module, args, { check, outputs });
     };
   });
-  return { ...extras, ...methods, ...connection } as unknown as Tower<Own>;
+  return { ...extrasOn(runner), ...methods, ...connection } as unknown as Tower<Own>;
 }

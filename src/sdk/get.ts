@@ -9,15 +9,22 @@ async function sendable(view: View, endpoint: string, field: string, value: unkn
   const { parents, references } = view.catalog.kind(endpoint);
   const target = own<string>({ organization: 'organizations', ...references, ...parents }, field);
   if (target && typeof value === 'string') return (await resolveRef(view, target, value, { needs: [] })).id;
+  if (value instanceof Date) return value.toISOString();
   if (!Array.isArray(value)) return value;
   const values = value.map((member) => (isMap(member) ? member.id : member));
   if (values.some((member) => member === undefined || typeof member === 'object'))
     throw new InputError([{ path: [field], message: 'must be a list of plain values, or of objects with an id.' }]);
-  return values.length && field.endsWith('__in') ? values.join() : values;
+  if (!values.length || !field.endsWith('__in')) return values;
+  // The server splits the text at every comma, so it would look for the parts of such a value.
+  if (values.some((member) => String(member).includes(','))) {
+    const message = `cannot hold a value with a comma. Give the list as or__${field.replace(/__in$/, '')} instead.`;
+    throw new InputError([{ path: [field], message }]);
+  }
+  return values.join();
 }
 
 /** The objects that are on the server now. What check calls have planned is left out, as it lacks the server's fields. */
-export async function getRows(runner: Runner, endpoint: string, filter: Fields): Promise<Item[]> {
+export async function getRows(runner: Runner, endpoint: string, filter: Fields = {}): Promise<Item[]> {
   if (typeof endpoint !== 'string' || !endpoint || !isMap(filter))
     throw new InputError("get takes an endpoint and perhaps a filter, as in get('hosts', { inventory: 'Servers' }).");
   const task = await runner.open({});

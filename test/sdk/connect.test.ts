@@ -94,6 +94,9 @@ test('get reads the objects that match, with names, results and references in th
     expect(await tower.get('hosts', { inventory: given })).toHaveLength(201);
   expect(await tower.get('hosts', { name: 'web7' })).toMatchObject([{ id: ids[7], enabled: true, variables: '' }]);
   expect(await names('hosts', { id__in: [ids[1], { id: ids[2] }], order_by: '-id' })).toEqual(['web2', 'web1']);
+  expect(await names('hosts', { or__name: ['web1', 'web2,web3'] })).toEqual(['web1']);
+  expect(await names('hosts', { name: 'web1', created__gt: new Date(0) })).toEqual(['web1']);
+  expect(await names('hosts', { created__lt: new Date(0) })).toEqual([]);
   expect(await names('hosts', { id__in: [] })).toEqual([]);
   expect(await names('hosts', { name__endswith: 'b0', description: undefined })).toEqual(['web0']);
   expect(await names('job_templates', { project: 'Demo Project' })).toEqual(['Demo Job Template']);
@@ -105,6 +108,7 @@ test('get names the cause where it cannot answer, and never drops a filter', asy
   const tower = await connected();
   await expect(tower.get('hosts', { inventory: 'Nowhere' })).rejects.toThrow(sdk.NotFoundError);
   await expect(tower.get('hosts', { id__in: [{ name: 'web' }] })).rejects.toThrow('id__in: must be a list of plain');
+  await expect(tower.get('teams', { name__in: ['Ops, EU'] })).rejects.toThrow('Give the list as or__name instead.');
   await expect(tower.get('hosts', 'web')).rejects.toThrow('takes an endpoint and perhaps a filter');
   await expect(tower.get()).rejects.toThrow('takes an endpoint and perhaps a filter');
   await expect(tower.get('hots')).rejects.toMatchObject({ status: 404 });
@@ -125,7 +129,7 @@ test('a module wins over a method that came after release 0.2.0', async () => {
   const later = Object.keys(await connected()).filter((name) => !(name in modules) && !first.includes(name));
   const mine = defineModule({ summary: 'Mine.', params: {}, run: async (module) => module.finish({ mine: true }) });
   expect(later).toContain('get');
-  for (const name of later)
+  for (const name of [...later, 'pull', 'diff', 'uses', 'who_can', 'unused'])
     expect(await (await connected({ modules: { [name]: mine } }))[name]()).toMatchObject({ mine: true });
   for (const name of first) await expect(connected({ modules: { [name]: mine } })).rejects.toThrow('cannot be named');
 });
