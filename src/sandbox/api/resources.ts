@@ -3,10 +3,12 @@ import { may, mayCreate } from '../engine/access.ts';
 import { decode, toInteger } from '../engine/decode.ts';
 import { list } from '../engine/lists.ts';
 import { findByNamedUrl } from '../engine/names.ts';
+import { roleOf } from '../engine/relations.ts';
 import { forbid, missing, noSuchPage, notSimulated, ok, refuse } from '../engine/replies.ts';
 import type { Action, Call, Method, Model, Relation, Reply, Route, Row } from '../engine/schema.ts';
 import { created, view } from '../engine/views.ts';
 import { create, remove, twinOf, update } from '../engine/writes.ts';
+import { grant } from '../models/roles.ts';
 import { isActive } from '../runs/lifecycle.ts';
 
 const NOT_SIMULATED =
@@ -21,6 +23,9 @@ const ACTION_ROLES: Record<string, string> = {
   approve: 'approval',
   deny: 'approval',
 };
+
+/** The lists to which only something that the user may use can be added. */
+const USED_WHEN_ATTACHED = ['credentials', 'instance_groups'];
 
 const OBJECT_ROLES: Relation = { table: 'roles', rows: (store, resource) => store.where('roles', { resource }) };
 
@@ -48,6 +53,9 @@ function post(call: Call, endpoint: string, then?: (row: Row) => void): Reply {
   if (model.post) return model.post(call);
   const row = create(call, endpoint);
   then?.(row);
+  // Whoever creates an object can administer it afterwards.
+  const admin = roleOf(call.store, row, 'admin_role');
+  if (admin && !may(call, 'admin', row)) grant(call, admin, call.user);
   return created(call, row, {}, 201, endpoint);
 }
 
@@ -76,7 +84,7 @@ function detail(model: Model, endpoint: string): Action {
 }
 
 /** A POST to a list under an object attaches, detaches or creates a member. */
-function postMember(call: Call, row: Row, { table, attach, detach, preset, reuse }: Relation): Reply {
+function postMember(call: Call, row: Row, relation: string, { table, attach, detach, preset, reuse }: Relation): Reply {
   const { store } = call;
   const body: Fields = { ...call.body, ...preset?.(row) };
   const model = store.model(table);
@@ -85,6 +93,7 @@ function postMember(call: Call, row: Row, { table, attach, detach, preset, reuse
   if (change && (body.id || change === detach || model.without?.includes('POST'))) {
     if (!body.id) refuse({ msg: 'The id of the member must be given.' });
     const member = store.get(table, toInteger(body.id));
+    if (member && change === attach && USED_WHEN_ATTACHED.includes(relation) && !may(call, 'use', member)) forbid();
     change(call, row, member ?? refuse({ detail: `${JSON.stringify(body.id)} is not an id in ${table}.` }));
     return ok(undefined, 204);
   }
@@ -102,7 +111,7 @@ function subResource(call: Call, model: Model, name: string): Action {
   const creates = relation.preset && !call.store.model(relation.table).without?.includes('POST');
   return {
     GET: (call, row) => list(call, relation.table, { row, relation }),
-    ...((relation.attach || creates) && { POST: (call, row) => postMember(call, row, relation) }),
+    ...((relation.attach || creates) && { POST: (call, row) => postMember(call, row, name, relation) }),
   };
 }
 

@@ -11,6 +11,7 @@ import { INVENTORY_SOURCES } from './inventory-sources.ts';
 import { JOB_TEMPLATES } from './job-templates.ts';
 import { NOTIFICATIONS } from './notifications.ts';
 import { PROJECTS } from './projects.ts';
+import { withReverseRelations } from './reverse.ts';
 import { ROLE_DEFINITIONS } from './role-definitions.ts';
 import { ROLES } from './roles.ts';
 import { SCHEDULES } from './schedules.ts';
@@ -19,7 +20,7 @@ import { WORKFLOW_JOBS } from './workflow-jobs.ts';
 import { WORKFLOWS } from './workflows.ts';
 
 /** Every model, under its plural endpoint. */
-export const MODELS: Models = {
+export const MODELS: Models = withReverseRelations({
   ...ACCOUNTS,
   ...AD_HOC,
   ...CREDENTIAL_TYPES,
@@ -38,4 +39,4 @@ export const MODELS: Models = {
   ...UNIFIED,
   ...WORKFLOW_JOBS,
   ...WORKFLOWS,
-};
+});

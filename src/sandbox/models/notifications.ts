@@ -118,7 +118,6 @@ export const NOTIFICATIONS: Models = {
     unique: ['name', 'organization'],
     order: ['name'],
     naming: ['name', 'organization'],
-    owner: 'organization',
     actions: { copy: copying() },
     summary: () => ({ recent_notifications: [] }),
     check: checkTemplate,

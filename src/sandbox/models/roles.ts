@@ -1,4 +1,4 @@
-import { holds } from '../engine/access.ts';
+import { holds, ORGANIZATION_ADMINS } from '../engine/access.ts';
 import { roleOf } from '../engine/relations.ts';
 import { refuse } from '../engine/replies.ts';
 import {
@@ -91,6 +91,30 @@ export function resourcesOf(table: string, ...fields: string[]): Relation['rows'
   };
 }
 
+/** The roles that include a role without any grant: others on its object, and some on the object's organization. */
+function implicitParents(store: Store, role: Row): Row[] {
+  const resource = resourceOf(role);
+  const name = String(role.role_field).replace(/_role$/, '');
+  const { roles = [] } = store.model(resource.table);
+  const own: Record<string, readonly string[]> = {
+    admin: [],
+    auditor: [],
+    read: roles.filter((other) => other !== 'read'),
+    use: roles.includes('adhoc') ? ['adhoc'] : ['admin'],
+  };
+  const inherited: Record<string, string> = {
+    admin: ORGANIZATION_ADMINS[resource.table] ?? 'admin',
+    read: 'auditor',
+    execute: 'execute',
+    approval: 'approval',
+  };
+  const organization = store.follow(resource, 'organization');
+  return [
+    ...(own[name] ?? ['admin']).flatMap((other) => roleOf(store, resource, `${other}_role`) ?? []),
+    ...[(organization && roleOf(store, organization, `${inherited[name]}_role`)) ?? []].flat(),
+  ];
+}
+
 export const ROLES: Models = {
   roles: {
     type: 'role',
@@ -116,7 +140,10 @@ export const ROLES: Models = {
         detach: revoke,
       },
       members: { table: 'users', rows: (store, role) => store.linked(role, 'members'), hidden: true },
-      parents: { table: 'roles', rows: (store, role) => store.linked(role, 'parents'), hidden: true },
+      parents: {
+        table: 'roles',
+        rows: (store, role) => [...implicitParents(store, role), ...store.linked(role, 'parents')],
+      },
       children: { table: 'roles', rows: (store, role) => store.linking(role, 'parents'), hidden: true },
     },
     summary(store, role) {

@@ -23,6 +23,7 @@ import {
 import { briefOf } from '../engine/views.ts';
 import { cancel, isActive } from '../runs/lifecycle.ts';
 import { stdout } from '../runs/output.ts';
+import { notifiers } from './attachments.ts';
 
 const moment = fixed(text({ initial: null }));
 
@@ -156,6 +157,12 @@ export const UNIFIED: Models = {
     type: 'system_job_template',
     fields: { job_type: text() },
     without: READ_ONLY,
+    relations: notifiers(),
+    summary(store) {
+      const chosen = store.get('execution_environments', store.settings.DEFAULT_EXECUTION_ENVIRONMENT);
+      const environment = chosen ?? store.find('execution_environments', { organization: null, managed: false });
+      return { resolved_environment: environment && briefOf(store, environment) };
+    },
     actions: { launch: { POST: () => notSimulated('management jobs') } },
   }),
 };
