@@ -60,6 +60,8 @@ export const credential = defineResource({
     forms: { inputs: { settle: withoutEmpty, view: withoutEmpty, padded: true } },
     refuses: { fields: refusedInputs },
     exportAs: 'credentials',
+    listedIfUnused: true,
+    reverseFilters: { credential_type: 'credentials' },
   },
   params: {
     name: p.name({ required: true, help: 'Name of the credential.' }),

@@ -6,7 +6,12 @@ export const credential_input_source = defineResource({
   identity: ['input_field_name', 'target_credential'],
   neededToCreate: ['source_credential'],
   list: { name: 'credential_input_sources', rank: 100 },
-  traits: { copiedWithHolder: true, completesHolder: true, fates: { source_credential: 'deleted' } },
+  traits: {
+    copiedWithHolder: true,
+    completesHolder: true,
+    fates: { source_credential: 'deleted' },
+    reverseFilters: { source_credential: 'target_input_sources' },
+  },
   params: {
     input_field_name: p.string({ required: true, help: 'The input to fill, such as password.' }),
     target_credential: p.ref('credentials', { required: true, help: 'Credential that has the input.' }),

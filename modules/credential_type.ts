@@ -13,7 +13,12 @@ export const credential_type = defineResource({
   identity: ['name'],
   neededToCreate: ['kind'],
   list: { name: 'credential_types', rank: 80, defaults: { kind: 'cloud' }, braces: ['injectors'] },
-  traits: { qualifiers: ['kind'], forms: { inputs: { view: withTypedFields } }, exportAs: 'credential_types' },
+  traits: {
+    qualifiers: ['kind'],
+    forms: { inputs: { view: withTypedFields } },
+    exportAs: 'credential_types',
+    listedIfUnused: true,
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the type.' }),
     description: p.string({ help: 'What its credentials give access to.' }),

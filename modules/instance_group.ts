@@ -13,6 +13,7 @@ export const instance_group = defineResource({
     prune: false,
     // The server fills a group by its policy.
     serverFields: () => ['instances'],
+    reverseFilters: { credential: 'instancegroups' },
   },
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),

@@ -3,6 +3,7 @@ import { sourceOfConstructed } from './shared/constructed.ts';
 import { unlessImporting } from './shared/imports.ts';
 import { copy_from, instance_groups, labels, update_secrets } from './shared/options.ts';
 import { fault } from './shared/refusals.ts';
+import { smartInventories } from './shared/smart-inventories.ts';
 
 /** The server decodes escapes such as `%20` in a filter each time that it saves the inventory, and trims it first. */
 function decodedFilter(filter: unknown): unknown {
@@ -31,6 +32,9 @@ export const inventory = defineResource({
       unlessImporting(row, row.kind ? [] : await read(`inventories/${row.id}/inventory_sources`), read),
     exportAs: 'inventory',
     exportsWith: ['hosts', 'groups'],
+    listedIfUnused: true,
+    otherUses: smartInventories,
+    reverseFilters: { input_inventories: 'destination_inventories', labels: 'inventory_labels' },
   },
   rows: {} as { inventories: { organization: number | null; host_filter: string | null } },
   params: {

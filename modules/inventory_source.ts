@@ -3,6 +3,7 @@ import { CONSTRUCTED_SOURCE, isConstructedName } from './shared/constructed.ts';
 import { unlessImporting } from './shared/imports.ts';
 import { custom_virtualenv, notifications, update_secrets } from './shared/options.ts';
 import { fault, linked, refusedInventory } from './shared/refusals.ts';
+import { notifierFilters } from './shared/reverse-filters.ts';
 import { verifyWith } from './shared/verify.ts';
 
 const CLOUDS = ['ec2', 'gce', 'azure_rm', 'vmware', 'satellite6', 'openstack', 'rhv', 'controller'] as const;
@@ -38,6 +39,12 @@ export const inventory_source = defineResource({
     refuses: { fields: refusedFields },
     exportAs: 'inventory_sources',
     exportsWith: ['schedules'],
+    reverseFilters: {
+      source_project: 'scm_inventory_sources',
+      credential: 'unifiedjobtemplates',
+      execution_environment: 'unifiedjobtemplates',
+      ...notifierFilters('unifiedjobtemplate'),
+    },
   },
   rules: { verify: verifyWith(refusedFields, 'source', { source_project: true }) },
   params: {

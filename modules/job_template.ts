@@ -18,6 +18,7 @@ import {
   WEBHOOK_KEY,
 } from './shared/options.ts';
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
+import { notifierFilters } from './shared/reverse-filters.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
 import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 import { verifySurvey } from './shared/verify.ts';
@@ -67,6 +68,15 @@ export const job_template = defineResource({
     refuses: { fields: refusedFields, survey_spec: refusedSurvey, credentials: refusedCredential },
     exportAs: 'job_templates',
     exportsWith: ['schedules'],
+    reverseFilters: {
+      project: 'jobtemplates',
+      inventory: 'jobtemplates',
+      webhook_credential: 'jobtemplates',
+      credentials: 'unifiedjobtemplates',
+      execution_environment: 'unifiedjobtemplates',
+      labels: 'unifiedjobtemplate_labels',
+      ...notifierFilters('unifiedjobtemplate'),
+    },
   },
   rules: { verify: verifySurvey },
   rows: {} as { job_templates: { organization: number | null } },

@@ -61,6 +61,11 @@ export const notification_template = defineResource({
       },
     },
     exportAs: 'notification_templates',
+    listedIfUnused: true,
+    rights: {
+      admin: { olderRoles: ['organization.notification_admin'] },
+      read: { olderRoles: ['organization.notification_admin', 'organization.auditor'] },
+    },
   },
   rows: {} as { notification_templates: { messages: Fields | null } },
   params: {

@@ -5,6 +5,7 @@ import {
   notification_templates_approvals,
   notifications,
 } from './shared/options.ts';
+import { notifierFilters } from './shared/reverse-filters.ts';
 import { ORGANIZATION_ROLES } from './shared/roles.ts';
 
 export const organization = defineResource({
@@ -18,7 +19,28 @@ export const organization = defineResource({
     renames: { execution_environment: 'default_environment' },
     clears: ['default_environment'],
   },
-  traits: { roles: ORGANIZATION_ROLES, prune: false, exportAs: 'organizations' },
+  traits: {
+    roles: ORGANIZATION_ROLES,
+    prune: false,
+    exportAs: 'organizations',
+    rights: {
+      execute: { permission: 'execute_jobtemplate' },
+      approval: { permission: 'approve_workflowjobtemplate' },
+      auditor: { permission: 'audit_organization' },
+      project_admin: { permission: 'add_project' },
+      inventory_admin: { permission: 'add_inventory' },
+      credential_admin: { permission: 'add_credential' },
+      workflow_admin: { permission: 'add_workflowjobtemplate' },
+      notification_admin: { permission: 'add_notificationtemplate' },
+      job_template_admin: { permission: 'change_jobtemplate' },
+      execution_environment_admin: { permission: 'add_executionenvironment' },
+    },
+    reverseFilters: {
+      galaxy_credentials: 'organization_galaxy_credentials',
+      notification_templates_approvals: 'organization_notification_templates_for_approvals',
+      ...notifierFilters('organization'),
+    },
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the organization.' }),
     description: p.string({ help: 'What the organization is.' }),

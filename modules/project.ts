@@ -1,6 +1,7 @@
 import { defineResource, dig, type Item, p, type Refuses, type TowerModule, type WaitOptions } from '../src/kit.ts';
 import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
+import { notifierFilters } from './shared/reverse-filters.ts';
 import { verifyWith } from './shared/verify.ts';
 
 /** Waits for the sync that is under way, if there is one. */
@@ -41,6 +42,12 @@ export const project = defineResource({
     serverFields: ({ scm_type }) => (scm_type ? ['local_path'] : []),
     refuses: { fields: refusedFields },
     exportAs: 'projects',
+    listedIfUnused: true,
+    reverseFilters: {
+      credential: 'projects',
+      signature_validation_credential: 'projects_signature_validation',
+      ...notifierFilters('unifiedjobtemplate'),
+    },
   },
   rules: { verify: verifyWith(refusedFields, 'scm_type', { scm_url: true }) },
   params: {

@@ -1,8 +1,9 @@
-import { defineResource, organizationOf, p, type Refuses, UNIFIED } from '../src/kit.ts';
-import { update_secrets } from './shared/options.ts';
+import { defineResource, mapValues, organizationOf, p, type Refuses, UNIFIED } from '../src/kit.ts';
+import { notifications, update_secrets } from './shared/options.ts';
 import { promptFields, promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
 import { fault, linked } from './shared/refusals.ts';
+import { notifierFilters } from './shared/reverse-filters.ts';
 import { rrule } from './shared/rrule.ts';
 import { rruleFaults } from './shared/rrule-faults.ts';
 import { refusedCredential, refusedPrompts } from './shared/saved-prompts.ts';
@@ -32,10 +33,22 @@ export const schedule = defineResource({
     forms: { rrule },
     refuses: { fields: refusedFields, credentials: refusedCredential },
     exportAs: 'schedules',
+    reverseFilters: {
+      inventory: 'schedules',
+      credentials: 'schedules',
+      execution_environment: 'schedule_as_prompt',
+      labels: 'schedule_labels',
+    },
   },
   kinds: [
     { endpoint: UNIFIED, parents: { organization: 'organizations' } },
-    { endpoint: 'system_job_templates', launches: 'system_job', isBuiltIn: true },
+    {
+      endpoint: 'system_job_templates',
+      launches: 'system_job',
+      isBuiltIn: true,
+      relations: mapValues(notifications, () => ({ endpoint: 'notification_templates', ordered: false })),
+      reverseFilters: notifierFilters('unifiedjobtemplate'),
+    },
   ],
   rules: { verify: verifyWith(refusedFields, 'rrule') },
   params: {

@@ -5,7 +5,18 @@ export const team = defineResource({
   summary: 'Create, update or delete a team.',
   identity: ['name', 'organization'],
   list: { name: 'teams', rank: 70, roleAliases: ['gateway_teams'] },
-  traits: { roles: ['admin', 'read', 'member'], roleOption: 'target_teams', exportAs: 'teams' },
+  traits: {
+    roles: ['admin', 'read', 'member'],
+    roleOption: 'target_teams',
+    exportAs: 'teams',
+    rights: {
+      admin: { needsSetting: 'MANAGE_ORGANIZATION_AUTH' },
+      read: {
+        alsoGivenBy: ['organization.member'],
+        anyOrganization: { setting: 'ORG_ADMINS_CAN_SEE_ALL_USERS', roles: ['admin', 'auditor'] },
+      },
+    },
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the team.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),

@@ -2,6 +2,7 @@ import { defineResource, p } from '../src/kit.ts';
 import { inlineNode, prepareNodes } from './shared/inline-nodes.ts';
 import { NODES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from './shared/options.ts';
+import { notifierFilters } from './shared/reverse-filters.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
 import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 import { verifySurvey } from './shared/verify.ts';
@@ -32,6 +33,14 @@ export const workflow_job_template = defineResource({
     refuses: { fields: refusedWebhook, survey_spec: refusedSurvey },
     exportAs: 'workflow_job_templates',
     exportsWith: ['schedules', NODES],
+    rights: { approval: { permission: 'approve_workflowjobtemplate' } },
+    reverseFilters: {
+      inventory: 'workflowjobtemplates',
+      webhook_credential: 'workflowjobtemplates',
+      labels: 'unifiedjobtemplate_labels',
+      notification_templates_approvals: 'workflowjobtemplate_notification_templates_for_approvals',
+      ...notifierFilters('unifiedjobtemplate'),
+    },
   },
   rules: {
     verify(args, place) {

@@ -40,6 +40,13 @@ export const workflow_job_template_node = defineResource({
     inline: 'workflow_nodes',
     onDelete: followersOf,
     refuses: { fields: refusedPrompts, credentials: refusedCredential },
+    reverseFilters: {
+      unified_job_template: 'workflowjobtemplatenodes',
+      inventory: 'workflowjobtemplatenodes',
+      credentials: 'workflowjobtemplatenodes',
+      execution_environment: 'workflowjobtemplatenode_as_prompt',
+      labels: 'workflowjobtemplatenode_labels',
+    },
   },
   params: {
     ...nodeFields,

@@ -30,6 +30,7 @@ export {
   holderOf,
   type Kind,
   kindAssigned,
+  type OtherUses,
   type ReadList,
   type Refuses,
   type Rows,

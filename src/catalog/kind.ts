@@ -52,6 +52,36 @@ export type Refuses = (row: Item, sent: Fields, rows: Rows) => Problem[] | Promi
 /** What the server does with an object when another that it refers to is deleted. `refused` means that it deletes neither. */
 export type Fate = 'deleted' | 'cleared' | 'refused';
 
+/** Who has one role on an object, where its name does not tell. A role elsewhere is written `organization.member`. */
+export interface Right {
+  /** The permission that the server checks, if it is not named after the role and the kind, as `use_inventory` is. */
+  permission?: string;
+  /** On a server without role definitions, the roles that give it. Only a kind without `roles` has to say that. */
+  olderRoles?: readonly string[];
+  /** Roles that give it on every server, whatever their permissions. */
+  alsoGivenBy?: readonly string[];
+  /** While this setting is on, these roles on any organization give it too. */
+  anyOrganization?: { setting: string; roles: readonly string[] };
+  /** While this setting is off, only superusers have it. */
+  needsSetting?: string;
+  /** True for an object on which every user has it. */
+  everyone?(row: Item): boolean;
+}
+
+/** Reads any path of the API, as the methods of `TowerModule` do. */
+export interface Api {
+  get_all(endpoint: string, filter?: Fields): Promise<Item[]>;
+  get_endpoint(path: string, query?: Record<string, string | number>): Promise<{ body: unknown }>;
+}
+
+/** Uses of an object that are in no reference and no list, such as a smart inventory's use of the one that has its hosts. */
+export interface OtherUses {
+  /** Only something in an object's own organization can use it in this way. */
+  withinOrganization?: boolean;
+  /** Gives each use of one of `rows`: the id that it is `of`, and the object or the setting's name that it is `by`. */
+  find(rows: readonly Item[], api: Api): Promise<{ of: number; by: Item | string; field: string }[]>;
+}
+
 /** What a module says about its kind of object, beyond what its options and identity tell. All of it is optional. */
 export interface Traits {
   /** What the server gives as an object's `type`, if that is not the endpoint in the singular. */
@@ -70,6 +100,16 @@ export interface Traits {
   roles?: readonly string[];
   /** Role definitions can be assigned on such an object, although it has no `roles`. */
   assignable?: boolean;
+  /** By role, the exceptions to the rule that whoever has the permission of that name has the role. */
+  rights?: Readonly<Record<string, Right>>;
+  /** `towerkit unused` lists such an object if nothing uses it. */
+  listedIfUnused?: boolean;
+  /**
+   * By reference or relation, the filter that leads from the other end back to these objects. A job template has
+   * `inventory: 'jobtemplates'`, because `inventories/?jobtemplates__isnull=true` lists those that no template has.
+   */
+  reverseFilters?: Readonly<Record<string, string>>;
+  otherUses?: OtherUses;
   /** The option of the role module that lists such objects, if it is not named after the endpoint. */
   roleOption?: string;
   /** When the server copies the holder, it copies these objects too. */

@@ -16,6 +16,19 @@ export interface Use {
   field: string;
 }
 
+/** An object with its kind. */
+type Found = Pick<Use, 'kind' | 'row'>;
+
+/** What a deletion reaches, before anything is named. */
+interface Reach {
+  /** The object itself, and then those that the server deletes with it. */
+  doomed: Found[];
+  /** The uses by objects that stay, each with the object that it is `of`. A use that blocks the deletion is among them. */
+  broken: (Use & { of: Found })[];
+  /** Every use of the object itself, also by the doomed. */
+  direct: Use[];
+}
+
 /** A list that the server lacks, or that the login may not read, shows no objects. */
 function none(error: unknown): Promise<never[]> {
   return hasStatus(error, 403, 404) ? Promise.resolve([]) : Promise.reject(error);
@@ -53,20 +66,20 @@ async function listing(view: View, kind: Kind, relations: readonly string[], tar
 }
 
 /** True for a relation within one holder, such as a group's hosts. Losing such a member breaks nothing. */
-function isInternal(catalog: Catalog, owner: Kind, member: Kind): boolean {
+export function isInternal(catalog: Catalog, owner: Kind, member: Kind): boolean {
   const holder = holderOf(owner)?.endpoint;
   return (
     holder !== undefined && holder !== 'organizations' && holder === holderOf(catalog.kind(member.endpoint))?.endpoint
   );
 }
 
-/** Every object that refers to `target`, as far as the login can see. */
-export async function usesOf(view: View, of: Kind, target: Item): Promise<Use[]> {
+/** Every object that refers to `target`, as far as the login can see. With `internal`, a host's groups count too. */
+export async function usesOf(view: View, of: Kind, target: Item, { internal = false } = {}): Promise<Use[]> {
   const endpoints = endpointsOf(of);
   const kinds = view.catalog.kinds.filter(({ endpoint }) => view.catalog.has(endpoint));
   const lists = kinds.flatMap((kind) => {
     const fields = Object.keys(kind.references).filter((field) => endpoints.includes(kind.references[field] ?? ''));
-    const relations = Object.entries(isInternal(view.catalog, kind, of) ? {} : kind.relations).flatMap(
+    const relations = Object.entries(!internal && isInternal(view.catalog, kind, of) ? {} : kind.relations).flatMap(
       ([name, { endpoint }]) => (endpoints.includes(endpoint) ? [name] : []),
     );
     const byField = fields.map(async (field) =>
@@ -77,46 +90,63 @@ export async function usesOf(view: View, of: Kind, target: Item): Promise<Use[]>
   return (await Promise.all(lists)).flat();
 }
 
+function inOrder<T extends Found>(all: T[]): T[] {
+  return all.sort((a, b) => a.kind.endpoint.localeCompare(b.kind.endpoint) || a.row.id - b.row.id);
+}
+
 /**
- * What the server does when it deletes an object: what it deletes too, and what it leaves without something.
- * With `detached`, the object is only detached from its holder, so its kind's `onDelete` does not apply.
+ * Follows a deletion through the objects that it takes along. With `detached`, the object is only detached from its
+ * holder, so its kind's `onDelete` does not apply. `internal` is as for `usesOf`, and applies to the object itself.
  */
-export async function impactOf(view: View, endpoint: string, item: Item, detached: boolean): Promise<Impact> {
-  const { catalog } = view;
-  const kind = catalog.kind(endpoint);
-  const doomed = new Map([[`${endpoint}/${item.id}`, { kind, row: item }]]);
-  const kept: Use[] = [];
-  const take = async (one: { kind: Kind; row: Item }): Promise<void> => {
+export async function reachOf(
+  view: View,
+  kind: Kind,
+  item: Item,
+  { detached = false, internal = false },
+): Promise<Reach> {
+  const idOf = (one: Found): string => `${one.kind.endpoint}/${one.row.id}`;
+  const first = { kind, row: item };
+  const doomed = new Map<string, Found>([[idOf(first), first]]);
+  const kept: Reach['broken'] = [];
+  const take = async (one: Found): Promise<Use[]> => {
     view.remember(one.kind.endpoint, one.row);
-    const further: Promise<void>[] = [];
-    for (const use of await usesOf(view, one.kind, one.row)) {
-      const key = `${use.kind.endpoint}/${use.row.id}`;
-      if (fateOf(use.kind, use.field) !== 'deleted') kept.push(use);
-      else if (!doomed.has(key) && doomed.set(key, use)) further.push(take(use));
+    const uses = await usesOf(view, one.kind, one.row, { internal: internal && one === first });
+    const further: Promise<Use[]>[] = [];
+    for (const use of uses) {
+      if (fateOf(use.kind, use.field) !== 'deleted') kept.push({ ...use, of: one });
+      else if (!doomed.has(idOf(use)) && doomed.set(idOf(use), use)) further.push(take(use));
     }
     await Promise.all(further);
+    return uses;
   };
-  const [special] = await Promise.all([detached ? undefined : kind.onDelete?.(item, view), take({ kind, row: item })]);
-  const kindOf = (row: Item): Kind => catalog.ofType(row.type) ?? kind;
-  for (const row of special?.along ?? []) doomed.set(`${kindOf(row).endpoint}/${row.id}`, { kind: kindOf(row), row });
-  for (const { row, lacks } of special?.broken ?? []) kept.push({ kind: kindOf(row), row, field: lacks });
+  const [special, direct] = await Promise.all([detached ? undefined : kind.onDelete?.(item, view), take(first)]);
+  const found = (row: Item): Found => ({ kind: view.catalog.ofType(row.type) ?? kind, row });
+  for (const row of special?.along ?? []) doomed.set(idOf(found(row)), found(row));
+  for (const { row, lacks } of special?.broken ?? []) kept.push({ ...found(row), field: lacks, of: first });
+  return { doomed: [...doomed.values()], broken: inOrder(kept.filter((use) => !doomed.has(idOf(use)))), direct };
+}
 
-  const describe = (one: { kind: Kind; row: Item }): ReturnType<View['complete']> =>
-    view.complete(view.target(one.kind.endpoint, one.row));
-  const inOrder = <T extends { kind: Kind; row: Item }>(all: T[]): T[] =>
-    all.sort((a, b) => a.kind.endpoint.localeCompare(b.kind.endpoint) || a.row.id - b.row.id);
-  const broken = inOrder(kept.filter((use) => !doomed.has(`${use.kind.endpoint}/${use.row.id}`)));
+/** The grants that end with these objects, each once. */
+export async function grantsEndingWith(view: View, doomed: readonly Found[]): Promise<Impact['grants']> {
+  const around = await Promise.all(doomed.map((one) => grantsAround(view, one.kind, one.row)));
+  return [...new Map(around.flat().map((grant) => [grant.id, grant])).values()];
+}
+
+/** What the server does when it deletes an object: what it deletes too, and what it leaves without something. */
+export async function impactOf(view: View, endpoint: string, item: Item, detached: boolean): Promise<Impact> {
+  const kind = view.catalog.kind(endpoint);
+  const { doomed, broken } = await reachOf(view, kind, item, { detached });
   const blocker = broken.find((use) => fateOf(use.kind, use.field) === 'refused');
   if (blocker)
     throw new TaskError(
       `The ${wordsOf(kind.type)} "${nameOf(item)}" cannot be deleted while the ${wordsOf(blocker.kind.type)} "${nameOf(blocker.row)}" uses it.`,
     );
-  const around = await Promise.all([...doomed.values()].map((one) => grantsAround(view, one.kind, one.row)));
-  const grants = [...new Map(around.flat().map((grant) => [grant.id, grant])).values()];
+  const describe = (one: Found): ReturnType<View['complete']> => view.complete(view.target(one.kind.endpoint, one.row));
+  const grants = await grantsEndingWith(view, doomed);
   // Whatever has roles can be shared with other organizations, of which this login may see nothing.
   const [me] = kind.roles ? await view.cache.snapshot.list('me') : [];
   return {
-    along: await Promise.all(inOrder([...doomed.values()].slice(1)).map(describe)),
+    along: await Promise.all(inOrder(doomed.slice(1)).map(describe)),
     grants,
     broken: await Promise.all(broken.map(async (use) => ({ ...(await describe(use)), lacks: use.field }))),
     ...(me && !seesEverything(me) && { partial: true }),

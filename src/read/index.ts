@@ -1,5 +1,5 @@
 export { Cache } from './cache.ts';
-export { impactOf, usesOf } from './impact.ts';
+export { grantsEndingWith, impactOf, isInternal, reachOf, usesOf } from './impact.ts';
 export { readScript } from './inventory-script.ts';
 export { warnLeftOut, warnOfGenerated, warnOfServer } from './left-out.ts';
 export { seesEverything } from './login.ts';

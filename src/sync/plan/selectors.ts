@@ -1,8 +1,9 @@
 import { InputError, type Problem } from '../../base/errors.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { isMap } from '../../base/values.ts';
-import { type Catalog, variableOf } from '../../catalog/index.ts';
+import type { Catalog } from '../../catalog/index.ts';
 import { keyOf, type Modules } from '../../core/index.ts';
+import { typeNames } from '../../core/type-names.ts';
 import type { ConfigEntry } from '../entry.ts';
 
 /** Objects as `--only` and `--rotate` name them: `TYPE/NAME`. */
@@ -18,13 +19,7 @@ export interface Selector {
 
 /** A type may be spelt as its module, its endpoint or its list: `job_template`, `job_templates` or `templates`. */
 export function selectorOf(catalog: Catalog, modules: Modules, flag: string, text: string): Selector {
-  const types = new Map(
-    catalog.lists.flatMap((list) =>
-      [list.module, list.name, list.role, variableOf(list), modules[list.module]?.resource?.endpoint ?? list.name].map(
-        (type) => [type, list.module] as const,
-      ),
-    ),
-  );
+  const types = typeNames(catalog, modules);
   const [, type = '', name = ''] = /^([^/]+)\/(.+)$/s.exec(text) ?? [];
   const kind = types.get(type.replaceAll('-', '_'));
   if (kind) return { flag, text, kind, name };
