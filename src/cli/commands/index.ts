@@ -11,6 +11,9 @@ export const COMMANDS: Record<string, Entry> = {
   apply: { summary: 'Make the server match variable files.', load: () => import('./apply.ts') },
   dump: { summary: 'Write the server as the variables that plan and apply take.', load: () => import('./dump.ts') },
   get: { summary: 'Read anything, as a table, JSON or YAML.', load: () => import('./get.ts') },
+  uses: { summary: 'List what refers to an object, and what would go with it.', load: () => import('./uses.ts') },
+  'who-can': { summary: 'List the users who have a role on an object, and why.', load: () => import('./who-can.ts') },
+  unused: { summary: 'List the objects that nothing refers to.', load: () => import('./unused.ts') },
   config: { summary: 'Show the settings in force, and where each came from.', load: () => import('./config.ts') },
   'dynamic-inventory': {
     summary: "Print an inventory in Ansible's inventory script format.",
