@@ -1,3 +1,4 @@
+import { NotFoundError } from '../../base/errors.ts';
 import { type Item, organizationOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { type Kind, organizationNameOf, titleOfTarget } from '../../catalog/index.ts';
@@ -41,6 +42,8 @@ export interface Question {
   partial: boolean;
 }
 
+const LESSER_LOGIN = 'This login is neither a superuser nor a system auditor';
+
 /** Runs one question. `ifPartial` says what its answer may lack under a login that does not see everything. */
 export async function ask<T extends object>(
   runner: Runner,
@@ -53,14 +56,17 @@ export async function ask<T extends object>(
     const [server, view] = [new TowerModule(task), task.view.batched()];
     const estate = new Estate(new Reader(server, runner.catalog));
     const given = options.organization as Ref | undefined;
-    const [[me], organization] = await Promise.all([
-      estate.reader.list('me'),
-      given === undefined ? undefined : resolveRef(view, 'organizations', given),
-    ]);
+    const [me] = await estate.reader.list('me');
     const partial = !me || !seesEverything(me);
-    const result = await answer({ estate, view, server, organization, partial });
-    if (partial) server.warn(`This login is neither a superuser nor a system auditor, so ${ifPartial}.`);
-    return { ...result, partial, warnings: [...new Set(task.warnings)].sort() };
+    try {
+      const organization = given === undefined ? undefined : await resolveRef(view, 'organizations', given);
+      const result = await answer({ estate, view, server, organization, partial });
+      if (partial) server.warn(`${LESSER_LOGIN}, so ${ifPartial}.`);
+      return { ...result, partial, warnings: [...new Set(task.warnings)].sort() };
+    } catch (error) {
+      if (!partial || !(error instanceof NotFoundError)) throw error;
+      throw new NotFoundError(`${error.message}\n${LESSER_LOGIN}, so it may be hidden.`);
+    }
   });
 }
 

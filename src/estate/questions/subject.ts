@@ -30,8 +30,10 @@ export function kindCalled({ estate: { catalog }, server }: Question, type: stri
   const endpoint = module ? modules[module]?.resource?.endpoint : (catalog.ofType(word)?.endpoint ?? word);
   if (endpoint && catalog.has(endpoint) && catalog.listedAt(endpoint).length === 1) return catalog.kind(endpoint);
   const known = [...names].flatMap(([name, of]) => (modules[of]?.resource ? [name] : []));
-  const hint = didYouMean(word, known) || ' Give one such as job_template, inventory or credential.';
-  throw new InputError(`"${type}" is not a type of object that has a name.${hint}`);
+  const hint =
+    didYouMean(word, known) ||
+    ` The types are ${[...new Set(known.map((name) => names.get(name)))].sort().join(', ')}.`;
+  throw new InputError(`"${type}" is not a type that can be asked about.${hint}`);
 }
 
 /** The one object that a name means. With an organization, it is in that one or, like a user, in none. */
