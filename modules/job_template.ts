@@ -20,7 +20,7 @@ import {
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
 import { notifierFilters } from './shared/reverse-filters.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
-import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import { ask, labelsOfNoJob, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 import { verifySurvey } from './shared/verify.ts';
 
 const NO_INVENTORY = 'is needed, unless ask_inventory_on_launch is true.';
@@ -68,6 +68,7 @@ export const job_template = defineResource({
     refuses: { fields: refusedFields, survey_spec: refusedSurvey, credentials: refusedCredential },
     exportAs: 'job_templates',
     exportsWith: ['schedules'],
+    dropsWith: labelsOfNoJob,
     reverseFilters: {
       project: 'jobtemplates',
       inventory: 'jobtemplates',

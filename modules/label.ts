@@ -5,11 +5,7 @@ export const label = defineResource({
   summary: 'Create or rename a label. The server deletes one when the last thing that carries it drops it.',
   identity: ['name', 'organization'],
   list: { name: 'labels', rank: 50 },
-  traits: {
-    prune: false,
-    droppedWhenUnused: true,
-    listedIfUnused: true,
-  },
+  traits: { prune: false, droppedWhenUnused: true, listedIfUnused: true },
   params: {
     name: p.name({ required: true, help: 'Name of the label.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),

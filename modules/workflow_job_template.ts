@@ -4,7 +4,7 @@ import { NODES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from './shared/options.ts';
 import { notifierFilters } from './shared/reverse-filters.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
-import { ask, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import { ask, labelsOfNoJob, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
 import { verifySurvey } from './shared/verify.ts';
 import { verifyNodes } from './shared/verify-nodes.ts';
 
@@ -34,6 +34,7 @@ export const workflow_job_template = defineResource({
     exportAs: 'workflow_job_templates',
     exportsWith: ['schedules', NODES],
     rights: { approval: { permission: 'approve_workflowjobtemplate' } },
+    dropsWith: labelsOfNoJob,
     reverseFilters: {
       inventory: 'workflowjobtemplates',
       webhook_credential: 'workflowjobtemplates',

@@ -1,4 +1,4 @@
-import { type Param, p, type Refuses } from '../../src/kit.ts';
+import { type Kind, type Param, p, type Refuses } from '../../src/kit.ts';
 import { copy_from, labels, notifications } from './options.ts';
 import { fault, kindOfCredential, linked } from './refusals.ts';
 
@@ -37,3 +37,7 @@ export const refusedWebhook: Refuses = async ({ webhook_credential, webhook_serv
     ...fault(kind && kind !== 'token', 'webhook_credential', 'must be a personal access token.'),
   ];
 };
+
+/** A template's labels, less those that the server keeps because a past job carries them. */
+export const labelsOfNoJob: NonNullable<Kind['dropsWith']> = ({ type, id }, api) =>
+  api.get_all(`${type}s/${id}/labels`, { unifiedjob_labels__isnull: true });

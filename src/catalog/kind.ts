@@ -120,6 +120,8 @@ export interface Traits {
   deletedLater?: boolean;
   /** The server deletes such an object when the last thing that has it as a member drops it. */
   droppedWhenUnused?: boolean;
+  /** The members that the server deletes with this object, unless another object has them too. */
+  dropsWith?(row: Item, api: Api): Promise<Item[]>;
   /** A DELETE takes other objects along. Detaching the object from its holder deletes it alone. */
   deletedByDetaching?: boolean;
   /** By field, the exceptions to the rule that an object is deleted with its holder and loses any other reference. */

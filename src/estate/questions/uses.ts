@@ -2,7 +2,7 @@ import { toJson } from '../../base/values.ts';
 import { fateOf, holderOf } from '../../catalog/index.ts';
 import type { Runner } from '../../core/index.ts';
 import { hasStatus } from '../../http/index.ts';
-import { grantsEndingWith, reachOf } from '../../read/index.ts';
+import { grantsEndingWith, reachOf, usesOf } from '../../read/index.ts';
 import { compareText } from '../dump/names.ts';
 import type { EstateObject } from '../index.ts';
 import {
@@ -52,14 +52,22 @@ async function otherUsesOf(question: Question, { kind, row }: EstateObject): Pro
   return Promise.all(references);
 }
 
+/** The members, such as labels, that go because nothing but this object has them. */
+async function droppedWith({ estate, server, view }: Question, { kind, row }: EstateObject): Promise<EstateObject[]> {
+  const members = ((await kind.dropsWith?.(row, server)) ?? []).map((member) => estate.object(member));
+  const users = await Promise.all(members.map((member) => usesOf(view, member.kind, member.row)));
+  return members.filter((_, index) => users[index]?.length === 1);
+}
+
 /** What refers to an object, and what the server would delete with it. */
 export function uses(runner: Runner, type: string, name: Name, options: QuestionOptions = {}): Promise<Uses> {
   return ask(runner, options, 'objects that it cannot see may use this one too', async (question) => {
     const { view } = question;
     const { object, named } = await subjectOf(question, kindCalled(question, type), name);
-    const [{ doomed, broken, direct }, others] = await Promise.all([
+    const [{ doomed, broken, direct }, others, dropped] = await Promise.all([
       reachOf(view, object.kind, object.row, { internal: true }),
       otherUsesOf(question, object),
+      droppedWith(question, object),
     ]);
     const dependents = direct
       .filter(({ kind, field }) => fateOf(kind, field) === 'deleted' && field !== holderOf(kind)?.field)
@@ -77,7 +85,7 @@ export function uses(runner: Runner, type: string, name: Name, options: Question
       references: [...(await Promise.all(references)), ...others].sort(
         (a, b) => byTitle(a, b) || compareText(a.field, b.field),
       ),
-      along: (await Promise.all(doomed.slice(1).map((one) => describe(question, one)))).sort(byTitle),
+      along: (await Promise.all([...doomed.slice(1), ...dropped].map((one) => describe(question, one)))).sort(byTitle),
       grants: (await grantsEndingWith(view, doomed)).map(({ title }) => title).sort(),
     };
   });

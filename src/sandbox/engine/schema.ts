@@ -105,6 +105,8 @@ export interface Model {
   delete?: (call: Call, row: Row) => Reply;
   /** Says why a row may not be deleted. */
   undeletable?: (store: Store, row: Row) => string | undefined;
+  /** Runs while the row still has its members. */
+  removing?: (store: Store, row: Row) => void;
   removed?: (store: Store, row: Row) => void;
   /** The table of the jobs that a template starts. */
   jobs?: string;

@@ -86,6 +86,7 @@ function referrersOf(store: Store, target: string): { table: string; name: strin
 /** Deletes a row with what belongs to it, and clears other references to it. */
 export function remove(store: Store, row: Row): void {
   if (!store.exists(row)) return;
+  store.model(row.table).removing?.(store, row);
   store.delete(row);
   store.model(row.table).removed?.(store, row);
   for (const role of store.where('roles', { resource: row })) store.delete(role);

@@ -15,6 +15,12 @@ export const LABELS = linked('labels', 'labels', {
   },
 });
 
+/** Deletes the labels that only this row carries. */
+export function dropLabels(store: Store, row: Row): void {
+  for (const label of store.linked(row, 'labels'))
+    if (store.linking(label, 'labels').length === 1) remove(store, label);
+}
+
 export const labelSummary = (store: Store, row: Row): Fields => ({ labels: capped(store.linked(row, 'labels'), 10) });
 
 export function notifiers(...more: string[]): Record<string, Relation> {

@@ -64,6 +64,7 @@ const REVERSE: Record<string, Record<string, Relation>> = {
   labels: {
     inventory_labels: listing('inventories', 'labels'),
     schedule_labels: listing('schedules', 'labels'),
+    unifiedjob_labels: listing('unified_jobs', 'labels'),
     unifiedjobtemplate_labels: listing(TEMPLATES, 'labels'),
     workflowjobtemplatenode_labels: listing(NODES, 'labels'),
   },

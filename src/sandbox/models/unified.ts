@@ -23,7 +23,7 @@ import {
 import { briefOf } from '../engine/views.ts';
 import { cancel, isActive } from '../runs/lifecycle.ts';
 import { stdout } from '../runs/output.ts';
-import { notifiers } from './attachments.ts';
+import { dropLabels, notifiers } from './attachments.ts';
 
 const moment = fixed(text({ initial: null }));
 
@@ -74,6 +74,7 @@ export function templateModel(jobs: string, model: Model): Model {
     unique: ['name', 'organization'],
     order: ['name'],
     naming: ['name', 'organization'],
+    removing: dropLabels,
     ...model,
     fields: { ...TEMPLATE_FIELDS, ...model.fields },
     heldBy: ['unified_job_template', ...(model.heldBy ?? [])],
