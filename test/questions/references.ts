@@ -19,7 +19,7 @@ const IDLE = [
  * In the organization Lender, an object for each way of being used, and an idle one of each type. Nearly all that use
  * them are in the organization Borrower. `ways` has each used object with the type and field that use it.
  */
-export async function buildReferences(server, prefix: string) {
+async function buildReferences(server, prefix: string) {
   const builder = builderOn(server, prefix);
   const { must, make, attach } = builder;
   const [lender, borrower] = [await make('organizations', 'Lender'), await make('organizations', 'Borrower')];
@@ -62,6 +62,8 @@ export async function buildReferences(server, prefix: string) {
   const sourceIn = (id: number, source_project = base.id) =>
     make('inventory_sources', `Source ${id}`, { inventory: id, source: 'scm', source_project, source_path: 'hosts' });
   const built = await make('inventories', 'Built', { organization: elsewhere, kind: 'constructed' });
+  // The server makes a source for it.
+  builder.made.push(...(await must('GET', `inventory_sources/?inventory=${built.id}`)).results);
   const fed = await make('inventories', 'Fed', { organization: elsewhere });
   const source = await sourceIn(fed.id, await used('inventory_source', 'source_project', project));
   const [run, nightly] = [await node('run', template.id), await schedule('Nightly', template.id)];
@@ -117,7 +119,7 @@ export async function buildReferences(server, prefix: string) {
   // What an idle object holds is no use of it.
   const idle = await builder.credential('Idle', 'Machine', { organization });
   const store = credential('HashiCorp Vault Secret Lookup', { url: server.url, api_version: 'v1' });
-  await must('POST', 'credential_input_sources/', {
+  await make('credential_input_sources', 'Lookup', {
     ...{ target_credential: idle.id, input_field_name: 'password', metadata: { secret_path: 'a', secret_key: 'b' } },
     source_credential: await used('credential_input_source', 'source_credential', store),
   });
@@ -134,7 +136,22 @@ export async function buildReferences(server, prefix: string) {
   });
   const admin = await make('users', 'lender', { password: PASSWORD });
   await attach(lender, 'admins', admin);
-  return { builder, lender, ways, admin, idleEnvironment };
+  const auditor = await make('users', 'auditor', { password: PASSWORD, is_system_auditor: true });
+  // This label outlives the template, because the workflow carries it too.
+  const shared = await make('labels', 'Shared', { organization });
+  for (const owner of [template, workflow]) await attach(owner, 'labels', shared);
+  const usedAs = (way: string) => ways.find((one) => one.way === way).object;
+  const doomed = [
+    usedAs('credential_input_source.source_credential'),
+    usedAs('job_template.credentials'),
+    usedAs('schedule.inventory'),
+    usedAs('inventory_source.source_project'),
+    idleInventory,
+    template,
+    workflow,
+    borrower,
+  ];
+  return { builder, lender, ways, admin, auditor, idleEnvironment, doomed };
 }
 
 /** Declares the tests that `unused` and `uses` know every way in which an object can be used. */
@@ -254,6 +271,62 @@ export function testReferences(serverOf, prefix: string, timeout: number): void 
       } finally {
         await must('PATCH', 'settings/all/', { DEFAULT_EXECUTION_ENVIRONMENT });
       }
+    },
+    timeout,
+  );
+
+  test(
+    'a system auditor gets the answers that a superuser gets',
+    async () => {
+      const login = { ...serverOf(), username: world.auditor.username, password: PASSWORD };
+      for (const question of [inLender, (runner) => uses(runner, 'organization', world.lender.name)])
+        expect(await asking(question, login)).toEqual(await asking(question));
+    },
+    timeout,
+  );
+
+  // This test comes last, because it takes the world apart.
+  test(
+    'the server deletes and clears exactly what uses said it would',
+    async () => {
+      const { made, must, until } = world.builder;
+      const keyOf = ({ type, id }) => `${type} ${id}`;
+      const endpointOf = ({ url }) => url.split('/')[3];
+      const present = async () => {
+        const lists = [...new Set(made.map(endpointOf))].map((endpoint) => {
+          const ids = made.filter((row) => endpointOf(row) === endpoint).map(({ id }) => id);
+          return must('GET', `${endpoint}/?id__in=${ids}&page_size=200`);
+        });
+        return new Map((await Promise.all(lists)).flatMap(({ results }) => results).map((row) => [keyOf(row), row]));
+      };
+      const taken = new Set();
+      for (const object of world.doomed) {
+        const before = await present();
+        const { along, references } = await asking((runner) => uses(runner, object.type, { id: object.id }));
+        await until(
+          async () => !(await must('GET', `unified_jobs/?name__contains=${prefix}&finished__isnull=true`)).count,
+        );
+        await must('DELETE', object.url);
+        // Inventories are deleted in the background.
+        await until(
+          async () => !(await must('GET', `inventories/?name__startswith=${prefix}&pending_deletion=true`)).count,
+        );
+        const after = await present();
+        const gone = [...before.keys()].filter((key) => !after.has(key));
+        expect(gone.sort()).toEqual([object, ...along].map(keyOf).sort());
+
+        const lost = [...before].flatMap(([key, row]) =>
+          Object.keys(row.related)
+            .filter((field) => typeof row[field] === 'number' && after.get(key)?.[field] === null)
+            .map((field) => `${key} ${field}`),
+        );
+        const cleared = references.filter((one) => one.fate === 'cleared' && one.field in before.get(keyOf(one)));
+        expect(lost.sort()).toEqual(cleared.map((one) => `${keyOf(one)} ${one.field}`).sort());
+        for (const { type } of along) taken.add(type);
+      }
+      expect([...taken]).toEqual(
+        expect.arrayContaining(['credential_input_source', 'host', 'inventory', 'label', 'schedule']),
+      );
     },
     timeout,
   );

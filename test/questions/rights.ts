@@ -1,15 +1,13 @@
 import { whoCan } from '../../src/estate/questions/index.ts';
 import { runnerOn } from '../support/harness.ts';
 import { apiOn, builderOn, PASSWORD } from '../support/questions-world.ts';
+import { startScriptedProxy } from '../support/scripted-proxy.ts';
 
 const ORGANIZATION_ROLES =
   'admin member read auditor execute approval project_admin inventory_admin credential_admin workflow_admin notification_admin job_template_admin execution_environment_admin';
 
-/**
- * One of each object that has roles, and users who come by their rights in every way. Each user is named after the way.
- * With `olderOnly` there are no assignments but those that mirror older roles.
- */
-export async function buildRights(server, prefix: string, { olderOnly = false } = {}) {
+/** One of each object that has roles, and users who come by their rights in every way. Each user is named after the way. */
+async function buildRights(server, prefix: string) {
   const builder = builderOn(server, prefix);
   const { must, make, attach } = builder;
   const [acme, other, bench] = [
@@ -103,32 +101,32 @@ export async function buildRights(server, prefix: string, { olderOnly = false } 
   const owner = await user('owner');
   const personal = await builder.credential('Own', 'Machine', { user: owner.id });
 
-  if (!olderOnly) {
-    const define = (name: string, type: string, permissions: string) =>
-      make('role_definitions', name, { content_type: type, permissions: permissions.split(' ') });
-    const builtIn = async (name: string) => (await must('GET', `role_definitions/?name=${name}`)).results[0];
-    const assign = (holder, definition, object) =>
-      must('POST', `role_${holder.type}_assignments/`, {
-        [holder.type]: holder.id,
-        role_definition: definition.id,
-        object_id: String(object.id),
-      });
-    const editor = await define('Editor', 'awx.jobtemplate', 'awx.view_jobtemplate awx.change_jobtemplate');
-    const wide = 'shared.view_organization awx.view_project awx.use_project awx.view_inventory awx.update_inventory';
-    await assign(await user('custom-on-object'), editor, template);
-    await assign(await user('custom-on-organization'), await define('Wide', 'shared.organization', wide), acme);
-    await assign(guests, editor, template);
-    await assign(await user('assigned-member'), await builtIn('Team Member'), inner);
-    // Unlike the older role, this definition does not allow `use`.
-    const assigned = await user('assigned', ['member', acme]);
-    await assign(assigned, await builtIn('Inventory Adhoc'), inventory);
-    await assign(assigned, await builtIn('NotificationTemplate Admin'), notifier);
-    await assign(assigned, await builtIn('ExecutionEnvironment Admin'), environment);
-    // The server still lists an older role whose assignment is deleted, but it allows nothing.
-    const stale = await user('stale', ['execute', template]);
-    const query = `user=${stale.id}&object_id=${template.id}&content_type__model=jobtemplate`;
-    await must('DELETE', (await must('GET', `role_user_assignments/?${query}`)).results[0].url);
-  }
+  const define = (name: string, type: string, permissions: string) =>
+    make('role_definitions', name, { content_type: type, permissions: permissions.split(' ') });
+  const builtIn = async (name: string) => (await must('GET', `role_definitions/?name=${name}`)).results[0];
+  const assign = (holder, definition, object) =>
+    must('POST', `role_${holder.type}_assignments/`, {
+      [holder.type]: holder.id,
+      role_definition: definition.id,
+      object_id: String(object.id),
+    });
+  const editor = await define('Editor', 'awx.jobtemplate', 'awx.view_jobtemplate awx.change_jobtemplate');
+  const wide = 'shared.view_organization awx.view_project awx.use_project awx.view_inventory awx.update_inventory';
+  await assign(await user('custom-on-object'), editor, template);
+  await assign(await user('custom-on-organization'), await define('Wide', 'shared.organization', wide), acme);
+  const editors = await team('Editors', other);
+  await assign(editors, editor, template);
+  await user('custom-in-team', ['member', editors]);
+  await assign(await user('assigned-member'), await builtIn('Team Member'), inner);
+  // Unlike the older role, this definition does not allow `use`.
+  const assigned = await user('assigned', ['member', acme]);
+  await assign(assigned, await builtIn('Inventory Adhoc'), inventory);
+  await assign(assigned, await builtIn('NotificationTemplate Admin'), notifier);
+  await assign(assigned, await builtIn('ExecutionEnvironment Admin'), environment);
+  // The server still lists an older role whose assignment is deleted, but it allows nothing.
+  const stale = await user('stale', ['execute', template]);
+  const query = `user=${stale.id}&object_id=${template.id}&content_type__model=jobtemplate`;
+  await must('DELETE', (await must('GET', `role_user_assignments/?${query}`)).results[0].url);
   const objects = {
     acme,
     project,
@@ -232,13 +230,13 @@ async function trialsIn({ builder, prefix, objects, source, benchProject, benchT
 }
 
 /** The users of the world that `who-can` lists, without the prefix. */
-export async function listedBy(runner, { prefix }: World, role: string, { type, id }): Promise<string[]> {
+async function listedBy(runner, { prefix }: World, role: string, { type, id }): Promise<string[]> {
   const { users } = await whoCan(runner, role, type, { id });
   return users.flatMap(({ username }) => (username.startsWith(prefix) ? username.slice(prefix.length) : [])).sort();
 }
 
 /** By role and object, the users whom the server lets do it, and those that `who-can` lists. */
-export async function compareRights(server, world: World, only = /./) {
+async function compareRights(server, world: World, only = /./) {
   const logins = [];
   for (const [name, { username }] of Object.entries<{ username: string }>(world.users)) {
     const { body } = await apiOn(server.url, `Basic ${btoa(`${username}:${PASSWORD}`)}`)('POST', 'tokens/', {});
@@ -260,8 +258,23 @@ export async function compareRights(server, world: World, only = /./) {
   return { allowed, listed };
 }
 
+const SAMPLE = [
+  'execute template',
+  'admin template',
+  'approval workflow',
+  'use inventory',
+  'update project',
+  'use teamCredential',
+  'read credential',
+  'member ops',
+  'admin notifier',
+  'read environment',
+  'use group',
+  'inventory_admin acme',
+];
+
 /** Declares the tests that `who-can` agrees with what each user may do on a server. */
-export function testRights(serverOf: () => unknown, prefix: string, timeout: number): void {
+export function testRights(serverOf, prefix: string, timeout: number): void {
   let world: World;
   beforeAll(async () => {
     world = await buildRights(serverOf(), prefix);
@@ -284,9 +297,56 @@ export function testRights(serverOf: () => unknown, prefix: string, timeout: num
           ' ',
         ),
       );
-      expect(allowed['admin template']).toEqual(expect.arrayContaining(['custom-on-object', 'in-guests']));
+      expect(allowed['admin template']).toEqual(expect.arrayContaining(['custom-on-object', 'custom-in-team']));
       expect(allowed['update project']).toContain('other-admin');
       expect(allowed['use personal']).toEqual(['owner', 'superuser']);
+    },
+    timeout,
+  );
+
+  test(
+    'on a server without role definitions, who-can finds the same users in the hierarchy of roles',
+    async () => {
+      const proxy = await startScriptedProxy(serverOf().url, ({ line }) =>
+        /^GET role_/.test(line)
+          ? { status: 404, headers: { 'content-type': 'application/json' }, body: '{"detail": "Not found."}' }
+          : undefined,
+      );
+      const runners = [runnerOn(serverOf()), runnerOn({ ...serverOf(), url: proxy.url })];
+      const [newer, older] = [{}, {}];
+      // These users have assignments that differ from their older roles. The admin of Other is in the team Editors.
+      const isAlike = (name: string) => !/^(custom|assigned|stale|other-admin)/.test(name);
+      try {
+        for (const question of SAMPLE) {
+          const [role, key] = question.split(' ');
+          const lists = await Promise.all(runners.map((runner) => listedBy(runner, world, role, world.objects[key])));
+          [newer[question], older[question]] = lists.map((names) => names.filter(isAlike));
+        }
+      } finally {
+        await Promise.all(runners.map((runner) => runner.close()));
+        await proxy.close();
+      }
+      expect(older).toEqual(newer);
+    },
+    timeout,
+  );
+
+  test(
+    'a system auditor gets the answer that a superuser gets, and a lesser login a warning and no false user',
+    async () => {
+      const askedBy = (name: string) => {
+        const runner = runnerOn({ ...serverOf(), username: `${prefix}${name}`, password: PASSWORD });
+        return whoCan(runner, 'execute', 'job_template', `${prefix}Deploy`).finally(() => runner.close());
+      };
+      const whole = await askedBy('superuser');
+      expect(await askedBy('system-auditor')).toEqual(whole);
+      const namesIn = ({ users }) => users.map(({ username }) => username);
+      for (const name of ['org-admin', 'runner', 'in-innermost']) {
+        const answer = await askedBy(name);
+        expect(answer).toMatchObject({ partial: true, warnings: [expect.stringContaining('cannot see')] });
+        expect(namesIn(whole)).toEqual(expect.arrayContaining(namesIn(answer)));
+        expect(namesIn(answer)).toContain(`${prefix}${name}`);
+      }
     },
     timeout,
   );

@@ -31,6 +31,7 @@ export function builderOn(server, prefix: string) {
   const typeId = async (name: string) =>
     (await must('GET', `credential_types/?name=${encodeURIComponent(name)}`)).results[0].id;
   return {
+    made,
     must,
     make,
     until,
