@@ -40,9 +40,9 @@ function keysOf(value, prefix = ''): string[] {
 async function surface(): Promise<Record<string, string[]>> {
   const tower = await connect({ env: cli().env, cwd: cli().dir });
   await tower.close();
-  const commands = await Promise.all(
-    Object.entries(COMMANDS).map(async ([name, entry]) => [name, (await entry.load()).command] as const),
-  );
+  const commands = [];
+  // Jest fails to link a file that two imports in flight share.
+  for (const [name, entry] of Object.entries(COMMANDS)) commands.push([name, (await entry.load()).command]);
   cli().write('tasks.yml', '- team: {name: A, organization: Default, description: x}');
   cli().write('config.yml', 'controller_teams: [{name: A, organization: Default, description: y}]');
   const printed = [];
