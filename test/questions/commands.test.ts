@@ -1,4 +1,7 @@
+import { InputError } from '../../src/base/errors.ts';
+import { unused, uses } from '../../src/estate/questions/index.ts';
 import { useCli } from '../support/cli.ts';
+import { runnerOn } from '../support/harness.ts';
 
 const cli = useCli();
 const TEMPLATE = 'Demo Job Template';
@@ -105,7 +108,8 @@ test.each(['a&b=c #1?', '100% / "x"', '2024', 'Größe, a+b'])('the name %s is t
 test.each([
   [['uses', 'inventry', 'Old'], 1, 'Did you mean "inventory"?'],
   [['uses', 'notifier', 'Old'], 1, 'label, notification_template, organization'],
-  [['uses', 'inventory', ''], 1, 'Give the name or id of the inventory.'],
+  [['uses', 'inventory', ''], 1, 'name: give a name or an id.'],
+  [['unused', '--organization', ''], 1, 'organization: give a name or an id.'],
   [['uses', 'inventory', 'Ol'], 2, 'Did you mean "Old"?'],
   [['uses', 'inventory', 'Demo Inventory'], 2, '"Demo Inventory++Default"'],
   [['uses', 'inventory', 'Old', '--organization', 'Acme'], 2, 'is not in Acme'],
@@ -114,4 +118,11 @@ test.each([
   [['unused', '--organization', 'Nope'], 2, 'The organization "Nope" was not found.'],
 ])('%j is refused with the cause', async (words, code, text) => {
   expect(await cli().run(words)).toMatchObject({ code, stdout: '', stderr: expect.stringContaining(text) });
+});
+
+test.each([[null], [['Old']], [{}]])('a program that gives %j for a name is told so', async (given) => {
+  const runner = runnerOn(cli().sandbox);
+  await expect(uses(runner, 'inventory', given)).rejects.toThrow(InputError);
+  await expect(unused(runner, { organization: given })).rejects.toThrow(InputError);
+  await runner.close();
 });

@@ -1,9 +1,9 @@
-import { NotFoundError } from '../../base/errors.ts';
+import { InputError, NotFoundError } from '../../base/errors.ts';
 import { type Item, organizationOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { type Kind, organizationNameOf, titleOfTarget } from '../../catalog/index.ts';
 import { type Runner, reporting, TowerModule } from '../../core/index.ts';
-import type { Ref } from '../../params/index.ts';
+import { decodeOptions, p, type Ref } from '../../params/index.ts';
 import { Reader, resolveRef, seesEverything, type View } from '../../read/index.ts';
 import { compareText } from '../dump/names.ts';
 import { Estate } from '../index.ts';
@@ -42,6 +42,14 @@ export interface Question {
   partial: boolean;
 }
 
+/** Checks what a caller gave as the argument `name`. An empty value is refused, so that it never means everything. */
+export function refOf(name: string, given: unknown): Ref {
+  const param = p.ref('', { help: 'A name or an id.' });
+  const ref = decodeOptions({ [name]: param }, { [name]: given })[name];
+  if (!ref) throw new InputError([{ path: [name], message: 'give a name or an id.' }]);
+  return ref;
+}
+
 const LESSER_LOGIN = 'This login is neither a superuser nor a system auditor';
 
 /** Runs one question. `ifPartial` says what its answer may lack under a login that does not see everything. */
@@ -55,11 +63,12 @@ export async function ask<T extends object>(
   return reporting(task, async () => {
     const [server, view] = [new TowerModule(task), task.view.batched()];
     const estate = new Estate(new Reader(server, runner.catalog));
-    const given = options.organization as Ref | undefined;
+    const given = options.organization;
     const [me] = await estate.reader.list('me');
     const partial = !me || !seesEverything(me);
     try {
-      const organization = given === undefined ? undefined : await resolveRef(view, 'organizations', given);
+      const organization =
+        given === undefined ? undefined : await resolveRef(view, 'organizations', refOf('organization', given));
       const result = await answer({ estate, view, server, organization, partial });
       if (partial) server.warn(`${LESSER_LOGIN}, so ${ifPartial}.`);
       return { ...result, partial, warnings: [...new Set(task.warnings)].sort() };

@@ -1,15 +1,12 @@
 // Finds the object that a question is about, from the TYPE and NAME that were given.
 import { InputError, NotFoundError, TaskError } from '../../base/errors.ts';
-import { wordsOf } from '../../base/items.ts';
 import { didYouMean } from '../../base/suggest.ts';
-import { isEmpty } from '../../base/values.ts';
 import type { Kind } from '../../catalog/index.ts';
 import { typeNames } from '../../core/type-names.ts';
-import type { Ref } from '../../params/index.ts';
 import { candidatesOf, label, resolveRef } from '../../read/index.ts';
 import { namesIn } from '../dump/names.ts';
 import type { EstateObject } from '../index.ts';
-import { describe, type NamedObject, type Question } from './question.ts';
+import { describe, type NamedObject, type Question, refOf } from './question.ts';
 
 /** A name, a name with its holders such as `Deploy++Acme`, an id, or anything else that a reference may be. */
 export type Name = string | number | object;
@@ -43,8 +40,7 @@ export async function subjectOf(
   name: Name,
 ): Promise<{ object: EstateObject; named: NamedObject }> {
   const { estate, view, organization } = question;
-  if (isEmpty(name)) throw new InputError(`Give the name or id of the ${wordsOf(kind.type)}.`);
-  const ref = (typeof name === 'string' ? name.trim() : name) as Ref;
+  const ref = refOf('name', typeof name === 'string' ? name.trim() : name);
   const rows = await candidatesOf(view, kind.endpoint, ref, {});
   // This fails with a message that suggests a similar name.
   if (!rows.length) rows.push(await resolveRef(view, kind.endpoint, ref));
