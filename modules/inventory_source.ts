@@ -35,6 +35,7 @@ export const inventory_source = defineResource({
     organizationFrom: 'inventory',
     fates: { source_project: 'deleted' },
     serverFields: ({ source }) => (source === 'constructed' ? Object.keys(CONSTRUCTED_SOURCE) : []),
+    hasGeneratedName: ({ source }) => source === 'constructed',
     prune: (row, read) => row.source !== 'constructed' && unlessImporting(row, [row], read),
     refuses: { fields: refusedFields },
     exportAs: 'inventory_sources',

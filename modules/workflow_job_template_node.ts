@@ -38,6 +38,8 @@ export const workflow_job_template_node = defineResource({
   traits: {
     copiedWithHolder: true,
     inline: 'workflow_nodes',
+    // The server and its web UI give a UUID to a node that is made without an identifier.
+    hasGeneratedName: ({ identifier }) => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(String(identifier)),
     onDelete: followersOf,
     refuses: { fields: refusedPrompts, credentials: refusedCredential },
     reverseFilters: {

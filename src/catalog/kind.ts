@@ -138,6 +138,8 @@ export interface Traits {
   isBuiltIn?: true | ((row: Item) => boolean);
   /** The fields of this object that the server fills in itself, and that a dump therefore leaves out. */
   serverFields?(row: Item): readonly string[];
+  /** True if the server made up this object's name, so that the same object may have another on another server. */
+  hasGeneratedName?(row: Item): boolean;
   /** What the server makes for some of these objects and cannot be given again, such as `webhook keys`. */
   generated?: { what: string; has(row: Item): boolean };
   /** The options that a dump cannot take from one field as it is, such as an instance's `peers`. */
