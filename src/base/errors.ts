@@ -48,6 +48,9 @@ export class TaskError extends TowerError {
   }
 }
 
+/** A request for a service, such as `eda`, that the server does not have. */
+export class NoServiceError extends TaskError {}
+
 /** A reference that matches no object. */
 export class NotFoundError extends TaskError {
   override name = 'NotFoundError';

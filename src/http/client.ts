@@ -1,4 +1,4 @@
-import { TaskError, TowerError } from '../base/errors.ts';
+import { NoServiceError, TowerError } from '../base/errors.ts';
 import { baseUrl } from '../base/host.ts';
 import { own } from '../base/values.ts';
 import { discover } from './discovery.ts';
@@ -82,7 +82,7 @@ export class Client {
       const [prefix, service] = /^([a-z_]+):(?!\/)/.exec(path) ?? [];
       if (!prefix || !service) return routed(method, path, options);
       const root = own(services, service);
-      if (!root) throw new TaskError(`${this.host} has no ${service} service.`);
+      if (!root) throw new NoServiceError(`${this.host} has no ${service} service.`);
       return send(method, root + path.slice(prefix.length), options);
     };
   }
