@@ -1,7 +1,7 @@
 export { approvalOf, foreseenIn } from './approval.ts';
 export { changeOf, fieldChangesOf } from './change.ts';
 export { bodyOf, type CompareRules, compareFields } from './compare.ts';
-export { differencesOf, same } from './differences.ts';
+export { type Difference, differencesIn, differencesOf, formatKeys, same } from './differences.ts';
 export {
   asMap,
   asMaps,

@@ -1,0 +1,91 @@
+// Which objects are compared.
+import { toJson } from '../../base/values.ts';
+import { assignmentsAt, DEFINITIONS, GRANTEES, holderOf, isBuiltIn } from '../../catalog/index.ts';
+import { touchedInBuiltIn } from '../dump/left-out.ts';
+import type { EstateObject } from '../index.ts';
+import type { Entity } from './entity.ts';
+import { type Both, type Findings, onBoth } from './findings.ts';
+import type { Grant } from './grants.ts';
+import type { Side } from './side.ts';
+
+/**
+ * The objects that may be outside the other server's estate although that server has them. A user, for example, is in
+ * an organization's estate only on a server where the user has a role in it.
+ */
+async function borderline(side: Side, grants: readonly Grant[]): Promise<EstateObject[]> {
+  const { estate, reader } = side;
+  if (!estate.organizations) {
+    const touched = await touchedInBuiltIn(reader, estate.catalog.kind('schedules'));
+    return touched.map((row) => estate.object(row));
+  }
+  const own = (await side.entities()).filter(({ contents }) => contents);
+  const needed = [
+    ...own.flatMap((entity) => [entity, ...entity.parents]),
+    ...grants.flatMap(({ grantee, definition, mirror }) => (definition && !mirror ? [grantee, definition] : grantee)),
+  ];
+  return [...new Set(needed)]
+    .map(({ object }) => object)
+    .filter(({ kind, row }) => !holderOf(kind) && kind.endpoint !== 'organizations' && !row.hidden);
+}
+
+/** Reads the objects of an estate. */
+export async function readEstate(side: Side): Promise<void> {
+  const objects = await Promise.all([...side.kinds.keys()].map((kind) => side.estate.objects(kind)));
+  await Promise.all(objects.flat().map((object) => side.read(object)));
+}
+
+/** Reads on both servers what either estate needs beyond its own objects, so that none seems to be on one alone. */
+export async function readNeeded(sides: Both<Side>, grants: Both<Grant[]>): Promise<void> {
+  const needed = (await Promise.all([borderline(sides[0], grants[0]), borderline(sides[1], grants[1])])).flat();
+  const keys = new Set(await Promise.all(needed.map(async (object) => toJson(await object.key()))));
+  await onBoth(sides, async (side) => {
+    const namesakes = needed.map(({ kind, name }) => side.estate.anywhere(kind.endpoint, { [kind.nameField]: name }));
+    const reading = (await Promise.all(namesakes)).flat().map(async (object) => {
+      if (!isBuiltIn(object.kind, object.row) && keys.has(toJson(await object.key()))) await side.read(object);
+    });
+    await Promise.all(reading);
+  });
+}
+
+/** Says which lists one server lacks or keeps from its login, and gives their paths. */
+export function unreadLists(sides: Both<Side>, findings: Findings): Set<string> {
+  const kinds = [...sides[0].kinds.keys()].map(({ endpoint }) => endpoint);
+  const unread = new Set<string>();
+  for (const path of [...kinds, ...GRANTEES.map(assignmentsAt), 'settings'].sort()) {
+    const gaps = sides.map(({ reader }) => reader.gaps.get(path));
+    if (gaps.some(Boolean)) unread.add(path);
+    // Two servers that lack a list have the same objects in it.
+    if (gaps.every((gap) => gap === 'missing')) continue;
+    const lost = path === DEFINITIONS ? 'they and their assignments are' : 'they are';
+    for (const [index, { host }] of sides.entries()) {
+      const cause = gaps[index] === 'missing' ? `${host} has no list of` : `The login for ${host} may not read`;
+      if (gaps[index]) findings.warn('list', path, `${cause} ${path}, so ${lost} not compared.`);
+    }
+  }
+  return unread;
+}
+
+/**
+ * The hosts and groups that people made on one server, and that a source has imported on the other. A sync takes over
+ * a host that is there already, so this happens to two equal servers once one of them has synced.
+ */
+export async function importedOnOther(entities: readonly Entity[], other: Side, findings: Findings): Promise<Entity[]> {
+  const found = entities.map(async (entity) => {
+    const { kind, name } = entity.object;
+    const inventory = entity.parents.at(-1)?.partner?.object.row;
+    if (!kind.importable || entity.partner || !inventory?.has_inventory_sources) return [];
+    if (!(await other.reader.where(kind.endpoint, { name }, { inventory: inventory.id })).length) return [];
+    findings.skip('imported object', entity.title, `An inventory source has imported it on ${other.host}.`);
+    return [entity];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** Says so if inventory sources fill this object on either server. */
+export function skipImports(pair: Both<Entity | undefined>, findings: Findings): void {
+  const filled = pair.find((one) => {
+    const { kind, row } = one?.object ?? {};
+    return one?.contents && kind?.endpoint === 'inventories' && row?.has_inventory_sources && !row.kind;
+  });
+  if (filled) findings.skip('inventory import', filled.title, 'What its sources import is not compared.');
+}
