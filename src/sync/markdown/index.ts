@@ -55,36 +55,46 @@ function shortened(lines: readonly string[]): string[] {
   return [...lines.slice(0, MAX_LINES).map((line) => clipped(line, MAX_LINE)), ...rest];
 }
 
-function sectionsOf(report: Report, graphs: readonly WorkflowGraph[], short: boolean): [Section, ...Section[]] {
-  const { changes, failures, skips, unchecked, undeclared, warnings } = report;
-  const section = (title: string, objects: string[][], language: string, open = false): Section => ({
+/** A list of objects, or of notes, under a heading that counts them. It is folded unless it is `open`. */
+function sectionOf(title: string, objects: string[][], language: string, short: boolean, open: boolean): Section {
+  return {
     entries: objects.map((lines) => (short ? shortened(lines) : lines).map(oneLine).join('\n')),
     wrap(entries): string {
       const heading = `${title} (${entries.length < objects.length ? `${entries.length} of ` : ''}${objects.length})`;
       return open ? `#### ${heading}\n\n${fenced(language, entries)}` : folded(heading, fenced(language, entries));
     },
-  });
-  const notes = (title: string, texts: readonly string[], open = false): Section =>
-    section(
-      title,
-      texts.map((text) => [`* ${text}`]),
-      'text',
-      open,
-    );
-  const about = ({ item, msg, location }: { item: string; msg: string; location?: Location | undefined }): string =>
-    [location && formatLocation(location), !msg.includes(item) && item, msg].filter(Boolean).join(': ');
+  };
+}
+
+export function changesSection(title: string, changes: readonly Change[], short: boolean, open = false): Section {
+  return sectionOf(title, objectsIn(changes), 'diff', short, open);
+}
+
+export function notesSection(title: string, texts: readonly string[], short: boolean, open = false): Section {
+  const notes = texts.map((text) => [`* ${text}`]);
+  return sectionOf(title, notes, 'text', short, open);
+}
+
+export function about({ item, msg, location }: { item: string; msg: string; location?: Location | undefined }): string {
+  return [location && formatLocation(location), !msg.includes(item) && item, msg].filter(Boolean).join(': ');
+}
+
+function sectionsOf(report: Report, graphs: readonly WorkflowGraph[], short: boolean): [Section, ...Section[]] {
+  const { changes, failures, skips, unchecked, undeclared, warnings } = report;
+  const deletions = changes.filter(({ action }) => action === 'delete');
+  const others = changes.filter(({ action }) => action !== 'delete');
   return [
-    section('Deletions', objectsIn(changes.filter(({ action }) => action === 'delete')), 'diff', true),
-    notes('Failed', failures.map(describeUnfinished), true),
-    notes('Skipped', skips.map(describeUnfinished)),
-    section('Changes', objectsIn(changes.filter(({ action }) => action !== 'delete')), 'diff'),
+    changesSection('Deletions', deletions, short, true),
+    notesSection('Failed', failures.map(describeUnfinished), short, true),
+    notesSection('Skipped', skips.map(describeUnfinished), short),
+    changesSection('Changes', others, short),
     {
       entries: graphs.map((graph) => folded(`Graph of ${code(clipped(graph.title, MAX_LINE))}`, mermaidOf(graph))),
       wrap: (entries) => entries.join('\n\n'),
     },
-    notes('Undeclared, and left alone', undeclared.map(about)),
-    notes('Not checked', unchecked.map(about)),
-    notes('Warnings', warnings),
+    notesSection('Undeclared, and left alone', undeclared.map(about), short),
+    notesSection('Not checked', unchecked.map(about), short),
+    notesSection('Warnings', warnings, short),
   ];
 }
 
@@ -93,12 +103,16 @@ function noticeOf(missing: number): string {
   return `> **Cut to fit 65,000 characters.** Long values are shortened${gone}. The counts at the top are complete, and \`--format text\` shows everything.\n`;
 }
 
-/** A report as a comment for a pull request. The secrets in the report and the graphs must be hidden already. */
-export function markdownOf(report: Report, graphs: readonly WorkflowGraph[], applied = false): string {
-  const head = headOf(report, applied);
-  const whole = `${(head + fit(sectionsOf(report, graphs, false), Infinity).text).trimEnd()}\n`;
+/** A comment with this head. If it would be too long, it has the `short` sections, as far as they fit. */
+export function commentOf(head: string, sections: (short: boolean) => [Section, ...Section[]]): string {
+  const whole = `${(head + fit(sections(false), Infinity).text).trimEnd()}\n`;
   if (whole.length <= MAX_LENGTH) return whole;
   const room = MAX_LENGTH - head.length - noticeOf(Number.MAX_SAFE_INTEGER).length;
-  const { text, missing } = fit(sectionsOf(report, graphs, true), room);
+  const { text, missing } = fit(sections(true), room);
   return head + text + noticeOf(missing);
+}
+
+/** A report as a comment for a pull request. The secrets in the report and the graphs must be hidden already. */
+export function markdownOf(report: Report, graphs: readonly WorkflowGraph[], applied = false): string {
+  return commentOf(headOf(report, applied), (short) => sectionsOf(report, graphs, short));
 }
