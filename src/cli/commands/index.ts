@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, Entry> = {
   plan: { summary: 'Show what applying variable files would change.', load: () => import('./plan.ts') },
   apply: { summary: 'Make the server match variable files.', load: () => import('./apply.ts') },
   dump: { summary: 'Write the server as the variables that plan and apply take.', load: () => import('./dump.ts') },
+  diff: { summary: 'Show how two servers differ.', load: () => import('./diff.ts') },
   get: { summary: 'Read anything, as a table, JSON or YAML.', load: () => import('./get.ts') },
   uses: { summary: 'List what refers to an object, and what would go with it.', load: () => import('./uses.ts') },
   'who-can': { summary: 'List the users who have a role on an object, and why.', load: () => import('./who-can.ts') },
