@@ -1,7 +1,7 @@
 import { InputError, InterruptedError, StalePlanError } from '../base/errors.ts';
 import { ConnectionError } from '../http/errors.ts';
 
-/** `drift` is for `plan --detailed-exitcode`, and for a saved plan that is out of date. */
+/** `drift` is for `--detailed-exitcode`, and for a saved plan that is out of date. */
 export const EXIT = { ok: 0, input: 1, failed: 2, drift: 3, unreachable: 4, interrupted: 130 } as const;
 
 export function exitCodeOf(error: unknown): number {

@@ -1,3 +1,3 @@
 export { type LoadInput, loadSettings } from './load.ts';
-export { connectionIn, withoutSettings } from './one-file.ts';
-export { connectionParams, type Settings } from './settings.ts';
+export { connectionIn, connectionOf, withoutSettings } from './one-file.ts';
+export { connectionParams, KEYS, type Settings } from './settings.ts';

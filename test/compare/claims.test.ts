@@ -86,6 +86,7 @@ describe('what cannot be read', () => {
     const notes = changes.filter(({ action }) => action === 'delete').map(({ note }) => note);
     expect(new Set(notes)).toEqual(new Set([`it may be on ${url} too, where the login does not see everything`]));
     expect(await servers.lines('--organization', 'Acme')).toEqual([]);
+    expect((await servers.run(['--organization', 'Acme', '--detailed-exitcode'])).code).toBe(3);
   });
 
   test.each([
@@ -106,6 +107,15 @@ describe('what cannot be read', () => {
       expect.stringContaining(`${words}, so they and their assignments are not compared.`),
     ]);
     expect(report.unchecked).toContainEqual(expect.objectContaining({ what: 'list', item: 'role_definitions' }));
+  });
+
+  test('--detailed-exitcode does not call two servers equal if a list of one was not read', async () => {
+    const proxy = await startScriptedProxy(servers.to.server.url, ({ line }) =>
+      line.startsWith('GET teams/') ? answer(403, { detail: 'No.' }) : undefined,
+    );
+    servers.cli.write('to.cfg', configOf({ ...servers.to.server, url: proxy.url }));
+    const { code, stdout } = await servers.run(['--detailed-exitcode']).finally(proxy.close);
+    expect([code, stdout]).toEqual([3, expect.stringContaining('in what was checked. Not checked: 1 list, 1 secret.')]);
   });
 
   test('assignments that one server keeps from its login are not taken for absent', async () => {
@@ -240,13 +250,10 @@ describe("plugins' kinds", () => {
           : undefined,
       ),
     );
-    const [first, second] = proxies.map(({ url }) =>
-      runnerOn({ ...servers.from.server, url }, {}, { modules: { ...modules, crew, rulebook } }),
+    const [from, to] = proxies.map(({ url }) => ({ host: url, username: 'admin', password: 'password' }));
+    const report = await diff({ from, to, env: {}, modules: { crew, rulebook } }).finally(() =>
+      Promise.all(proxies.map(({ close }) => close())),
     );
-    const report = await diff(first, second).finally(async () => {
-      await Promise.all([first.close(), second.close()]);
-      await Promise.all(proxies.map(({ close }) => close()));
-    });
     expect([linesOf(report), report.warnings]).toEqual([
       [
         '~ crew "A" in Default size: 2 -> 3',

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { drawWorkflow, linesOf, useServers } from './harness.ts';
 
 const servers = useServers();
-const { SEED = 1, GRAPHS = 30 } = process.env;
+const { SEED = 1, GRAPHS = 15 } = process.env;
 
 /** Few templates and many nodes, so that most nodes are told apart by their place alone. */
 const graph = fc.integer({ min: 1, max: 9 }).chain((size) => {

@@ -1,7 +1,7 @@
 import { connectionIn, withoutSettings } from '../../config/index.ts';
 import type { Runner } from '../../core/index.ts';
 import { p } from '../../params/index.ts';
-import { DIFF_FLAGS, type Diff, diff } from '../../sdk/diff.ts';
+import { DIFF_FLAGS, type Diff, diffOn } from '../../sdk/diff.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -34,7 +34,9 @@ export const command = defineCommand({
     from: p.string({ required: true, help: 'Config file of the first server. What only it has is shown with -.' }),
     to: p.string({ required: true, help: 'Config file of the second server. What only it has is shown with +.' }),
     ...DIFF_FLAGS,
-    detailed_exitcode: p.boolean({ help: `Exit with ${EXIT.drift} if the servers differ.` }),
+    detailed_exitcode: p.boolean({
+      help: `Exit with ${EXIT.drift} if the servers differ, or if either could not be read whole.`,
+    }),
     plugin: inputFlags.plugin,
     json: serverFlags.json,
     verbose: serverFlags.verbose,
@@ -48,12 +50,14 @@ export const command = defineCommand({
     const { output } = context;
     const [first, second] = [await runnerFor(context, from), await runnerFor(context, to)];
     output.progress('Reading both servers');
-    const report = await diff(first, second, { organization, format });
+    const report = await diffOn(first, second, { organization, format });
     output.progress(undefined);
     report.warnings.forEach(output.warn);
     if (json) output.json(report);
     else printDiff(context, report);
     if (report.markdown && !json) output.document(report.markdown);
-    return detailed_exitcode && report.changed ? EXIT.drift : EXIT.ok;
+    // To a pipeline 0 says that the servers are equal, which nobody knows if whole objects may have gone unseen.
+    const partial = report.unchecked.some(({ what }) => what === 'limited login' || what === 'list');
+    return detailed_exitcode && (report.changed || partial) ? EXIT.drift : EXIT.ok;
   },
 });
