@@ -26,6 +26,7 @@ export { ApiError, ConnectionError } from './http/index.ts';
 export { type Param, p } from './params/index.ts';
 export type { ApplyOptions, ConfigSource, PlanOptions } from './sdk/config.ts';
 export { type CallOptions, connect, type Tower } from './sdk/connect.ts';
+export { type Diff, type DiffOptions, diff } from './sdk/diff.ts';
 export type { ConnectOptions } from './sdk/options.ts';
 export { TowerModule } from './sdk/tower-module.ts';
 export type { Row } from './sdk/types/rows.ts';
