@@ -3,16 +3,18 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync }
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { transform } from 'esbuild';
+import { startSandbox } from '../src/sandbox/index.ts';
 import { useCli } from './support/cli.ts';
 
 // Blocks marked sh, js, ts and yaml are run, in order, on a sandbox. One marked bash needs a real server or a person.
+// One marked diff is how the output of the sh block before it ends.
 const cli = useCli();
 const inFolder = (folder: string) =>
   readdirSync(folder)
     .filter((name) => name.endsWith('.md'))
     .map((name) => `${folder}/${name}`);
 const pages = ['README.md', ...inFolder('docs')];
-const blocksOf = (page: string) => [...readFileSync(page, 'utf8').matchAll(/^```(sh|js|ts|yaml)\n(.*?)^```/gms)];
+const blocksOf = (page: string) => [...readFileSync(page, 'utf8').matchAll(/^```(sh|js|ts|yaml|diff)\n(.*?)^```/gms)];
 
 /** What the pages take for granted. */
 const WORLD = `
@@ -31,29 +33,43 @@ async function prepare(): Promise<Record<string, string>> {
   return { ...env, PATH: `${dir}/bin:${env.PATH}` };
 }
 
-test.each(pages.filter((page) => blocksOf(page).length))(
-  'the examples in %s work',
-  async (page) => {
-    const env = await prepare();
-    const shell = (script: string) => promisify(execFile)('sh', ['-ec', script], { env, cwd: cli().dir });
-    for (const [, language, text] of blocksOf(page)) {
-      const file = /^(?:#|\/\/) ([\w./-]+)\n/.exec(text)?.[1];
-      if (file) cli().write(file, text);
-      if (language === 'sh') await shell(text);
-      else if (language === 'yaml' && /^- /m.test(text))
-        await shell(`towerkit run --syntax-check ${cli().write('block.yml', text)}`);
-      else if (language !== 'yaml') {
-        const whole = /^(import|export) /m.test(text)
-          ? text
-          : `import { connect } from 'towerkit';\nconst tower = await connect();\n${text}\nawait tower.close();`;
-        await shell(
-          `"${process.execPath}" ${cli().write('block.mjs', (await transform(whole, { loader: 'ts' })).code)}`,
-        );
-      }
+async function runExamples(page: string, env: Record<string, string>, asPrinted = (output: string) => output) {
+  const shell = (script: string) => promisify(execFile)('sh', ['-ec', script], { env, cwd: cli().dir });
+  let output = '';
+  for (const [, language, text] of blocksOf(page)) {
+    const file = /^(?:#|\/\/) ([\w./-]+)\n/.exec(text)?.[1];
+    if (file) cli().write(file, text);
+    if (language === 'sh') output = asPrinted((await shell(text)).stdout);
+    else if (language === 'diff') expect(output.slice(-text.length)).toBe(text);
+    else if (language === 'yaml' && /^- /m.test(text))
+      await shell(`towerkit run --syntax-check ${cli().write('block.yml', text)}`);
+    else if (language !== 'yaml') {
+      const whole = /^(import|export) /m.test(text)
+        ? text
+        : `import { connect } from 'towerkit';\nconst tower = await connect();\n${text}\nawait tower.close();`;
+      await shell(`"${process.execPath}" ${cli().write('block.mjs', (await transform(whole, { loader: 'ts' })).code)}`);
     }
-  },
+  }
+}
+
+const TWO_SERVERS = 'docs/test-and-live.md';
+
+test.each(pages.filter((page) => blocksOf(page).length && page !== TWO_SERVERS))(
+  'the examples in %s work',
+  async (page) => runExamples(page, await prepare()),
   180_000,
 );
+
+test(`the examples in ${TWO_SERVERS} work`, async () => {
+  const { PATH, HOME } = await prepare();
+  const servers = await Promise.all([startSandbox(), startSandbox()]);
+  const [TEST_HOST, LIVE_HOST] = servers.map(({ url }) => url);
+  const asPrinted = (output: string) =>
+    output.replaceAll(TEST_HOST, 'http://127.0.0.1:8052').replaceAll(LIVE_HOST, 'http://127.0.0.1:8053');
+  await runExamples(TWO_SERVERS, { PATH, HOME, TEST_HOST, LIVE_HOST }, asPrinted).finally(() =>
+    Promise.all(servers.map((server) => server.close())),
+  );
+}, 180_000);
 
 test('every link leads somewhere', () => {
   const anchorsOf = (page: string) =>
