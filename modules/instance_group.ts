@@ -10,6 +10,7 @@ export const instance_group = defineResource({
     roles: ['admin', 'read', 'use'],
     forms: { policy_instance_list: unordered },
     isBuiltIn: ({ name }) => name === 'default' || name === 'controlplane',
+    configurableBuiltIn: true,
     prune: false,
     // The server fills a group by its policy.
     serverFields: () => ['instances'],

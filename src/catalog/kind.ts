@@ -136,6 +136,8 @@ export interface Traits {
   inline?: string;
   /** Whether such an object comes with the server, although its row does not say `managed`. */
   isBuiltIn?: true | ((row: Item) => boolean);
+  /** People configure the built-in objects too, and every server has the same ones, so a diff compares them. */
+  configurableBuiltIn?: true;
   /** The fields of this object that the server fills in itself, and that a dump therefore leaves out. */
   serverFields?(row: Item): readonly string[];
   /** True if the server made up this object's name, so that the same object may have another on another server. */

@@ -216,6 +216,11 @@ describe('objects that are hard to match', () => {
       expect.stringMatching(/^~ schedule "Cleanup Job Schedule" .* enabled: true -> false$/),
     ]);
   });
+
+  test("a management job's schedule that one server has lost is a difference", async () => {
+    await servers.to.remove(await servers.to.at('schedules', 'Cleanup Job Schedule'));
+    expect(await servers.lines()).toEqual([expect.stringMatching(/^- schedule "Cleanup Job Schedule" in /)]);
+  });
 });
 
 describe("plugins' kinds", () => {

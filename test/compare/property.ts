@@ -132,6 +132,10 @@ const EDITS: [edit: (to: Side) => Promise<unknown>, ...lines: string[]][] = [
     async (to) => to.post('teams', { name: 'New', organization: await idOf(to.at('organizations', 'Dump South')) }),
     '+ team "New" in Dump South',
   ],
+  [
+    async (to) => to.patch(await to.at('instance_groups', 'default'), { max_forks: 40 }),
+    '~ instance_group "default" max_forks: 0 -> 40',
+  ],
   [(to) => to.patch('settings/all', { MAX_FORKS: 99 }), '~ settings "all" MAX_FORKS: 150 -> 99'],
 ];
 

@@ -3,7 +3,7 @@ import { toJson } from '../../base/values.ts';
 import { assignmentsAt, DEFINITIONS, GRANTEES, holderOf, isBuiltIn } from '../../catalog/index.ts';
 import { touchedInBuiltIn } from '../dump/left-out.ts';
 import type { EstateObject } from '../index.ts';
-import type { Entity } from './entity.ts';
+import { type Entity, groupBy } from './entity.ts';
 import { type Both, type Findings, onBoth } from './findings.ts';
 import type { Grant } from './grants.ts';
 import type { Side } from './side.ts';
@@ -13,11 +13,6 @@ import type { Side } from './side.ts';
  * an organization's estate only on a server where the user has a role in it.
  */
 async function borderline(side: Side, grants: readonly Grant[]): Promise<EstateObject[]> {
-  const { estate, reader } = side;
-  if (!estate.organizations) {
-    const touched = await touchedInBuiltIn(reader, estate.catalog.kind('schedules'));
-    return touched.map((row) => estate.object(row));
-  }
   const own = (await side.entities()).filter(({ contents }) => contents);
   const needed = [
     ...own.flatMap((entity) => [entity, ...entity.parents]),
@@ -28,15 +23,42 @@ async function borderline(side: Side, grants: readonly Grant[]): Promise<EstateO
     .filter(({ kind, row }) => !holderOf(kind) && kind.endpoint !== 'organizations' && !row.hidden);
 }
 
-/** Reads the objects of an estate. */
+/**
+ * The schedules of management jobs that someone has added, changed or deleted. The others are left out, because each
+ * starts at the moment at which its server was installed.
+ */
+async function editedSchedules(sides: Both<Side>): Promise<EstateObject[]> {
+  const found = await onBoth(sides, async ({ estate, reader }) => {
+    const kind = estate.catalog.kind('schedules');
+    const touched = new Set((await touchedInBuiltIn(reader, kind)).map(({ id }) => id));
+    const jobs = await estate.anywhere('system_job_templates');
+    const schedules = (await Promise.all(jobs.map((job) => estate.heldBy(job, kind)))).flat();
+    return Promise.all(
+      schedules.map(async (object) => ({
+        object,
+        key: toJson(await object.key()),
+        edited: touched.has(object.row.id),
+      })),
+    );
+  });
+  const byKey = [...groupBy(found.flat(), ({ key }) => key).values()];
+  return byKey.flatMap((both) => both.filter(({ edited }) => edited || both.length === 1)).map(({ object }) => object);
+}
+
+/** Reads the objects of an estate and, if that is the whole server, the built-in ones that people configure. */
 export async function readEstate(side: Side): Promise<void> {
-  const objects = await Promise.all([...side.kinds.keys()].map((kind) => side.estate.objects(kind)));
-  await Promise.all(objects.flat().map((object) => side.read(object)));
+  const { estate, kinds } = side;
+  const lists = [...kinds.keys()].map((kind) =>
+    kind.configurableBuiltIn && !estate.organizations ? estate.anywhere(kind.endpoint) : estate.objects(kind),
+  );
+  await Promise.all((await Promise.all(lists)).flat().map((object) => side.read(object)));
 }
 
 /** Reads on both servers what either estate needs beyond its own objects, so that none seems to be on one alone. */
 export async function readNeeded(sides: Both<Side>, grants: Both<Grant[]>): Promise<void> {
-  const needed = (await Promise.all([borderline(sides[0], grants[0]), borderline(sides[1], grants[1])])).flat();
+  const needed = sides[0].estate.organizations
+    ? (await Promise.all([borderline(sides[0], grants[0]), borderline(sides[1], grants[1])])).flat()
+    : await editedSchedules(sides);
   const keys = new Set(await Promise.all(needed.map(async (object) => toJson(await object.key()))));
   await onBoth(sides, async (side) => {
     const namesakes = needed.map(({ kind, name }) => side.estate.anywhere(kind.endpoint, { [kind.nameField]: name }));
