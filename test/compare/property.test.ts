@@ -1,5 +1,5 @@
 import { useServers } from './harness.ts';
-import { expectEqualBuilds, expectKnownEdits, expectRandomEdits } from './property.ts';
+import { expectEqualBuilds, expectKnownEdits, expectOtherLogins, expectRandomEdits } from './property.ts';
 
 const servers = useServers();
 const SEEDS = process.env.SEED?.split(',').map(Number) ?? [1];
@@ -10,6 +10,7 @@ test.each(SEEDS)(
   async (seed) => {
     await expectEqualBuilds(servers, seed);
     await expectKnownEdits(servers);
+    await expectOtherLogins(servers);
     expect(await expectRandomEdits(servers, seed, ROUNDS)).toBeGreaterThan(ROUNDS / 4);
   },
   300_000,

@@ -4,7 +4,7 @@ import { identityFields } from '../../src/catalog/index.ts';
 import { catalogOf } from '../../src/core/index.ts';
 import { walkOf } from '../sync/estates.ts';
 import { editorOn } from '../sync/raw-edits.ts';
-import { drawWorkflow, everyTypeFile, type Servers, type Side, shuffled } from './harness.ts';
+import { configOf, drawWorkflow, everyTypeFile, type Servers, type Side, shuffled } from './harness.ts';
 
 const catalog = catalogOf(modules);
 const NODES = 'workflow_job_template_nodes';
@@ -150,6 +150,33 @@ export async function expectKnownEdits({ to, lines }: Servers) {
     expect({ added, gone: without(before, after) }).toEqual({ added: expected, gone: [] });
     before = after;
   }
+}
+
+/** A system auditor gets a superuser's diff. A user with a few roles gets one that says how little it is worth. */
+export async function expectOtherLogins({ cli, onBoth, diff }: Servers) {
+  const password = 'login-Passw0rd';
+  await onBoth((side) =>
+    side.apply({
+      controller_user_accounts: [
+        { username: 'auditor', password, is_system_auditor: true },
+        { username: 'runner', password },
+      ],
+      controller_roles: [
+        { user: 'runner', role: 'execute', job_template: 'Site', workflow: 'Drawn' },
+        { user: 'runner', role: 'read', inventory: { name: 'Production', organization: 'Dump North' } },
+      ],
+    }),
+  );
+  const diffAs = async (username: string) => {
+    const [from, to] = await onBoth(async ({ server }, index) =>
+      cli.write(`${username}-${index}.cfg`, configOf({ url: server.url, username, password })),
+    );
+    return cli.run(['diff', '--from', from, '--to', to, '--json', '--detailed-exitcode']);
+  };
+  expect((await diffAs('auditor')).json).toEqual(await diff());
+  const { code, json } = await diffAs('runner');
+  expect([code, json.msg]).toEqual([3, undefined]);
+  expect(json.unchecked.filter(({ what }) => what === 'limited login')).toHaveLength(2);
 }
 
 /** Every fact in a diff, including the fields of the objects that only one server has. */

@@ -1,5 +1,5 @@
 import { serversOn } from '../compare/harness.ts';
-import { expectEqualBuilds, expectKnownEdits, expectRandomEdits } from '../compare/property.ts';
+import { expectEqualBuilds, expectKnownEdits, expectOtherLogins, expectRandomEdits } from '../compare/property.ts';
 
 // This needs a second disposable server with the same login, and both as they were installed.
 const {
@@ -26,6 +26,7 @@ const [seed, rounds] = [Number(process.env.SEED ?? 1), Number(process.env.ROUNDS
     try {
       await expectEqualBuilds(servers, seed);
       await expectKnownEdits(servers);
+      await expectOtherLogins(servers);
       expect(await expectRandomEdits(servers, seed, rounds)).toBeGreaterThan(rounds / 4);
     } finally {
       // Both servers are put back as far as they can be.
