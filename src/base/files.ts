@@ -69,23 +69,41 @@ export function readText(file: string): string {
   return decodeText(readBytes(file), file);
 }
 
-/** Replaces a file in one step, so that a kill leaves the old content or the new. It keeps its mode unless given one. */
-export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
+/** Writes the content beside the file, and gives the function that puts it in the file's place. */
+function stage(file: string, content: string | Uint8Array, mode: number | undefined, drafts: string[]): () => void {
   const existing = existsSync(file) ? statSync(file) : undefined;
-  const target = existing?.isFile() ? realpathSync(file) : file;
+  // A device or pipe (/dev/stdout) must be written to, not replaced.
+  if (existing && !existing.isFile()) return () => writeFileSync(file, content);
+  const target = existing ? realpathSync(file) : file;
   const draft = `${target}.${randomBytes(6).toString('hex')}.tmp`;
   const wanted = mode ?? existing?.mode;
-  try {
-    // A device or pipe (/dev/stdout) must be written to, not replaced.
-    if (existing && !existing.isFile()) {
-      writeFileSync(file, content);
-      return;
+  drafts.push(draft);
+  writeFileSync(draft, content, { mode: wanted, flag: 'wx' });
+  if (wanted !== undefined) chmodSync(draft, wanted);
+  return () => renameSync(draft, target);
+}
+
+/**
+ * Replaces each file in one step, so that a kill leaves the old content or the new. None is replaced until all the
+ * contents are on the disk. A file keeps its mode unless one is given.
+ */
+export function replaceFiles(contents: ReadonlyMap<string, string | Uint8Array>, mode?: number): void {
+  const drafts: string[] = [];
+  const attempt = <T>(file: string, work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      for (const draft of drafts) rmSync(draft, { force: true });
+      throw new InputError(`cannot be written: ${reason(error)}.`, { file });
     }
-    writeFileSync(draft, content, { mode: wanted, flag: 'wx' });
-    if (wanted !== undefined) chmodSync(draft, wanted);
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw new InputError(`cannot be written: ${reason(error)}.`, { file });
-  }
+  };
+  const staged = [...contents].map(([file, content]) => ({
+    file,
+    replace: attempt(file, () => stage(file, content, mode, drafts)),
+  }));
+  for (const { file, replace } of staged) attempt(file, replace);
+}
+
+export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
+  replaceFiles(new Map([[file, content]]), mode);
 }

@@ -26,6 +26,8 @@ export interface ReadOptions {
   /** Names of the user's own resolvers, each of which is a tag beside `!env`, `!file` and `!lookup`. */
   resolvers?: readonly string[] | undefined;
   warn?: ((message: string) => void) | undefined;
+  /** Gives the text of a variable file, in place of what is on the disk. */
+  read?: ((file: string) => string) | undefined;
 }
 
 /** Counts values as if aliases were written out, which is how everything downstream will walk them. */

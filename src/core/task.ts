@@ -9,7 +9,7 @@ import type { Catalog } from '../catalog/index.ts';
 import { type Change, changeOf, type KeptSecret, type Operation } from '../diff/index.ts';
 import type { Client } from '../http/index.ts';
 import type { JobContext } from '../jobs/index.ts';
-import { type Cache, type Overlay, View } from '../read/index.ts';
+import { type Cache, Overlay, View } from '../read/index.ts';
 import { type Batches, Executor, type Writer } from '../write/index.ts';
 import type { Declarations } from './declaration.ts';
 
@@ -71,6 +71,8 @@ export interface TaskOptions extends Pick<Writer, 'additive' | 'sparing' | 'rota
   /** The name of the organization in which a name alone is sought, and nowhere else. */
   home?: string | undefined;
   check?: boolean | undefined;
+  /** In check mode, neither see what other tasks have planned nor add to it. */
+  isolated?: boolean | undefined;
   observer?: Observer | undefined;
   /** Stops this task alone, at its next write or wait, with the signal's reason. It replaces the run's signal there. */
   signal?: AbortSignal | undefined;
@@ -105,7 +107,8 @@ export class Task {
     readonly connection: Connection,
     readonly options: TaskOptions = {},
   ) {
-    const { client, catalog, cache, planned, batches, secrets } = connection;
+    const { client, catalog, cache, batches, secrets } = connection;
+    const planned = options.isolated ? new Overlay(catalog) : connection.planned;
     const { check = false, observer, signal, approve, additive, sparing, rotates, home } = options;
     const progress = (text: string | undefined): void => observer?.progress?.(text);
     const waiter = { runSignal: connection.signal, signal, progress, afterWait: () => cache.drop() };

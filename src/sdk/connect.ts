@@ -1,10 +1,9 @@
 import { modules as bundled } from '../../modules/index.ts';
 import { InputError } from '../base/errors.ts';
 import { isPending, wordsOf } from '../base/items.ts';
-import { didYouMean } from '../base/suggest.ts';
 import { type Fields, isMap, mapValues } from '../base/values.ts';
 import { type Module, type Modules, type Result, type Task, withOwnModules } from '../core/index.ts';
-import { type Dump, type DumpOptions, dump } from '../estate/dump/index.ts';
+import { DUMP_OPTIONS, type Dump, type DumpOptions, dump } from '../estate/dump/index.ts';
 import { jobOutput } from '../jobs/index.ts';
 import { toInteger } from '../params/index.ts';
 import type { Report } from '../sync/index.ts';
@@ -19,6 +18,7 @@ import {
 } from './config.ts';
 import { type Extras, extrasOn } from './extras.ts';
 import { type ConnectOptions, runnerFor } from './options.ts';
+import { refuseUnknown } from './refuse-unknown.ts';
 import { TowerModule } from './tower-module.ts';
 import type { BundledMethods, CallOptions, Methods } from './types/methods.ts';
 import type { CheckedSource } from './types/variables.ts';
@@ -67,14 +67,6 @@ export type Tower<Own extends Modules = None> = Omit<BundledMethods, keyof Own> 
   (Own extends unknown ? Connection<Own> : never) &
   AsyncDisposable;
 
-/** Plain JavaScript has no compiler to catch `{ chek: true }`, which would write for real. */
-function refuseUnknown(how: unknown, known: string[]): void {
-  if (!isMap(how)) throw new InputError('How to run a task is given as an object, such as { check: true }.');
-  const unknown = Object.keys(how).filter((key) => !known.includes(key));
-  const problems = unknown.map((key) => ({ path: [key], message: `unknown option.${didYouMean(key, known)}` }));
-  if (problems.length) throw new InputError(problems);
-}
-
 /** The output of the job that a launch's result or an id means. A job that is only planned has none. */
 async function* outputOf(task: Task, given: Fields | number): AsyncGenerator<string, void> {
   const { id, type } = isMap(given) ? given : { id: given, type: undefined };
@@ -115,7 +107,7 @@ export async function connect<Own extends Modules = None>(
       return converge(runner, source, options.check ? { ...how, undo_file: undefined, confirm: () => false } : how);
     },
     async dump(how: DumpOptions = {}): Promise<Dump> {
-      refuseUnknown(how, ['organization', 'out']);
+      refuseUnknown(how, DUMP_OPTIONS);
       return dump(runner, how);
     },
     close: () => runner.close(),
@@ -130,5 +122,5 @@ export async function connect<Own extends Modules = None>(
       return runner.run(module, args, { check, outputs });
     };
   });
-  return { ...extrasOn(runner), ...methods, ...connection } as unknown as Tower<Own>;
+  return { ...extrasOn(runner, options.check), ...methods, ...connection } as unknown as Tower<Own>;
 }

@@ -1,6 +1,8 @@
 import { type Fields, mapValues } from '../base/values.ts';
 import type { Modules, Runner } from '../core/index.ts';
 import { getRows } from './get.ts';
+import { pullOn } from './pull.ts';
+import { QUESTIONS } from './questions.ts';
 import type { Endpoints, Row } from './types/rows.ts';
 
 /**
@@ -9,6 +11,8 @@ import type { Endpoints, Row } from './types/rows.ts';
  */
 const EXTRAS = {
   get: getRows,
+  pull: pullOn,
+  ...QUESTIONS,
 };
 
 type MethodsOf<Functions> = {
@@ -27,8 +31,11 @@ export interface Extras<Own extends Modules> extends MethodsOf<Omit<typeof EXTRA
 }
 
 /** Those methods, for one connection. */
-export function extrasOn(runner: Runner): Fields {
-  return mapValues<(runner: Runner, ...args: never[]) => unknown, unknown>(EXTRAS, (method) =>
+export function extrasOn(runner: Runner, check: boolean | undefined): Fields {
+  // A connection in check mode edits no file either.
+  const pull: typeof pullOn = (_, source, options) =>
+    pullOn(runner, source, { ...options, check: options?.check ?? check });
+  return mapValues<(runner: Runner, ...args: never[]) => unknown, unknown>({ ...EXTRAS, pull }, (method) =>
     method.bind(null, runner),
   );
 }

@@ -34,7 +34,7 @@ export class Claims {
   }
 
   /** Takes note of a task that has succeeded. */
-  add(entry: ConfigEntry, { subjects, view }: Task): void {
+  add(entry: ConfigEntry, { subjects, view }: Pick<Task, 'subjects' | 'view'>): void {
     const absent = entry.args.state === 'absent';
     for (const item of absent ? [] : view.referenced) {
       this.named.set(idOf(item), item);

@@ -22,6 +22,8 @@ import { readUndoHeader, UNDO_VARIABLE, type UndoHeader, withSomePassword } from
 /** What the variables ask for. */
 export interface Config {
   entries: ConfigEntry[];
+  /** Each file's share of each list. */
+  parts: Input['parts'];
   /** The mistakes that show without a server. */
   problems: Problem[];
   /** Some item or variable could not be expanded, so the entries are not all there. */
@@ -99,6 +101,8 @@ function addItem(config: Config, draft: Draft, rules: ConfigOptions & Convention
     const marks = {
       invalid: problems.length > 0,
       protected: guarded,
+      item: options,
+      conventions: rules,
       empties: emptiesOf(options, args, module, dialect),
       unpruned: !config.exact && widensPrune(draft, module),
     };
@@ -176,6 +180,7 @@ export async function configOf(
   const limits = undo?.cannot_restore.map((limit) => `The undo file cannot restore ${limit}.`);
   const config: Config = {
     entries: [],
+    parts,
     problems: [],
     unread: false,
     warnings: [...warnings, ...(limits ?? [])],

@@ -3,7 +3,7 @@ import { dig, type Path } from '../base/paths.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type Entry, keyOf, type RunTaskOptions } from '../core/index.ts';
-import { type Dialect, optionOf } from './items.ts';
+import { type Conventions, type Dialect, optionOf } from './items.ts';
 import { identifierOf, NODE_LISTS, pathToNode, SIMPLIFIED, stepsMissing } from './layers.ts';
 import type { ListItem, Origin } from './reader.ts';
 
@@ -12,6 +12,9 @@ export interface ConfigEntry extends Entry, Origin {
   /** The name of its module. */
   kind: string;
   dialect?: Dialect | undefined;
+  /** Its item with the templates expanded. `optionsOf` makes its `args` of this and its `conventions`. */
+  item?: Fields;
+  conventions?: Conventions;
   /** Its options have a mistake, which is reported already. */
   invalid?: boolean;
   /** It runs only if that entry changes something. */

@@ -16,7 +16,7 @@ const MISNAMED = /^[^.~]+$|\.(y[aml]+|txt)$/i;
 
 const DECLARES_LIST = /^(controller|tower|aap)_\w+:\s*(\[|-\s)/m;
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
@@ -83,7 +83,7 @@ export function readFiles(paths: readonly string[], options: FileOptions, omitte
       }
       const path = statSync(file, { throwIfNoEntry: false })?.isFile() ? realpathSync(file) : file;
       if (files.has(path)) return [];
-      const text = readText(file);
+      const text = (options.read ?? readText)(file);
       // A command that failed while writing a file leaves it empty, or with only its first lines.
       if (text.split('\n').every((line) => /^\s*(---\s*)?(#|$)/.test(line)))
         omitted?.(`${file}: is empty. If that is meant, write {} into it.`);

@@ -1,6 +1,6 @@
 import { InputError, type Location, type Problem } from '../base/errors.ts';
 import type { Path } from '../base/paths.ts';
-import { isEmpty, isMap } from '../base/values.ts';
+import { type Fields, isEmpty, isMap } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { expand, OMIT, TemplateError, type Variables, variable } from '../template/index.ts';
 import type { Part } from './input.ts';
@@ -12,6 +12,8 @@ export interface Origin {
   location?: Location | undefined;
   /** The item as it was read, for its lines. */
   written?: unknown;
+  /** The variables of its file, in which `path` leads to it unless a template gave it. */
+  holder?: Fields | undefined;
 }
 
 export interface ListItem extends Origin {
@@ -48,7 +50,7 @@ export class Reader {
     const value = holder[name];
     const expanded = (written: unknown, origin: Origin): unknown =>
       isSource ? this.expanded(written, origin) : written;
-    const whole = { path: [name], location: locate(holder, name) ?? locate(value) };
+    const whole = { path: [name], location: locate(holder, name) ?? locate(value), holder };
     const list = Array.isArray(value) ? value : await expanded(value, whole);
     if (isMap(list) && name.endsWith('_settings')) return [{ ...whole, item: list, written: value }];
     if (!Array.isArray(list) && !isEmpty(list)) this.problems.push({ ...whole, message: 'must be a list.' });
@@ -56,7 +58,7 @@ export class Reader {
     const items: ListItem[] = [];
     for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
       const location = locate(list, index) ?? locate(written) ?? whole.location;
-      const origin = { path: [name, index], location, written };
+      const origin = { path: [name, index], location, written, holder };
       // A template may give several items, or none.
       const given = list === value ? await expanded(written, origin) : written;
       if (given === undefined || given === null) this.blanks.push({ ...origin, part });

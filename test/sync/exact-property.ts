@@ -7,12 +7,12 @@ import { startScriptedProxy } from '../support/scripted-proxy.ts';
 import { syncOn } from './harness.ts';
 import { editorOn } from './raw-edits.ts';
 
-const CUSTOM_ROLES: typeof EVERY_TYPE = [
+export const CUSTOM_ROLES: typeof EVERY_TYPE = [
   ['role_definition', { name: 'Dump Looker', content_type: 'awx.inventory', permissions: ['awx.view_inventory'] }],
   ['role_user_assignment', { role_definition: 'Dump Looker', user: 'dump-ann', object: 'Webs' }],
 ];
 
-const secretsFor = (yaml: string) =>
+export const secretsFor = (yaml: string) =>
   Object.fromEntries(
     [...yaml.matchAll(/!env (\w+)/g)].map(([, name]) => [name, 'https://user:another@secret.invalid/']),
   );

@@ -9,6 +9,7 @@ export const COMMANDS: Record<string, Entry> = {
   validate: { summary: 'Find the mistakes in variable files, without a server.', load: () => import('./validate.ts') },
   plan: { summary: 'Show what applying variable files would change.', load: () => import('./plan.ts') },
   apply: { summary: 'Make the server match variable files.', load: () => import('./apply.ts') },
+  pull: { summary: 'Edit variable files until they match the server.', load: () => import('./pull.ts') },
   dump: { summary: 'Write the server as the variables that plan and apply take.', load: () => import('./dump.ts') },
   diff: { summary: 'Show how two servers differ.', load: () => import('./diff.ts') },
   get: { summary: 'Read anything, as a table, JSON or YAML.', load: () => import('./get.ts') },

@@ -35,7 +35,7 @@ export async function readPlan(
 }
 
 /** Such as ` Not checked: 1 running job, 2 lists to prune.` It is made to follow a sentence. */
-export function uncheckedIn({ unchecked }: Report): string {
+export function uncheckedIn({ unchecked }: Pick<Report, 'unchecked'>): string {
   const counts = [...new Set(unchecked.map(({ what }) => what))].map((what) => {
     const { length } = unchecked.filter((one) => one.what === what);
     return `${length} ${length > 1 ? what.replace(/(?= to |$)/, 's') : what}`;

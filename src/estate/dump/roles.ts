@@ -5,7 +5,7 @@ import { byHome, type HomeOf, type Placed } from './homes.ts';
 import { compareText, inOrder, refTo } from './names.ts';
 
 /** Picks among the grants. `owns` marks the one that a credential's owner gets with the credential itself. */
-type Keep = (grantee: EstateObject, resource: EstateObject, owns: boolean) => boolean;
+type Keep = (grantee: EstateObject, resource: EstateObject, owns: boolean, role: string) => boolean;
 
 /** One item for each role that a user or team has, with everything that the role is on. */
 async function itemsOf(estate: Estate, grantee: EstateObject, keep: Keep): Promise<Fields[]> {
@@ -13,7 +13,8 @@ async function itemsOf(estate: Estate, grantee: EstateObject, keep: Keep): Promi
   for (const { role, resource } of await grantee.grants()) {
     if (!role || !resource || !estate.covers(resource)) continue;
     const owner = role === 'admin' && grantee.kind.type === 'user' && (await resource.owner());
-    if (keep(grantee, resource, Boolean(owner && owner.row.id === grantee.row.id))) grants.push({ role, resource });
+    if (keep(grantee, resource, Boolean(owner && owner.row.id === grantee.row.id), role))
+      grants.push({ role, resource });
   }
   const grantees = grantee.kind.endpoint;
   const items: Fields[] = [];

@@ -3,7 +3,9 @@ import { secretsIn } from '../../base/hide.ts';
 import { dig } from '../../base/paths.ts';
 import { env } from '../../base/references.ts';
 import { mapPlaces, type Place, placeOf } from '../../base/secret-rule.ts';
-import { type Fields, leavesOf, mapLeaves } from '../../base/values.ts';
+import type { Secrets } from '../../base/secrets.ts';
+import { type Fields, leavesOf, mapLeaves, mapValues } from '../../base/values.ts';
+import type { Declaration } from '../../core/index.ts';
 import { MASK } from '../../diff/index.ts';
 
 /** Stands where a secret was, until the whole dump is known and it can be given a name. */
@@ -40,6 +42,21 @@ export function withoutSecrets(value: unknown, trail: readonly string[], path: r
 
 export function holdsSecret(value: unknown): boolean {
   return leavesOf(value).some((leaf) => leaf instanceof Secret);
+}
+
+/** An item without the values that the run knows to be secrets, such as those from a vault, although no key says so. */
+export function withoutKnownSecrets(
+  item: Fields,
+  { params }: Declaration,
+  known: Secrets,
+  trail: readonly string[],
+): Fields {
+  const hidden = mapValues(item, (value, name) =>
+    params.update_secrets && params[name]?.kind === 'map'
+      ? mapPlaces(value, placeOf(), (leaf, { names }) => (known.has(leaf) ? new Secret([...trail, ...names]) : leaf))
+      : value,
+  );
+  return { ...hidden, ...(holdsSecret(hidden) && { update_secrets: false }) };
 }
 
 /** Gives each secret an environment variable. Those that would share one are told apart by a digest of their place. */

@@ -1,7 +1,6 @@
 import { isPending } from '../../base/items.ts';
 import { append } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
-import { mapPlaces, placeOf } from '../../base/secret-rule.ts';
 import { HIDDEN } from '../../base/secrets.ts';
 import { type Fields, isEmpty, leavesOf, mapValues, own } from '../../base/values.ts';
 import { type Catalog, type Kind, type List, titleOfTarget, variableOf } from '../../catalog/index.ts';
@@ -20,7 +19,7 @@ import { assignmentItems } from '../../estate/dump/assignments.ts';
 import { listFor } from '../../estate/dump/index.ts';
 import { inOrder } from '../../estate/dump/names.ts';
 import { rolesOf } from '../../estate/dump/roles.ts';
-import { holdsSecret, Secret } from '../../estate/dump/secrets.ts';
+import { holdsSecret, withoutKnownSecrets } from '../../estate/dump/secrets.ts';
 import { settingsOf } from '../../estate/dump/settings.ts';
 import { Estate, type EstateObject } from '../../estate/index.ts';
 import { Reader, type View } from '../../read/index.ts';
@@ -140,7 +139,7 @@ export class UndoBuilder {
     const restoring = await restorationOf(this.#estate, declaration, object, updates, (hidden) =>
       this.#loses(object, hidden),
     );
-    const item = this.#withoutKnownSecrets(restoring, declaration, [kind.type, name]);
+    const item = withoutKnownSecrets(restoring, declaration, this.plan.planner.secrets, [kind.type, name]);
     this.#add(list, [item]);
     if (!this.#touched.gone.has(idOf(row))) return;
     this.limits.add('the ids, job history, facts and tokens of deleted objects');
@@ -162,19 +161,6 @@ export class UndoBuilder {
         `the ${hidden.kind.type} "${hidden.name}" of ${kind.type} "${name}", which this login cannot see`,
       );
     return lost;
-  }
-
-  /** Hides the values that the run knows to be secrets, such as those from a vault, although no key says so. */
-  #withoutKnownSecrets(item: Fields, { params }: Declaration, trail: readonly string[]): Fields {
-    const { secrets } = this.plan.planner;
-    const hidden = mapValues(item, (value, name) =>
-      params.update_secrets && params[name]?.kind === 'map'
-        ? mapPlaces(value, placeOf(), (leaf, { names }) =>
-            secrets.has(leaf) ? new Secret([...trail, ...names]) : leaf,
-          )
-        : value,
-    );
-    return { ...hidden, ...(holdsSecret(hidden) && { update_secrets: false }) };
   }
 
   /** Grants again the roles and assignments that are revoked, or that end because an object or grantee is deleted. */
@@ -203,7 +189,9 @@ export class UndoBuilder {
     if (isEmpty(before)) return;
     const dumped = (dig(await settingsOf(this.#estate.reader, this.server), 0, 'settings') ?? {}) as Fields;
     const settings = mapValues(before, (value, name) => own(dumped, name) ?? value);
-    const item = this.#withoutKnownSecrets({ settings }, this.#modules.settings as Declaration, ['setting']);
+    const item = withoutKnownSecrets({ settings }, this.#modules.settings as Declaration, this.plan.planner.secrets, [
+      'setting',
+    ]);
     this.#add(this.#catalog.listOf('settings'), [item]);
   }
 
