@@ -1,0 +1,4 @@
+controller_inventories:
+  - {name: Shop, variables: {stage: live}}
+controller_hosts:
+  - {name: web1, inventory: Shop}
