@@ -179,7 +179,7 @@ test('the exports are those that are documented', () => {
   const errors = ['Api', 'Connection', 'Input', 'Interrupted', 'NotFound', 'StalePlan', 'Task', 'Tower'].map(
     (kind) => `${kind}Error`,
   );
-  const rest = 'TowerModule connect defineModule defineResource env file lookup p reference validate'.split(' ');
+  const rest = 'TowerModule connect defineModule defineResource diff env file lookup p reference validate'.split(' ');
   expect(Object.keys(sdk).toSorted()).toEqual([...errors, ...rest].toSorted());
 });
 
