@@ -197,6 +197,28 @@ describe('merging gives what one would have written by hand', () => {
       'user: a, role_definition: R, object: x, state: absent',
       ['user: a, role_definition: R, objects: [y]', 'user: a, role_definition: R, object: x, state: absent'],
     ],
+    [
+      'a grant whose organization is spelt another way',
+      'roles',
+      'users: [a, b], role: use, projects: [{name: P, organization: Acme}]',
+      'user: a, role: use, project: P, lookup_organization: Acme, state: absent',
+      [
+        'users: [b], role: use, projects: [{name: P, organization: Acme}]',
+        'user: a, role: use, project: P, lookup_organization: Acme, state: absent',
+      ],
+    ],
+    ...[
+      ['roles', 'user: a, role: use, project: P', 'users: [], role: use, project: P, state: absent'],
+      ['roles', 'user: a, role: use, project: P', 'user: a, role: use, projects: [], state: absent'],
+      ['roles', 'user: a, role: use, project: P, state: absent', 'users: [], role: use, project: P'],
+      ['role_user_assignments', 'user: a, role_definition: R, object: x', 'user: a, role_definition: R, state: absent'],
+    ].map(([name, base, overlay]) => [
+      `no other grant is touched by {${overlay}}`,
+      name,
+      base,
+      overlay,
+      [base, overlay],
+    ]),
     ['launches', 'launch_jobs', 'name: T', 'name: T, limit: a', ['name: T', 'name: T, limit: a']],
   ])('%s', async (_, name, base, overlay, expected) => {
     expect(await optionsOf(list(name, base), list(name, overlay))).toEqual(await optionsOf(list(name, ...expected)));

@@ -1,6 +1,6 @@
 // An item of roles or assignments may stand for many grants. An overlay that revokes one of them leaves the others.
 import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
-import type { Module } from '../../core/index.ts';
+import type { Catalog } from '../../catalog/index.ts';
 import type { Draft } from '../drafts.ts';
 import { type Identity, identityOfRef, includes } from './identity.ts';
 import { type Shape, valueIn } from './merge.ts';
@@ -16,35 +16,38 @@ function sideOf(option: string): Side | undefined {
 }
 
 /** An item as one item for each role, grantee and object, each with what tells it from other grants. */
-function grantsIn(item: Fields, { params }: Module, shape: Shape): { item: Fields; identity: Identity }[] {
+function grantsIn(item: Fields, shape: Shape, catalog: Catalog): { item: Fields; identity: Identity }[] {
   const home = identityOfRef('organization', valueIn(item, 'lookup_organization', shape) ?? undefined);
   let grants = [{ item: filterValues(item, (_, key) => !sideOf(shape.optionOf(key))), identity: {} as Identity }];
   for (const side of ['role', 'grantee', 'object']) {
     const choices = Object.entries(item).flatMap(([key, value]) => {
       const option = shape.optionOf(key);
       if (sideOf(option) !== side || isEmpty(value)) return [];
-      const param = params[option];
+      const param = shape.params[option];
       const endpoint = (param?.element ?? param)?.endpoint ?? '';
+      // `lookup_organization` says nothing about a role, or about what is in no organization, such as a user.
+      const homeless = catalog.has(endpoint) ? !('organization' in catalog.kind(endpoint).references) : side === 'role';
       return [value].flat().map((ref) => {
-        const said = Object.entries({ ...home, ...identityOfRef('name', ref), endpoint });
+        const said = Object.entries({ ...(!homeless && home), ...identityOfRef('name', ref), endpoint });
         const identity = Object.fromEntries(said.map(([part, text]) => [`${side}.${part}`, text]));
         return { item: { [key]: Array.isArray(value) ? [ref] : ref }, identity };
       });
     });
-    if (choices.length)
-      grants = grants.flatMap(({ item: before, identity }) =>
-        choices.map((one) => ({ item: { ...before, ...one.item }, identity: { ...identity, ...one.identity } })),
-      );
+    // An empty side, such as `users: []`, means nobody or nothing. It must not match whatever other grants have there.
+    if (!choices.length) choices.push({ item: {}, identity: { [side]: null } });
+    grants = grants.flatMap(({ item: before, identity }) =>
+      choices.map((one) => ({ item: { ...before, ...one.item }, identity: { ...identity, ...one.identity } })),
+    );
   }
   return grants;
 }
 
 /** The items without the grants that an overlay's item revokes, or without the revocations of what it grants. */
-export function withoutOverruled(drafts: readonly Draft[], patch: Fields, module: Module, shape: Shape): Draft[] {
-  const overruled = grantsIn(patch, module, shape).map(({ identity }) => identity);
+export function withoutOverruled(drafts: readonly Draft[], patch: Fields, shape: Shape, catalog: Catalog): Draft[] {
+  const overruled = grantsIn(patch, shape, catalog).map(({ identity }) => identity);
   return drafts.flatMap((draft) => {
     if (!isMap(draft.item) || isAbsent(draft.item) === isAbsent(patch)) return [draft];
-    const all = grantsIn(draft.item, module, shape);
+    const all = grantsIn(draft.item, shape, catalog);
     const kept = all.filter(({ identity }) => !overruled.some((one) => includes(identity, one)));
     return kept.length < all.length ? kept.map(({ item }) => ({ ...draft, item })) : [draft];
   });

@@ -54,7 +54,8 @@ class Merger {
     else if (module.resource) this.#takeObject(patch);
     else if (patch.list.module === 'settings') this.#takeSettings(patch, patch.item);
     else {
-      if (module.joins) this.drafts = withoutOverruled(this.drafts, patch.item, module, this.#shapeOf(patch));
+      const catalog = catalogOf(this.options.modules);
+      if (module.joins) this.drafts = withoutOverruled(this.drafts, patch.item, this.#shapeOf(patch), catalog);
       this.#add(patch, patch.item);
     }
   }
