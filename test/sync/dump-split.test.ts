@@ -171,6 +171,26 @@ describe('dumping again', () => {
     expect(await split('dump --out config')).toEqual(plain);
   });
 
+  test("never removes other organizations' folders for a dump of one, or for a login that cannot see them", async () => {
+    await given([
+      ['user', { username: 'lea', password: 'lea-password' }],
+      ['role', { role: 'admin', user: 'lea', organization: 'Lab' }],
+    ]);
+    const tree = await split();
+    const env = { CONTROLLER_USERNAME: 'lea', CONTROLLER_PASSWORD: 'lea-password' };
+    for (const [command, options, advice] of [
+      ['dump --out config --organization Lab', {}, 'add --split-by organization'],
+      [SPLIT, { env }, 'This login may just not see its organization'],
+    ]) {
+      const { code, stderr } = await cli().run(command, options);
+      expect([code, stderr]).toEqual([1, expect.stringContaining('Default: belongs to a split dump')]);
+      expect(stderr).toContain(advice);
+      expect(treeOf()).toEqual(tree);
+    }
+    expect(await cli().run(`${SPLIT} --organization Lab`, { env })).toMatchObject({ code: 0 });
+    expect(foldersOf(treeOf())).toEqual(foldersOf(tree));
+  });
+
   test.each([
     ['Lab/teams.yml', 'teams.yml: was not written by a dump'],
     ['Lab', 'Lab: cannot be made a folder'],

@@ -61,8 +61,14 @@ export function makeFolder(folder: string): void {
 /**
  * Writes one file for each list of each folder. It replaces and removes only files that an earlier dump wrote.
  * Unless `folders` has `TOP`, they are just a part of the dump, and all other folders are left alone.
+ * `doubt` says why the dump may lack organizations that exist. It then refuses to remove an organization's folder.
  */
-export function writeDump(directory: string, lists: readonly List[], folders: ReadonlyMap<string, Fields>): string[] {
+export function writeDump(
+  directory: string,
+  lists: readonly List[],
+  folders: ReadonlyMap<string, Fields>,
+  doubt?: string,
+): string[] {
   for (const file of [TOP, ...folders.keys()].map((folder) => join(directory, folder)))
     if (existsSync(file) && !statSync(file).isDirectory())
       throw new InputError('cannot be made a folder: it is a file. Move it away, or choose another folder.', { file });
@@ -74,6 +80,10 @@ export function writeDump(directory: string, lists: readonly List[], folders: Re
       const line = firstLineOf(file);
       // Any other folder may hold a dump of its own.
       const ours = variables ? line?.startsWith(HEADER) : line?.normalize() === headerOf(folder).normalize();
+      if (ours && !variables && doubt)
+        throw new InputError(`belongs to a split dump, and this dump would remove it. ${doubt}`, {
+          file: dirname(file),
+        });
       if (!variables?.[variable]) {
         if (ours) stale.push(file);
       } else if (ours === false)

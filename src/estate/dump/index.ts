@@ -3,7 +3,7 @@ import { type Fields, filterValues, isEmpty, mapValues } from '../../base/values
 import { holderOf, type Kind, type List, variableOf } from '../../catalog/index.ts';
 import { type Declaration, type Declarations, type Runner, reporting, TowerModule } from '../../core/index.ts';
 import { decodeOptions, p, type Ref, storedParams } from '../../params/index.ts';
-import { Reader } from '../../read/index.ts';
+import { Reader, seesEverything } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
 import { dumpedAssignments, withAssigned } from './assignments.ts';
 import { organizationFolder, TOP, writeDump } from './folders.ts';
@@ -119,6 +119,13 @@ async function splitOf(estate: Estate, lists: Record<string, Placed[]>): Promise
   return new Map([undefined, ...homes].map((home) => [folderOf(home), variablesOf(lists, (one) => one === home)]));
 }
 
+/** Why a dump may lack organizations that the server has, if it may, and what to do about that. */
+async function doubtOf({ reader, organizations }: Estate): Promise<string | undefined> {
+  if (organizations) return "To write only one organization's folder, add --split-by organization.";
+  if ((await reader.list('me')).some(seesEverything)) return undefined;
+  return 'This login may just not see its organization. Give --organization and --split-by, or log in as a system auditor.';
+}
+
 /** Reads the server as the variables that `plan` and `apply` take. */
 export async function dump(runner: Runner, options: DumpOptions = {}): Promise<Dump> {
   const { organization, out } = options;
@@ -127,17 +134,18 @@ export async function dump(runner: Runner, options: DumpOptions = {}): Promise<D
     throw new InputError('A split dump needs a folder to write into. Give --out, or out in the SDK.');
   const { catalog } = runner;
   const task = await runner.open({});
-  const { variables, folders } = await reporting(task, async () => {
+  const { variables, folders, doubt } = await reporting(task, async () => {
     const server = new TowerModule(task);
     const only = organization === undefined ? undefined : [await server.resolve('organizations', organization as Ref)];
     const estate = new Estate(new Reader(server, catalog), only);
     const lists = await listsOf(estate, server, split_by ? homeOf : async () => undefined);
     const variables = variablesOf(lists);
-    return { variables, folders: split_by ? await splitOf(estate, lists) : new Map([[TOP, variables]]) };
+    const folders = split_by ? await splitOf(estate, lists) : new Map([[TOP, variables]]);
+    return { variables, folders, doubt: await doubtOf(estate) };
   });
   return {
     yaml: yamlOf(variables),
-    files: out === undefined ? [] : writeDump(out, catalog.lists, folders),
+    files: out === undefined ? [] : writeDump(out, catalog.lists, folders, doubt),
     warnings: [...new Set(task.warnings)].sort(),
   };
 }
