@@ -15,12 +15,18 @@ function sideOf(option: string): Side | undefined {
   return ['state', 'lookup_organization', 'loop_delay'].includes(option) ? undefined : 'object';
 }
 
-/** An item as one item for each role, grantee and object, each with what tells it from other grants. */
-function grantsIn(item: Fields, shape: Shape, catalog: Catalog): { item: Fields; identity: Identity }[] {
+/** An item for a single grant, with what tells it from other grants. */
+interface Grant {
+  item: Fields;
+  identity: Identity;
+}
+
+/** An item as one item for each role, grantee and object. */
+function grantsIn(item: Fields, shape: Shape, catalog: Catalog): Grant[] {
   const home = identityOfRef('organization', valueIn(item, 'lookup_organization', shape) ?? undefined);
-  let grants = [{ item: filterValues(item, (_, key) => !sideOf(shape.optionOf(key))), identity: {} as Identity }];
+  let grants: Grant[] = [{ item: filterValues(item, (_, key) => !sideOf(shape.optionOf(key))), identity: {} }];
   for (const side of ['role', 'grantee', 'object']) {
-    const choices = Object.entries(item).flatMap(([key, value]) => {
+    const choices = Object.entries(item).flatMap(([key, value]): Grant[] => {
       const option = shape.optionOf(key);
       if (sideOf(option) !== side || isEmpty(value)) return [];
       const param = shape.params[option];
