@@ -1,11 +1,11 @@
 // Words the differences between paired objects as the changes of a plan.
-import { append } from '../../base/lists.ts';
+import { append, groupBy } from '../../base/lists.ts';
 import { isEmpty, toJson } from '../../base/values.ts';
 import { type Catalog, holderNameOf, organizationNameOf } from '../../catalog/index.ts';
 import type { Change, FieldChange } from '../../diff/index.ts';
 import { isDefault } from '../../params/index.ts';
 import { compareText } from '../dump/names.ts';
-import { type Entity, groupBy, type Value } from './entity.ts';
+import type { Entity, Value } from './entity.ts';
 import type { Both, Findings } from './findings.ts';
 import type { Grant } from './grants.ts';
 import type { Side } from './side.ts';

@@ -75,13 +75,3 @@ export class Entity {
     other.neighbours.push([`from ${how}`, this]);
   }
 }
-
-/** The values in lists, by what `keyOf` gives for them. */
-export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    if (!groups.get(key)?.push(value)) groups.set(key, [value]);
-  }
-  return groups;
-}

@@ -1,8 +1,9 @@
+import { groupBy } from '../../base/lists.ts';
 import { assignmentsAt, DEFINITIONS, type Grantee } from '../../catalog/index.ts';
 import type { Change } from '../../diff/index.ts';
 import { compareText } from '../dump/names.ts';
 import { Changes, type Pair } from './changes.ts';
-import { type Entity, groupBy } from './entity.ts';
+import type { Entity } from './entity.ts';
 import { type Both, type Findings, onBoth } from './findings.ts';
 import { type Grant, loneGrants, readGrants } from './grants.ts';
 import { pair } from './pair.ts';

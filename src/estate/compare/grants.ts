@@ -1,7 +1,8 @@
 // The roles of users and teams, in both of the server's sets of roles.
+import { groupBy } from '../../base/lists.ts';
 import { GRANTEES, setsAuditorFlag } from '../../catalog/index.ts';
 import { assignmentsOf, hasOlderRole, isCovered } from '../index.ts';
-import { type Entity, groupBy } from './entity.ts';
+import type { Entity } from './entity.ts';
 import type { Both } from './findings.ts';
 import type { Side } from './side.ts';
 

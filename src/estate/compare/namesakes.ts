@@ -1,10 +1,11 @@
 // Pairs objects that their keys do not tell apart, such as the nodes of a workflow that was drawn in the web UI, so
 // that as little as possible differs. It goes by their values and by their place among their neighbours.
+import { groupBy } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { toJson } from '../../base/values.ts';
 import { viewOf } from '../../diff/index.ts';
 import { sortKeys } from '../dump/items.ts';
-import { type Entity, groupBy } from './entity.ts';
+import type { Entity } from './entity.ts';
 import type { Both } from './findings.ts';
 
 /** The search allows this many differences, in turn. One edit makes two: it takes a trait away and adds one. */

@@ -1,5 +1,6 @@
 // Finds each object's partner on the other server. The key decides that, except for namesakes and generated names.
-import { type Entity, groupBy } from './entity.ts';
+import { groupBy } from '../../base/lists.ts';
+import type { Entity } from './entity.ts';
 import type { Both } from './findings.ts';
 import { closestPairs, mayBeSame } from './namesakes.ts';
 

@@ -1,9 +1,10 @@
 // Which objects are compared.
+import { groupBy } from '../../base/lists.ts';
 import { toJson } from '../../base/values.ts';
 import { assignmentsAt, DEFINITIONS, GRANTEES, holderOf, isBuiltIn } from '../../catalog/index.ts';
 import { touchedInBuiltIn } from '../dump/left-out.ts';
 import type { EstateObject } from '../index.ts';
-import { type Entity, groupBy } from './entity.ts';
+import type { Entity } from './entity.ts';
 import { type Both, type Findings, onBoth } from './findings.ts';
 import type { Grant } from './grants.ts';
 import type { Side } from './side.ts';

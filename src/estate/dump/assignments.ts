@@ -1,4 +1,5 @@
 import type { Item } from '../../base/items.ts';
+import { groupBy } from '../../base/lists.ts';
 import type { Fields } from '../../base/values.ts';
 import {
   assignmentsAt,
@@ -53,9 +54,8 @@ async function itemsOf(estate: Estate, grantee: EstateObject, held: readonly Ass
 
 /** The items that make those of these assignments that are of users, or those that are of teams. */
 async function listOf(estate: Estate, type: Grantee, chosen: readonly Assignment[]): Promise<Fields[]> {
-  const held = new Map<number, Assignment[]>();
   const ofType = chosen.filter(({ grantee }) => grantee.kind.type === type);
-  for (const one of ofType) if (!held.get(one.grantee.row.id)?.push(one)) held.set(one.grantee.row.id, [one]);
+  const held = groupBy(ofType, ({ grantee }) => grantee.row.id);
   const grantees = await inOrder(estate, distinct(ofType.map(({ grantee }) => grantee)));
   return (await Promise.all(grantees.map((one) => itemsOf(estate, one, held.get(one.row.id) ?? [])))).flat();
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/lists.ts';
 import type { Fields } from '../../base/values.ts';
 import { holderOf } from '../../catalog/index.ts';
 import type { EstateObject } from '../index.ts';
@@ -30,8 +31,7 @@ export async function byHome<T>(
   itemsOf: (share: T[]) => Promise<Fields[]>,
 ): Promise<Placed[]> {
   const homes = await Promise.all(all.map(homeOfOne));
-  const shares = new Map<Home, T[]>();
-  for (const [index, one] of all.entries()) if (!shares.get(homes[index])?.push(one)) shares.set(homes[index], [one]);
+  const shares = groupBy(all, (_, index) => homes[index]);
   const placed = [...shares.keys()]
     .sort()
     .map(async (home) => (await itemsOf(shares.get(home) ?? [])).map((item) => ({ home, item })));

@@ -1,6 +1,8 @@
 // Which users and teams have been given something that includes a role on an object. Teams are not followed here.
+
 import { TaskError } from '../../base/errors.ts';
 import { type Item, wordsOf } from '../../base/items.ts';
+import { groupBy } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { own } from '../../base/values.ts';
 import { isBuiltIn, type Kind, modelOf, type Right, setsAuditorFlag, withoutService } from '../../catalog/index.ts';
@@ -42,14 +44,9 @@ export async function holdersAbove(
 /** A server with role definitions goes by their permissions alone. It still lists the older roles, but ignores them. */
 function byPermission(assignments: readonly Assignment[]): Holders {
   const placeOf = (object: EstateObject | null): string => (object ? `${object.kind.endpoint}/${object.row.id}` : '');
-  const byPlace = new Map<string, Assignment[]>();
-  for (const one of assignments) {
-    const place = placeOf(one.object);
-    // The user's own row says who is a system auditor, on every server.
-    if (setsAuditorFlag(one.definition.row, one.grantee.kind.type)) continue;
-    if (!byPlace.has(place)) byPlace.set(place, []);
-    byPlace.get(place)?.push(one);
-  }
+  // The user's own row says who is a system auditor, on every server.
+  const counted = assignments.filter(({ definition, grantee }) => !setsAuditorFlag(definition.row, grantee.kind.type));
+  const byPlace = groupBy(counted, ({ object }) => placeOf(object));
   return async (object, role) => {
     const { permission = `${own(ACTIONS, role) ?? role}_${modelOf(object.kind)}` } = rightOf(object.kind, role);
     const places = new Set([placeOf(object), `organizations/${object.organization}`, placeOf(null)]);
