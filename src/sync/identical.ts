@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { groupBy } from '../base/lists.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, filterValues, isMap, mapLeaves, mapValues, toJson } from '../base/values.ts';
 import { UNIFIED } from '../catalog/index.ts';
@@ -37,12 +38,14 @@ function normalOptions(params: Params, args: Fields, home: string | undefined): 
 }
 
 /** A text that two entries share only if they ask for the same. With `exactly`, they also name the same organizations. */
-function fingerprintOf({ kind, module, args: given, protected: guarded }: ConfigEntry, exactly = false): string {
+function fingerprintOf(entry: ConfigEntry, exactly = false): string {
+  const { kind, module, args: given, protected: guarded, empties = [] } = entry;
   const { args, problems, warnings } = checkOptions(module.params, given);
   // An unknown key is not among the decoded options.
   const faults = [...problems, ...warnings].map(({ path }) => path);
   const home = exactly ? undefined : nameIn(args.organization);
-  return toJson([kind, normalOptions(module.params, args, home), Boolean(guarded), faults]);
+  // An empty value is not among them either, but a plan has to say that it left that value alone.
+  return toJson([kind, normalOptions(module.params, args, home), Boolean(guarded), faults, empties.toSorted()]);
 }
 
 /**
@@ -51,12 +54,11 @@ function fingerprintOf({ kind, module, args: given, protected: guarded }: Config
  */
 export function withoutIdentical(entries: readonly ConfigEntry[]): ConfigEntry[] {
   const syncs = new Map(entries.flatMap((entry) => (entry.follows ? [[entry.follows, entry]] : [])));
-  const groups = new Map<string, ConfigEntry[]>();
-  for (const entry of entries.filter(({ module }) => module.resource)) {
+  const objects = entries.filter(({ module }) => module.resource);
+  const groups = groupBy(objects, (entry) => {
     const sync = syncs.get(entry);
-    const key = fingerprintOf(entry) + (sync ? fingerprintOf(sync) : '');
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
+    return fingerprintOf(entry) + (sync ? fingerprintOf(sync) : '');
+  });
   const dropped = new Set<ConfigEntry | undefined>();
   for (const copies of [...groups.values()].filter(({ length }) => length > 1)) {
     // The copy that says most about its references stays, since a name alone may also find a namesake elsewhere.

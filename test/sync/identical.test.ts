@@ -37,6 +37,7 @@ test.each([
 test.each([
   ['a value', 'teams', TEAM, `${TEAM}, description: x`],
   ['the state', 'teams', TEAM, `${TEAM}, state: enforced`],
+  ['an empty value', 'templates', TEMPLATE, `${TEMPLATE}, credentials: []`],
   ['a guard', 'teams', TEAM, `${TEAM}, prevent_destroy: true`],
   ['an ordered list', 'templates', `${TEMPLATE}, instance_groups: [a, b]`, `${TEMPLATE}, instance_groups: [b, a]`],
   ['an organization', 'templates', `${TEMPLATE}, project: P`, `${TEMPLATE}, project: {name: P, organization: B}`],
