@@ -54,8 +54,11 @@ async function describeInFull(view: View, endpoint: string, row: Item): Promise<
   return titleOfAssignment(view.catalog, view.target(endpoint, row).key);
 }
 
-/** The grants that end with an object: those on it, those that a user or team holds, and those of a role definition. */
-export async function grantsAround(view: View, kind: Kind, item: Item): Promise<Impact['grants']> {
+/**
+ * The grants that end with an object: those on it, those that a user or team holds, and those of a role definition.
+ * With `inFull`, every title names organizations, at the cost of further requests.
+ */
+export async function grantsAround(view: View, kind: Kind, item: Item, inFull = false): Promise<Impact['grants']> {
   if (isPending(item.id)) return [];
   const isDefinition = kind.endpoint === DEFINITIONS;
   const onIt = { content_type__model: modelOf(kind), object_id: item.id };
@@ -66,7 +69,7 @@ export async function grantsAround(view: View, kind: Kind, item: Item): Promise<
       const rows = (await view.client.all(endpoint, query)).filter(({ id }) => !view.planned?.isDeleted(endpoint, id));
       const grants = rows.map(async (row) => ({
         id: `${endpoint}/${row.id}`,
-        title: isDefinition ? await describeInFull(view, endpoint, row) : describeAssignment(row),
+        title: inFull || isDefinition ? await describeInFull(view, endpoint, row) : describeAssignment(row),
       }));
       return Promise.all(grants);
     });

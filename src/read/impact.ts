@@ -126,9 +126,13 @@ export async function reachOf(
   return { doomed: [...doomed.values()], broken: inOrder(kept.filter((use) => !doomed.has(idOf(use)))), direct };
 }
 
-/** The grants that end with these objects, each once. */
-export async function grantsEndingWith(view: View, doomed: readonly Found[]): Promise<Impact['grants']> {
-  const around = await Promise.all(doomed.map((one) => grantsAround(view, one.kind, one.row)));
+/** The grants that end with these objects, each once. `inFull` is as for `grantsAround`. */
+export async function grantsEndingWith(
+  view: View,
+  doomed: readonly Found[],
+  inFull = false,
+): Promise<Impact['grants']> {
+  const around = await Promise.all(doomed.map((one) => grantsAround(view, one.kind, one.row, inFull)));
   return [...new Map(around.flat().map((grant) => [grant.id, grant])).values()];
 }
 

@@ -126,3 +126,15 @@ test.each([[null], [['Old']], [{}]])('a program that gives %j for a name is told
   await expect(unused(runner, { organization: given })).rejects.toThrow(InputError);
   await runner.close();
 });
+
+test("uses tells a user's roles on namesakes apart", async () => {
+  const grants = `controller_roles:
+  - user: di
+    role: use
+    inventories: [{name: Demo Inventory, organization: Acme}, {name: Demo Inventory, organization: Default}]`;
+  expect((await cli().run(['apply', cli().write('grants.yml', grants), '--yes'])).code).toBe(0);
+  expect((await cli().run('uses user di --json')).json.grants).toEqual([
+    '"Inventory Use" on inventory "Demo Inventory" in Acme for user "di"',
+    '"Inventory Use" on inventory "Demo Inventory" in Default for user "di"',
+  ]);
+});

@@ -86,7 +86,7 @@ export function uses(runner: Runner, type: string, name: Name, options: Question
         (a, b) => byTitle(a, b) || compareText(a.field, b.field),
       ),
       along: (await Promise.all([...doomed.slice(1), ...dropped].map((one) => describe(question, one)))).sort(byTitle),
-      grants: (await grantsEndingWith(view, doomed)).map(({ title }) => title).sort(),
+      grants: (await grantsEndingWith(view, doomed, true)).map(({ title }) => title).sort(),
     };
   });
 }
