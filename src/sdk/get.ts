@@ -7,11 +7,18 @@ import { resolveRef, search, type View } from '../read/index.ts';
 /** A filter's value as the server takes it: an id for the name of another object, and one text for the values of an `in`. */
 async function sendable(view: View, endpoint: string, field: string, value: unknown): Promise<unknown> {
   const { parents, references } = view.catalog.kind(endpoint);
-  const target = own<string>({ organization: 'organizations', ...references, ...parents }, field);
-  if (target && typeof value === 'string') return (await resolveRef(view, target, value, { needs: [] })).id;
-  if (value instanceof Date) return value.toISOString();
-  if (!Array.isArray(value)) return value;
-  const values = value.map((member) => (isMap(member) ? member.id : member));
+  // `not__inventory__in` names inventories, as `inventory` does.
+  const link = field.replace(/^(or__|chain__)?(not__)?|__in$/g, '');
+  const target = own<string>({ organization: 'organizations', ...references, ...parents }, link);
+  const plain = async (one: unknown): Promise<unknown> => {
+    if (one instanceof Date) return one.toISOString();
+    if (isMap(one) && one.id !== undefined) return one.id;
+    const isName = typeof one === 'string' || isMap(one);
+    return target && isName ? (await resolveRef(view, target, one, { needs: [] })).id : one;
+  };
+  // One text for an `in` is in the server's own form already, such as `1,2`.
+  if (!Array.isArray(value)) return field.endsWith('__in') ? value : plain(value);
+  const values = await Promise.all(value.map(plain));
   if (values.some((member) => member === undefined || typeof member === 'object'))
     throw new InputError([{ path: [field], message: 'must be a list of plain values, or of objects with an id.' }]);
   if (!values.length || !field.endsWith('__in')) return values;

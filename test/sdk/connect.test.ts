@@ -97,6 +97,10 @@ test('get reads the objects that match, with names, results and references in th
   expect(await names('hosts', { or__name: ['web1', 'web2,web3'] })).toEqual(['web1']);
   expect(await names('hosts', { name: 'web1', created__gt: new Date(0) })).toEqual(['web1']);
   expect(await names('hosts', { created__lt: new Date(0) })).toEqual([]);
+  expect(await names('hosts', { not__inventory: 'Farm' })).toEqual(['localhost']);
+  for (const given of [['Farm'], [{ name: 'Farm', organization: 'Default' }], [inventory], String(inventory.id)])
+    expect(await tower.get('hosts', { inventory__in: given })).toHaveLength(201);
+  expect(await names('hosts', { or__created__lt: [new Date(0)] })).toEqual([]);
   expect(await names('hosts', { id__in: [] })).toEqual([]);
   expect(await names('hosts', { name__endswith: 'b0', description: undefined })).toEqual(['web0']);
   expect(await names('job_templates', { project: 'Demo Project' })).toEqual(['Demo Job Template']);
