@@ -154,3 +154,77 @@ test('an item with a template in it is removed whole under --prune', async () =>
   await pull('--prune');
   expect(read()).toBe(`stage: test\n${ORGANIZATION}controller_teams: []\n`);
 });
+
+test('a value from a vault is not written in clear where a copy of its object has it', async () => {
+  const text = `${ORGANIZATION}controller_teams:\n- {name: Ops, organization: Acme}\n`;
+  await given({ 'acme.yml': text, 'vault.yml': encrypt('vault_key: From-the-vault\n', 'open') }, VAULT);
+  cli().write('config/acme.yml', `note: "{{ vault_key }}"\n${text}`);
+  await patch('teams', 'Ops', { description: 'Key From-the-vault.' });
+  await succeed('inventory --name Copy --organization Acme');
+  await patch('inventories', 'Copy', { variables: 'dsn: db/From-the-vault/5432' });
+  const { changed, left } = (await pull(`${VAULT} --json`)).json;
+  expect(changed).toBe(false);
+  expect(left.map(({ msg }) => msg).sort()).toEqual([
+    expect.stringContaining('It cannot be added: its list would then hold a secret in clear, in variables.'),
+    expect.stringMatching(/^description would then hold a secret in clear\..* "Key \*{8}\."\.$/),
+  ]);
+});
+
+test('a value from a vault that the files show anyway is no obstacle', async () => {
+  const text = `# See wiki-42.\n${ORGANIZATION}`;
+  await given({ 'acme.yml': text, 'vault.yml': encrypt('vault_key: wiki-42\n', 'open') }, VAULT);
+  await patch('organizations', 'Acme', { description: 'On wiki-42' });
+  await pull(VAULT);
+  expect(read()).toContain('description: On wiki-42');
+});
+
+test('a plain value in a text with a template is said to be in one', async () => {
+  const item = '- name: Prod\n  organization: Acme\n  variables: |\n    stage: {{ stage }}\n    port: 22\n';
+  await given(`stage: test\n${ORGANIZATION}controller_inventories:\n${item}`);
+  await patch('inventories', 'Prod', { variables: 'stage: test\nport: 23' });
+  expect((await pull()).stdout).toContain('variables.port is in a text that comes from a template');
+});
+
+test('the closing line of --only does not speak for the other objects', async () => {
+  await given(`${ORGANIZATION}controller_teams: [{name: Ops, organization: Acme}]\n`);
+  await patch('teams', 'Ops', { description: 'x' });
+  expect((await pull('--only organization/Acme')).stdout).toBe('No changes in what was checked.\n');
+});
+
+describe("an organization's admin", () => {
+  const ann = { env: { CONTROLLER_USERNAME: 'ann', CONTROLLER_PASSWORD: 'ann-Passw0rd' } };
+  const ROLES = 'controller_roles:\n- {user: ann, organization: Acme, role: admin}\n';
+  beforeEach(() => succeed('user --username ann --password ann-Passw0rd'));
+
+  test('pulls files that also have settings', async () => {
+    await given(`${ORGANIZATION}${ROLES}controller_settings: [{name: MAX_FORKS, value: 7}]\n`);
+    await patch('organizations', 'Acme', { description: 'x' });
+    expect((await pull('', ann)).code).toBe(0);
+    expect(read()).toContain('description: x');
+  });
+
+  test('is told what was not seen without --organization', async () => {
+    await given(ORGANIZATION + ROLES);
+    const { stdout } = await succeed('pull config --check', ann);
+    expect(stdout).toContain('1 hidden part of the server');
+  });
+
+  test('takes no credential that is hidden from them out of a list', async () => {
+    const text = `controller_organizations: [{name: Acme, galaxy_credentials: [Ansible Galaxy]}]\n${ROLES}`;
+    await given(text);
+    expect((await pull('', ann)).stdout).toContain('galaxy_credentials names an object that this login does not find');
+    expect(read()).toBe(text);
+  });
+
+  test("prunes the grant of their own team, but not that of another organization's", async () => {
+    await succeed('team --name Guests --organization Default');
+    const guests = '- {team: {name: Guests, organization: Default}, inventory: Prod, role: read}\n';
+    const start = `${ORGANIZATION}controller_inventories: [{name: Prod, organization: Acme}]\n${ROLES}${guests}`;
+    await succeed('organization --name Acme');
+    await succeed('team --name Ops --organization Acme');
+    await given(`${start}- {team: Ops, inventory: Prod, role: use}\n`);
+    await remove('teams', 'Ops');
+    expect((await pull('--prune', ann)).stdout).toContain('its user or team may be hidden from this login');
+    expect(read()).toBe(start);
+  });
+});

@@ -150,3 +150,10 @@ test('no file is written if one was saved again during the pull', async () => {
   expect((await pull()).stderr).toContain('config/acme.yml: was changed during the pull, so no file was written.');
   expect([read(), read('labels.yml')]).toEqual([saved, 'controller_labels: [{name: a, organization: Acme}]\n']);
 });
+
+test('an undeclared organization is added with its projects and templates', async () => {
+  await given('controller_organizations: [{name: Acme}]\ncontroller_teams: []\n');
+  expect((await succeed('pull config')).stdout).toContain('+ job_template "Demo Job Template" in Default');
+  await succeed('plan config --exact --detailed-exitcode');
+  expect((await cli().run(['pull', 'config', '--only', 'schedule/Demo Project'])).stderr).toContain('matches nothing');
+});

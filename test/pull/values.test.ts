@@ -183,3 +183,38 @@ test('a setting is edited where it stands, and a new one joins the others', asyn
   await succeed('pull config --only settings/MAX_FORKS --only settings/SESSION_COOKIE_AGE');
   expect(read()).toBe('controller_settings:\n  settings:\n    MAX_FORKS: 60 # few\n    SESSION_COOKIE_AGE: 999\n');
 });
+
+test('a boolean keeps its words', async () => {
+  const text = yaml`
+    controller_organizations: [{name: Acme}]
+    controller_inventories:
+      - {name: Prod, organization: Acme, variables: {a: yes, b: False, c: true, d: 'on'}}
+  `;
+  await given(text);
+  await patch('inventories', 'Prod', { variables: '{"a": false, "b": true, "c": false, "d": true}' });
+  await pull();
+  expect(read()).toContain('{a: no, b: True, c: false, d: true}');
+});
+
+test('questions that change places take their comments along, and both get the same edit', async () => {
+  const start = yaml`
+    controller_organizations: [{name: Acme}]
+    controller_workflows:
+    - name: Flow
+      organization: Acme
+      survey_spec:
+        name: ''
+        description: ''
+        spec:
+  `;
+  const ask = (variable: string) => ({ variable, question_name: 'Q', type: 'text', required: false });
+  const lines = (name: string) =>
+    `    # Above ${name}.\n    - variable: ${name}\n      question_name: Q\n      type: text\n      required: false\n      # Below ${name}.\n`;
+  await given(start + lines('a') + lines('b'));
+  const spec = ['b', 'a'].map((name) => ({ ...ask(name), min: 1 }));
+  const flow = await idOf('workflow_job_templates', 'Flow');
+  await api(`workflow_job_templates/${flow}/survey_spec/`, 'POST', { name: '', description: '', spec });
+  expect((await pull('--json')).json.left).toEqual([]);
+  expect(read().replaceAll('      min: 1\n', '')).toBe(start + lines('b') + lines('a'));
+  await expectNoDrift();
+});

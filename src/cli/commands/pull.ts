@@ -12,7 +12,7 @@ import { uncheckedIn } from './plan.ts';
 
 const DIFF_COLOURS = { '+': 'green', '-': 'red', '@': 'cyan' } as const;
 
-function closingLine(result: Pull, check: boolean): string {
+function closingLine(result: Pull, check: boolean, isPartial: boolean): string {
   const { changed, changes, files, missing, left, unchecked } = result;
   const count = (action: string): number =>
     new Set(changes.flatMap((one) => (one.action === action ? [one.title] : []))).size;
@@ -25,10 +25,16 @@ function closingLine(result: Pull, check: boolean): string {
   if (changed)
     return `${check ? 'Would edit' : 'Edited'} ${files.length} ${files.length > 1 ? 'files' : 'file'}: ${counts}.${rest}`;
   if (missing.length + left.length) return `No file was edited, but the files are not as the server is.${rest}`;
-  return unchecked.length ? `No changes in what was checked.${rest}` : 'No changes: the files are as the server is.';
+  return unchecked.length || isPartial
+    ? `No changes in what was checked.${rest}`
+    : 'No changes: the files are as the server is.';
 }
 
-function print({ output }: Context, result: Pull, { check = false, diff = false }): void {
+function print(
+  { output }: Context,
+  result: Pull,
+  { check = false, diff = false, only = [] as readonly string[] },
+): void {
   const { changes, missing, left } = result;
   output.changes(changes.map((one) => ({ ...one, title: `${titleOfChange(one)}  (${formatLocation(one.location)})` })));
   for (const line of diff && result.diff ? ['', ...result.diff.trimEnd().split('\n')] : [])
@@ -40,7 +46,7 @@ function print({ output }: Context, result: Pull, { check = false, diff = false 
     for (const one of all) output.line(`${sign} ${describeUnfinished(one).replaceAll('\n', '\\n')}`, 'magenta');
   const gap = changes.length + missing.length + left.length ? '\n' : '';
   output.line(
-    gap + closingLine(result, check),
+    gap + closingLine(result, check, only.length > 0),
     missing.length + left.length ? 'yellow' : result.changed ? 'bold' : 'green',
   );
 }

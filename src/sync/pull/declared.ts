@@ -55,7 +55,7 @@ async function proposeUpdates(
   stored: StoredItem,
 ): Promise<void> {
   for (const copy of [entry, ...(entry.repeats ?? [])]) {
-    const edits = await updatesOf(findings.server.judge, copy, stored);
+    const edits = await updatesOf(findings.server, copy, stored);
     if (typeof edits === 'string') findings.left.push({ item: titleOf(entry), location: copy.location, msg: edits });
     else findings.proposals.push(proposalFor(copy, change, edits));
   }
@@ -105,8 +105,11 @@ export async function judgeDeclared(
   findings: Findings,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Judged[]> {
-  const { config, claims, objects } = findings;
-  const entries = config.entries.filter(({ module, kind }) => module.resource || kind === 'settings');
+  const { config, claims, objects, server } = findings;
+  // Settings are in no organization, and its admin may not even read them.
+  const entries = config.entries.filter(
+    ({ module, kind }) => module.resource || (kind === 'settings' && !server.organization),
+  );
   let done = 0;
   const all = await Promise.all(
     entries.map((entry) => judged(findings, entry).finally(() => onProgress?.(++done, entries.length))),

@@ -48,6 +48,11 @@ export class Drafts {
     return all.filter(({ before, after }) => before !== after);
   }
 
+  /** True if one of the files on the disk has this text in clear. */
+  shows(text: string): boolean {
+    return [...this.#drafts.values()].some(({ original }) => original.includes(text));
+  }
+
   isEncrypted(file: string): boolean {
     return isVaultText(this.read(file));
   }

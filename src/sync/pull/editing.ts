@@ -1,6 +1,7 @@
 // Makes the edits that one round has proposed, as far as they can be made.
 import { formatPath, type Location } from '../../base/errors.ts';
 import { append } from '../../base/lists.ts';
+import { dig } from '../../base/paths.ts';
 import { Reference } from '../../base/references.ts';
 import { HIDDEN } from '../../base/secrets.ts';
 import { leavesOf, toJson } from '../../base/values.ts';
@@ -9,8 +10,10 @@ import type { Change } from '../../diff/index.ts';
 import { Secret, withVariables } from '../../estate/dump/secrets.ts';
 import type { Drafts } from './drafts.ts';
 import type { Findings } from './findings.ts';
+import { leakOf } from './leaks.ts';
+import { labelOf } from './merge.ts';
 import { obstacleOf } from './obstacles.ts';
-import type { FileEdit, Proposal, Remainder } from './proposal.ts';
+import { type FileEdit, MAY_BE_HIDDEN, type Proposal, type Remainder } from './proposal.ts';
 import { groupBy } from './text/index.ts';
 
 /** What a pull does to one item: `create` adds it to the files, and `delete` removes it. */
@@ -23,6 +26,12 @@ const UNSETTLED = 'still differs after it was edited.';
 const startsWith = (path: FileEdit['path'], start: FileEdit['path']): boolean =>
   start.every((step, index) => step === path[index]);
 
+/** Tells one edit from another across rounds. A list's member is known by its label, since a move changes its index. */
+function keyOf({ change, file, holder }: Proposal, { action, path, fields }: FileEdit): string {
+  const labels = path.map((_, index) => labelOf(dig(holder, ...path.slice(0, index))));
+  return toJson([file, change, action, fields, change.action === 'create' ? [] : labels]);
+}
+
 function remainderOf(
   { change, holder, file }: Proposal,
   { path, fields, action }: FileEdit,
@@ -31,12 +40,13 @@ function remainderOf(
   const [field] = fields;
   const stored = field?.after === HIDDEN ? 'another value' : toJson(field?.after);
   const wanted = field?.after === undefined ? 'The server lacks it.' : `The server has ${stored}.`;
+  const onServer = action === 'move' ? 'The server has it at another place.' : wanted;
   const subject = { create: 'It cannot be added: its list', delete: 'It cannot be removed: it' }[
     change.action as string
   ];
   const msg = subject
     ? `${subject} ${obstacle}`
-    : `${field?.path ?? formatPath(path)} ${obstacle} ${action === 'move' ? 'The server has it at another place.' : wanted}`;
+    : `${field?.path ?? formatPath(path)} ${obstacle}${obstacle === MAY_BE_HIDDEN ? '' : ` ${onServer}`}`;
   return { item: change.title ?? change.name, location: locate(holder, ...path) ?? (file ? { file } : undefined), msg };
 }
 
@@ -54,8 +64,7 @@ export class Editing {
 
   /** Takes the proposals out of the findings, and adds what cannot be edited to them. Gives true if it edited anything. */
   carryOut(findings: Findings): boolean {
-    const keyOf = ({ change, file }: Proposal, { action, fields }: FileEdit): string =>
-      toJson([file, change, action, fields]);
+    const { secrets } = findings.server.runner;
     const possible = findings.proposals.splice(0).map((proposal) => {
       const { edits, change, entry } = proposal;
       if (!edits.length)
@@ -67,7 +76,7 @@ export class Editing {
       const blocked = edits.flatMap((edit) => {
         const obstacle = this.#made.has(keyOf(proposal, edit))
           ? UNSETTLED
-          : obstacleOf(this.drafts, proposal, edit, this.prune);
+          : (obstacleOf(this.drafts, proposal, edit, this.prune) ?? leakOf(edit, secrets, this.drafts));
         if (obstacle) findings.left.push(remainderOf(proposal, edit, obstacle));
         return obstacle ? [edit] : [];
       });

@@ -66,6 +66,8 @@ async function claim(findings: Findings, entry: ConfigEntry, { task }: Verdict, 
   if (await findings.server.covers(target)) for (const row of task.view.referenced) shared.add(idOf(row));
 }
 
+const endpointOf = ({ param }: Part): string | undefined => param?.endpoint ?? param?.element?.endpoint;
+
 async function worthOf(
   findings: Findings,
   entry: ConfigEntry,
@@ -86,11 +88,15 @@ async function worthOf(
     return WORTH.kept;
   }
   const elsewhere = server.organization && !(await server.judge.ofOptions(entry, args, { anywhere: true })).error;
-  const endpoint = object?.param?.endpoint ?? object?.param?.element?.endpoint;
-  if (elsewhere || (server.organization && !(object && (await server.coversReference(endpoint, object.value)))))
+  if (
+    elsewhere ||
+    (server.organization && !(object && (await server.coversReference(endpointOf(object), object.value))))
+  )
     return WORTH.kept;
   const item = titleOf(entry, [holder], object ? [object] : []);
-  return findings.lacks({ item, location: entry.location }) ? WORTH.stale : WORTH.kept;
+  const isHidden = await server.mayHide(endpointOf(holder), holder.value);
+  const doubt = isHidden ? 'its user or team may be hidden from this login' : undefined;
+  return findings.lacks({ item, location: entry.location }, doubt) ? WORTH.stale : WORTH.kept;
 }
 
 /** The parts to take out of an item so that no stale grant is left, or undefined if the whole item has to go. */

@@ -45,6 +45,12 @@ export interface PullRequest {
 /** No chain of edits that lead to further edits is nearly this long. */
 const MAX_ROUNDS = 20;
 
+const UNSEEN: UncheckedItem = {
+  what: 'hidden part of the server',
+  item: 'login',
+  msg: 'This login does not see everything, so the files may still lack some objects.',
+};
+
 async function read({ load, paths }: PullRequest, drafts: Drafts, { secrets }: Runner): Promise<Config> {
   const config = await load([...paths, ...drafts.created], drafts.read);
   if (config.undo) throw new InputError('An undo file holds only what one apply touched, so it cannot be pulled.');
@@ -106,7 +112,7 @@ export async function pull(runner: Runner, request: PullRequest): Promise<Pull> 
     const warnings = [
       ...original.warnings,
       ...server.task.warnings,
-      ...(server.seesAll ? [] : ['This login does not see everything, so the files may still lack some objects.']),
+      ...(server.seesAll ? [] : [UNSEEN.msg]),
       ...(variables.length
         ? [
             `New secrets are written as !env. Before an apply has to write one, set its variable: ${variables.join(', ')}.`,
@@ -118,7 +124,7 @@ export async function pull(runner: Runner, request: PullRequest): Promise<Pull> 
       missing: placed('missing'),
       left: placed('left'),
       refused: [...drafts.refused].map(([file, why]) => ({ file, msg: `It is left as it is, because ${why}.` })),
-      unchecked: [...original.unapplied, ...last.unchecked],
+      unchecked: [...original.unapplied, ...last.unchecked, ...(server.seesAll ? [] : [UNSEEN])],
       warnings: [...new Set(warnings)],
     };
     const diff = patchOf(

@@ -25,6 +25,8 @@ export interface Sides {
 export interface ValueEdit extends Edit, Pick<FileEdit, 'accompanies'> {
   /** For variables that are written as one text: the edits inside that text. */
   inner?: Edit[];
+  /** For a reference that is taken out of a list: where its object would be found. */
+  endpoint?: string | undefined;
 }
 
 const isApproval = (value: unknown): boolean => dig(value, 'type') === 'workflow_approval';
@@ -32,7 +34,7 @@ const isApproval = (value: unknown): boolean => dig(value, 'type') === 'workflow
 /** The keys that tell a node, a question or a credential type's field from the others in its list. */
 export const LABELS = ['identifier', 'variable', 'id', 'name'];
 
-function labelOf(member: unknown): unknown {
+export function labelOf(member: unknown): unknown {
   return withoutTags(LABELS.map((key) => dig(member, key)).find((label) => label !== undefined));
 }
 
@@ -109,7 +111,7 @@ export class Merger {
       const member = { given: given[index], param: param?.element, path: [...path, index] };
       // A member that has no effect, such as a node with `state: absent`, may stay.
       if (match === undefined && !(await this.agrees(this.#with(at, [...current, member.given]))))
-        this.edits.push({ action: 'remove', path: member.path });
+        this.edits.push({ action: 'remove', path: member.path, endpoint: member.param?.endpoint });
       // A member that moves is edited in the next round, at its new place.
       else if (match !== undefined && !edits.some(({ from }) => from === index))
         await this.#merge({ ...member, stored: stored[match], dumped: dumped[match], at: [...at, match] });

@@ -58,6 +58,7 @@ function writtenObstacle({ holder, entry }: Proposal, edit: FileEdit, prune: boo
   const parts = prune && naming && action === 'remove' && isMap(value) ? naming.map((key) => dig(value, key)) : value;
   const shifted = entry && isShifted(entry.written, entry.item, path.slice(entry.path.length)) && 'a template';
   const source = origin ?? (shifted || (/set|remove/.test(action) ? originWithin(parts) : undefined));
+  if (source && edit.isText) return `is in a text that comes from ${source}, which pull never overwrites.`;
   if (source)
     return `comes from ${source}, which pull never overwrites.${action === 'remove' && naming && !prune ? ' --prune removes it whole.' : ''}`;
   const parent = withoutTags(follow(holder, path.slice(0, -1)).value);

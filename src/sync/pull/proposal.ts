@@ -13,9 +13,13 @@ export interface FileEdit extends Edit {
   naming?: readonly string[] | undefined;
   /** It is needed only beside another edit, as `update_secrets: false` is beside a new secret. */
   accompanies?: boolean;
+  /** Its value is a text of variables, and its `fields` are those inside that text. */
+  isText?: boolean;
   /** Why it cannot be made, if that is known already. */
   obstacle?: string | undefined;
 }
+
+export const MAY_BE_HIDDEN = 'names an object that this login does not find. It stays, since it may only be hidden.';
 
 /** The edits that would bring one item up to date. */
 export interface Proposal {

@@ -70,7 +70,7 @@ export class Rounds {
     const additions = new Additions(findings, this.drafts, folders);
     const wantsSettings = !only || selectors.some(({ kind }) => kind === 'settings');
     const settings =
-      wantsSettings && listed.has('settings') && config.organization === undefined
+      wantsSettings && this.server.seesAll && listed.has('settings') && config.organization === undefined
         ? await undeclaredSettings(findings)
         : {};
     if (only) {

@@ -1,7 +1,7 @@
 import { InputError, NotFoundError, TaskError } from '../../base/errors.ts';
 import { type Item, organizationOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { titleOfTarget } from '../../catalog/index.ts';
+import { holderOf, titleOfTarget } from '../../catalog/index.ts';
 import { type Runner, type Task, TowerModule } from '../../core/index.ts';
 import { homeOf } from '../../estate/dump/homes.ts';
 import { Estate, type EstateObject, PlannedReader } from '../../estate/index.ts';
@@ -26,6 +26,8 @@ export class Server {
     readonly organization: Item | undefined,
     /** The login sees all that the pull looks at, so an object that it does not find is really gone. */
     readonly seesAll: boolean,
+    /** It also sees what lies outside the organization, such as all users. An organization's admin does not. */
+    private readonly seesOutside: boolean,
   ) {
     this.module = new TowerModule(task);
     this.judge = new Judge(runner, task.options.home);
@@ -44,7 +46,8 @@ export class Server {
         : error;
     });
     const administers = dig(organization, 'summary_fields', 'user_capabilities', 'edit') === true;
-    return new Server(runner, task, organization, administers || Boolean(me && seesEverything(me)));
+    const seesOutside = Boolean(me && seesEverything(me));
+    return new Server(runner, task, organization, administers || seesOutside, seesOutside);
   }
 
   /** False for an object outside the organization that the pull keeps to. */
@@ -54,15 +57,32 @@ export class Server {
     );
   }
 
+  /** The object that a reference means, or null if there is none or several. */
+  #find(endpoint: string, ref: unknown): Promise<Item | null | undefined> {
+    const unsure = (error: unknown): Promise<null> =>
+      error instanceof TaskError ? Promise.resolve(null) : Promise.reject(error);
+    return this.module.find(endpoint, ref as Ref).catch(unsure);
+  }
+
+  /** True if this login does not find what a reference means, although it may exist, as a global credential may. */
+  async mayHide(endpoint: string | undefined, ref: unknown): Promise<boolean> {
+    if (this.seesOutside || !endpoint) return false;
+    const holder = holderOf(this.estate.catalog.kind(endpoint))?.endpoint ?? 'organizations';
+    // Whoever sees an inventory or a workflow sees all that it holds.
+    if (holder !== 'organizations') return false;
+    // A team or a label is always in an organization, so a name alone means one in that of the pull.
+    const home = dig(ref, 'organization') ?? (['teams', 'labels'].includes(endpoint) ? this.organization : undefined);
+    if (this.seesAll && home !== undefined && nameIn(home) === this.organization?.name) return false;
+    return !(await this.#find(endpoint, ref));
+  }
+
   /** False for a reference that means, or may mean, something outside the organization that the pull keeps to. */
   async coversReference(endpoint: string | undefined, ref: unknown): Promise<boolean> {
     if (!this.organization) return true;
     const stated = endpoint === 'organizations' ? ref : dig(ref, 'organization');
     if (stated !== undefined && nameIn(stated) !== this.organization.name) return false;
     if (!endpoint || stated !== undefined) return true;
-    const unsure = (error: unknown): Promise<null> =>
-      error instanceof TaskError ? Promise.resolve(null) : Promise.reject(error);
-    const found = await this.module.find(endpoint, ref as Ref).catch(unsure);
+    const found = await this.#find(endpoint, ref);
     if (found) return this.covers(found);
     const namesakes = await this.estate.anywhere(endpoint, {
       [this.estate.catalog.kind(endpoint).nameField]: nameIn(ref) ?? '',

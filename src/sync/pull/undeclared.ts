@@ -4,7 +4,7 @@ import { append } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
-import { holderNameOf, type List, roleOptionOf, variableOf } from '../../catalog/index.ts';
+import { holderNameOf, type Kind, type List, roleOptionOf, variableOf } from '../../catalog/index.ts';
 import { assignmentItems } from '../../estate/dump/assignments.ts';
 import { homeOf } from '../../estate/dump/homes.ts';
 import { rolesOf } from '../../estate/dump/roles.ts';
@@ -16,6 +16,7 @@ import type { Selector } from '../plan/selectors.ts';
 import { changedElsewhere, listsToPrune, type Pruning, prunings } from '../prune/index.ts';
 import type { Drafts } from './drafts.ts';
 import type { Findings } from './findings.ts';
+import type { Server } from './server.ts';
 
 /** New grants, as an item of a list. `home` is the organization of what they are on. */
 export interface NewGrants {
@@ -56,21 +57,26 @@ function pruningOf({ server, config, claims }: Findings, listed: ReadonlySet<str
   };
 }
 
+/** True for a kind whose objects are items of one of these lists. A kind such as `unified_job_templates` has none. */
+function isListed({ runner, estate }: Server, listed: ReadonlySet<string>, kind: Kind): boolean {
+  const name = estate.catalog.moduleOf(kind) ?? '';
+  return listed.has(name) && runner.options.modules[name]?.resource?.endpoint === kind.endpoint;
+}
+
 /** These objects and all that they hold, less what is declared. A node is no object of its own, but part of its workflow's item. */
 async function withContents(
-  { server: { estate }, claims }: Findings,
+  { server, claims }: Findings,
   rows: readonly Item[],
   listed: ReadonlySet<string>,
 ): Promise<EstateObject[]> {
-  const { catalog } = estate;
+  const { estate } = server;
   const found = new Map(rows.map((row) => [idOf(row), estate.object(row)]));
-  const isListed = ({ endpoint }: EstateObject['kind']): boolean =>
-    listed.has(catalog.moduleOf(catalog.kind(endpoint)) ?? '');
+  const hasItems = (kind: Kind): boolean => isListed(server, listed, kind);
   // The map grows while it is walked.
   for (const object of found.values())
-    for (const kind of catalog.heldBy(object.kind).filter(isListed))
+    for (const kind of estate.catalog.heldBy(object.kind).filter(hasItems))
       for (const held of await estate.heldBy(object, kind)) found.set(idOf(held.row), held);
-  return [...found].flatMap(([key, object]) => (claims.declared.has(key) || !isListed(object.kind) ? [] : [object]));
+  return [...found].flatMap(([key, object]) => (claims.declared.has(key) || !hasItems(object.kind) ? [] : [object]));
 }
 
 export async function undeclaredObjects(findings: Findings, listed: ReadonlySet<string>): Promise<EstateObject[]> {
@@ -91,9 +97,7 @@ export async function selectedObjects(
   const { catalog, reader } = server.estate;
   const estate = new Estate(reader, server.organization && [server.organization]);
   const [objects, matched] = [[] as EstateObject[], new Set<Selector>()];
-  for (const kind of catalog.kinds.filter(
-    (one) => catalog.has(one.endpoint) && listed.has(catalog.moduleOf(one) ?? ''),
-  )) {
+  for (const kind of catalog.kinds.filter((one) => catalog.has(one.endpoint) && isListed(server, listed, one))) {
     const named = selectors.filter((selector) => selector.kind === catalog.moduleOf(kind));
     if (!named.length && ![...wanted].some((key) => key.startsWith(`${kind.type}/`))) continue;
     for (const object of await estate.objects(kind)) {

@@ -8,9 +8,10 @@ import { toYaml, Unsafe } from '../../base/yaml.ts';
 import { type FieldChange, parseVariables } from '../../diff/index.ts';
 import { holdsSecret, Secret } from '../../estate/dump/secrets.ts';
 import type { ConfigEntry } from '../entry.ts';
-import { type Judge, locatingOptions, withoutTags } from './judge.ts';
+import { locatingOptions, withoutTags } from './judge.ts';
 import { LABELS, Merger, type ValueEdit } from './merge.ts';
-import type { FileEdit } from './proposal.ts';
+import { type FileEdit, MAY_BE_HIDDEN } from './proposal.ts';
+import type { Server } from './server.ts';
 import { optionFor, paramsOf, speltLike } from './spelling.ts';
 import type { StoredItem } from './stored-item.ts';
 import { type Edit, EditableText } from './text/index.ts';
@@ -65,7 +66,8 @@ function companionsOf(edits: readonly Edit[], given: Fields, dumped: Fields, ent
 }
 
 /** The edits after which an entry's item agrees with the server. If no item could, it gives the reason instead. */
-export async function updatesOf(judge: Judge, entry: ConfigEntry, server: StoredItem): Promise<FileEdit[] | string> {
+export async function updatesOf(server: Server, entry: ConfigEntry, theirs: StoredItem): Promise<FileEdit[] | string> {
+  const { judge } = server;
   const { item = {}, args, module } = entry;
   // --only may have picked some of an item's settings.
   const chosen = isMap(args.settings) && isMap(item.settings) ? { ...item, settings: args.settings } : item;
@@ -73,8 +75,8 @@ export async function updatesOf(judge: Judge, entry: ConfigEntry, server: Stored
   // These keys have found the object, so they are right as they are.
   const settled = [...locatingOptions(module), 'natural_key', 'update_secrets'];
   const isSettled = (_: unknown, key: string): boolean => settled.includes(optionFor(key, entry));
-  const literal = mapLeaves(server.stored, (leaf) => (/\{ {2}\{/.test(String(leaf)) ? tagged(leaf) : leaf)) as Fields;
-  const [stored, dumped] = [literal, server.dumped].map((one) => ({
+  const literal = mapLeaves(theirs.stored, (leaf) => (/\{ {2}\{/.test(String(leaf)) ? tagged(leaf) : leaf)) as Fields;
+  const [stored, dumped] = [literal, theirs.dumped].map((one) => ({
     ...filterValues(speltLike(one, entry), (_, key) => !isSettled(_, key)),
     ...filterValues(given, isSettled),
   })) as [Fields, Fields];
@@ -86,14 +88,17 @@ export async function updatesOf(judge: Judge, entry: ConfigEntry, server: Stored
   await merger.mergeMap({ given, stored, dumped, param: { members: paramsOf(entry) }, path: [], at: [] });
 
   const hidden = hide(item);
-  const companions = companionsOf(merger.edits, given, { ...server.dumped, update_secrets: false }, entry);
-  return [...merger.edits, ...companions].map((edit: ValueEdit) => {
-    const { inner, ...plain } = edit;
+  const companions = companionsOf(merger.edits, given, { ...theirs.dumped, update_secrets: false }, entry);
+  const edits = [...merger.edits, ...companions].map(async (edit: ValueEdit): Promise<FileEdit> => {
+    const { inner, endpoint, ...rest } = edit;
+    const isDoubtful = await server.mayHide(endpoint, dig(item, ...edit.path));
+    const plain = { ...rest, ...(isDoubtful && { obstacle: MAY_BE_HIDDEN }) };
     const path = [...entry.path, ...edit.path];
     const isObject = typeof edit.path.at(-1) === 'number' && isMap(dig(item, ...edit.path));
     if (!inner) return { ...plain, path, naming: isObject ? LABELS : undefined, fields: [fieldOf(edit, hidden)] };
     const text = String(dig(item, ...edit.path));
     const fields = inner.map((one) => fieldOf(one, hide(parseVariables(text)), edit.path));
-    return { ...plain, ...inText(edit, text), path, fields };
+    return { ...plain, ...inText(edit, text), path, fields, isText: true };
   });
+  return Promise.all(edits);
 }

@@ -16,8 +16,10 @@ const lineAbove = (page: Page, lineStart: number): number => lineStart - 1 - pag
 /** The start of a member's line, or of the comments right above it. */
 function firstLine(page: Page, { start }: Member): number {
   let at = start - page.column(start);
+  // One that is indented further belongs to the member above.
+  const comment = new RegExp(`^ {0,${page.column(start)}}#`);
   const isComment = (from: number): boolean =>
-    /^\s*#/.test(page.text.slice(from, at)) && page.comments(from, at).length > 0;
+    comment.test(page.text.slice(from, at)) && page.comments(from, at).length > 0;
   while (at && isComment(lineAbove(page, at))) at = lineAbove(page, at);
   return at;
 }
@@ -40,6 +42,8 @@ function linesOf(page: Page, { key, value, moved }: Arrival, model: Member): str
   const { text, style } = page;
   const column = page.column(model.start);
   const lines = (piece: string): string => `${pad(column)}${piece}\n`;
+  // A member that moves takes the comments above and below it along.
+  if (moved && !page.before(moved.start).trim()) return text.slice(firstLine(page, moved), nextLine(page, moved));
   if (moved) return lines(text.slice(moved.start, page.lineEnd(moved.node.end)));
   // A list whose members are each in braces on one line gets another such line.
   if (key === undefined && isMap(value) && isFlow(model.node) && model.node.members?.length)
@@ -51,7 +55,10 @@ function linesOf(page: Page, { key, value, moved }: Arrival, model: Member): str
 function remove(page: Page, member: Member, members: readonly Member[], { removed, moved }: Rearrangement): void {
   const { text } = page;
   const column = page.column(member.start);
-  const [lineStart, end] = [member.start - column, text.indexOf('\n', member.node.end) + 1];
+  const [lineStart, end] =
+    moved.has(member) && !page.before(member.start).trim()
+      ? [firstLine(page, member), nextLine(page, member)]
+      : [member.start - column, text.indexOf('\n', member.node.end) + 1];
   const comments = moved.has(member) ? [] : page.comments(member.start, end);
   const kept = comments.map((comment) => `${pad(column)}${comment}\n`).join('');
   const blanksBelow = /^([ \t]*\r?\n)*/.exec(text.slice(end, end + 200))?.[0].length ?? 0;

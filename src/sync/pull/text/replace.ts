@@ -9,12 +9,21 @@ function tagFor({ style }: Page, { tag }: Node, value: unknown): string {
   return tag?.source === '!unsafe' || style.flow(value).startsWith('!unsafe') ? '!unsafe ' : '';
 }
 
+const BOOLEANS = ['yes no', 'Yes No', 'YES NO', 'on off', 'On Off', 'ON OFF', 'True False', 'TRUE FALSE'];
+
+/** A boolean in the words of the one that it replaces, such as `no` for `yes`. */
+function booleanLike(old: string, value: boolean): string | undefined {
+  return BOOLEANS.map((pair) => pair.split(' ')).find((words) => words.includes(old))?.[value ? 0 : 1];
+}
+
 /** The new value for the line of the old one, or undefined if it needs lines of its own. */
 function inlineOf(page: Page, parent: Node, { node, start }: Member, value: unknown): string | undefined {
   const { style } = page;
   const plain = value instanceof Unsafe ? value.value : value;
   const quoted = typeof plain === 'string' ? style.quoted(plain, node) : undefined;
   if (quoted !== undefined) return tagFor(page, node, value) + quoted;
+  const word = typeof value === 'boolean' ? booleanLike(page.text.slice(node.start, node.end), value) : undefined;
+  if (word) return word;
   if (isFlow(parent)) return indented(style.flow(value, page.isSpread(parent)), page.column(start));
   if (!isCollection(value))
     return node.type === 'block-scalar' || /\n/.test(style.block(value)) ? undefined : style.block(value);
