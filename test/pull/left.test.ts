@@ -216,14 +216,15 @@ describe("an organization's admin", () => {
     expect(read()).toBe(text);
   });
 
-  test("prunes the grant of their own team, but not that of another organization's", async () => {
-    await succeed('team --name Guests --organization Default');
-    const guests = '- {team: {name: Guests, organization: Default}, inventory: Prod, role: read}\n';
+  test('prunes the grant of their own team, but not that of a user whom they do not find', async () => {
+    await succeed('user --username guest --password guest-Passw0rd');
+    const guests = '- {user: guest, inventory: Prod, role: read}\n';
     const start = `${ORGANIZATION}controller_inventories: [{name: Prod, organization: Acme}]\n${ROLES}${guests}`;
     await succeed('organization --name Acme');
     await succeed('team --name Ops --organization Acme');
     await given(`${start}- {team: Ops, inventory: Prod, role: use}\n`);
     await remove('teams', 'Ops');
+    await remove('users', 'guest');
     expect((await pull('--prune', ann)).stdout).toContain('its user or team may be hidden from this login');
     expect(read()).toBe(start);
   });

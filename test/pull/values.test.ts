@@ -72,7 +72,7 @@ test.each([
   ['a quoted text', template({ limit: "db's" }), "'web'  #", "'db''s'  #"],
   ['a text in braces', () => patch('inventories', 'Prod', { description: 'a, b' }), '"Live"', '"a, b"'],
   ['a number', template({ forks: 7 }), '"5"', '7'],
-  ['a switch that is back at its default', template({ become_enabled: false }), 'enabled: yes', 'enabled: false'],
+  ['a switch that is back at its default', template({ become_enabled: false }), 'enabled: yes', 'enabled: no'],
   ['tags that are written as a list', template({ job_tags: 'a,c' }), '[a, b]', '[a, c]'],
   ['an option that the item lacks', template({ timeout: 9 }), 'required: true\n', 'required: true\n    timeout: 9\n'],
   ['a text that looks like a template', template({ limit: '{{ x }}' }), "'web'", "!unsafe '{{ x }}'"],
@@ -86,7 +86,7 @@ test.each([
     'the order of the questions',
     survey(([a, b]) => [b, a]),
     /( +# Asked first.\n)(.*\n)((?:.*\n){4})/,
-    (_, comment, stage, size) => comment + size + stage,
+    (_, comment, stage, size) => size + comment + stage,
   ],
   [
     'an approval',

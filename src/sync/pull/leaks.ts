@@ -1,4 +1,5 @@
 // An object that is copied in the web UI has the values that a vault gave its original, often inside a longer text.
+import { isSecret, mapPlaces, placeOf } from '../../base/secret-rule.ts';
 import { HIDDEN, type Secrets, textOf } from '../../base/secrets.ts';
 import { isMap, leavesOf } from '../../base/values.ts';
 import type { Drafts } from './drafts.ts';
@@ -24,7 +25,10 @@ function leaks(value: unknown, secrets: Secrets, drafts: Drafts): boolean {
 }
 
 /** If an edit would write a secret in clear, says so, as the end of a sentence about its value. */
-export function leakOf({ value }: FileEdit, secrets: Secrets, drafts: Drafts): string | undefined {
+export function leakOf(edit: FileEdit, secrets: Secrets, drafts: Drafts): string | undefined {
+  // What is secret by its key is `!env` already, unless it only says where a secret is, as `metadata.secret_key` does.
+  const option = placeOf(...edit.path.slice(2).map(String));
+  const value = mapPlaces(edit.value, option, (leaf, place) => (isSecret(textOf(leaf), place) ? null : leaf));
   if (!leaks(value, secrets, drafts)) return undefined;
   const keys = isMap(value) ? Object.keys(value).filter((key) => leaks(value[key], secrets, drafts)) : [];
   const where = keys.length ? `, in ${keys.join(' and ')}` : '';
