@@ -185,6 +185,7 @@ export function wholeInput(
       .filter((name) => !parts.some((part) => part.name === name))
       .map((name) => `${name}: is not applied, and no template uses it. Did you mean "${variableOf(list)}"?`),
   );
+  const idle = overlayFiles.some((maps) => maps.every(isEmpty)) ? ['An overlay is empty, and changes nothing.'] : [];
   const unapplied = strays
     .filter(({ name }) => !used(name))
     .map(({ name, warning }) => ({ what: 'list', item: name, msg: warning }));
@@ -192,7 +193,7 @@ export function wholeInput(
     parts,
     overlays,
     variables,
-    warnings,
+    warnings: [...warnings, ...unprefixed, ...idle],
     omissions: [...unread, ...suspect, ...hidden, ...unprefixed],
     unapplied,
   };

@@ -475,3 +475,11 @@ test('the SDK lays an overlay over variables that are given in code', async () =
   await expect(tower.plan(source, { overlay: source as never })).rejects.toThrow('overlay: must be a path');
   await tower.close();
 });
+
+test.each([
+  ['# nothing yet\n', 'An overlay is empty'],
+  [`teams: [{${OPS}, description: live}]\n`, 'teams: is not applied'],
+])('an overlay that has no effect gets a warning: %j', async (overlay, warning) => {
+  const { warnings } = await run('plan', list('teams', OPS), overlay);
+  expect(warnings).toEqual([expect.stringContaining(warning)]);
+});
