@@ -36,5 +36,5 @@ export type { Survey } from './sdk/types/survey.ts';
 export type { CheckedSource, Variables } from './sdk/types/variables.ts';
 export { type ValidateOptions, validate } from './sdk/validate.ts';
 export type { Report } from './sync/index.ts';
-export type { Pull } from './sync/pull/index.ts';
+export type { Pull } from './sync/pull/report.ts';
 export type { Validation } from './sync/validate/index.ts';

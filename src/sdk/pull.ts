@@ -1,7 +1,8 @@
 import { InputError, TaskError } from '../base/errors.ts';
 import type { ReadOptions } from '../base/yaml.ts';
 import type { Runner } from '../core/index.ts';
-import type { Pull, PullRequest } from '../sync/pull/index.ts';
+import type { PullRequest } from '../sync/pull/index.ts';
+import type { Pull } from '../sync/pull/report.ts';
 import type { Variables } from '../template/index.ts';
 import type { PlanOptions } from './config.ts';
 import { loadConfig } from './load.ts';

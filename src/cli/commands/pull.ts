@@ -3,7 +3,7 @@ import { titleOfChange } from '../../diff/render.ts';
 import { p } from '../../params/index.ts';
 import { pullFiles } from '../../sdk/pull.ts';
 import { describeUnfinished, PLAN_FLAGS } from '../../sync/index.ts';
-import type { Pull } from '../../sync/pull/index.ts';
+import type { Pull } from '../../sync/pull/report.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';

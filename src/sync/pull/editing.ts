@@ -1,25 +1,20 @@
 // Makes the edits that one round has proposed, as far as they can be made.
-import { formatPath, type Location } from '../../base/errors.ts';
-import { append } from '../../base/lists.ts';
+
+import { formatPath } from '../../base/errors.ts';
+import { append, groupBy } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { Reference } from '../../base/references.ts';
 import { HIDDEN } from '../../base/secrets.ts';
 import { leavesOf, toJson } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
-import type { Change } from '../../diff/index.ts';
 import { Secret, withVariables } from '../../estate/dump/secrets.ts';
 import type { Drafts } from './drafts.ts';
 import type { Findings } from './findings.ts';
 import { leakOf } from './leaks.ts';
 import { labelOf } from './merge.ts';
 import { obstacleOf } from './obstacles.ts';
-import { type FileEdit, MAY_BE_HIDDEN, type Proposal, type Remainder } from './proposal.ts';
-import { groupBy } from './text/index.ts';
-
-/** What a pull does to one item: `create` adds it to the files, and `delete` removes it. */
-export interface PulledChange extends Change {
-  location: Location;
-}
+import { type FileEdit, MAY_BE_HIDDEN, type Proposal } from './proposal.ts';
+import type { PulledChange, Remainder } from './report.ts';
 
 const UNSETTLED = 'still differs after it was edited.';
 

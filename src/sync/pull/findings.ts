@@ -4,7 +4,8 @@ import { Claims } from '../claims.ts';
 import type { Config } from '../config.ts';
 import type { ConfigEntry } from '../entry.ts';
 import type { UncheckedItem } from '../findings.ts';
-import type { Proposal, Remainder } from './proposal.ts';
+import type { Proposal } from './proposal.ts';
+import type { Remainder } from './report.ts';
 import type { Server } from './server.ts';
 
 /** What one round of a pull finds, in the files as the earlier rounds have left them. */

@@ -1,5 +1,7 @@
 // An item that grants roles stands for every combination of its roles, its holders and its objects. Each is judged alone.
+
 import { formatPath, NotFoundError } from '../../base/errors.ts';
+import { groupBy } from '../../base/lists.ts';
 import type { Path } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty, own } from '../../base/values.ts';
 import { type Param, spellingsOf } from '../../params/index.ts';
@@ -10,7 +12,6 @@ import { noteMistake } from './declared.ts';
 import type { Findings } from './findings.ts';
 import type { Verdict } from './judge.ts';
 import { type FileEdit, proposalFor } from './proposal.ts';
-import { groupBy } from './text/index.ts';
 
 /** One role, holder or object that an item names. */
 interface Part {

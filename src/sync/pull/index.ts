@@ -5,32 +5,11 @@ import { isFolder } from '../files.ts';
 import type { UncheckedItem } from '../findings.ts';
 import { selectorOf } from '../plan/selectors.ts';
 import { Drafts } from './drafts.ts';
-import type { PulledChange } from './editing.ts';
 import type { Findings } from './findings.ts';
 import { patchOf } from './patch.ts';
-import type { Remainder } from './proposal.ts';
+import type { Pull, Remainder } from './report.ts';
 import { Rounds } from './round.ts';
 import { Server } from './server.ts';
-
-/** What a pull has done to the files, or would do. */
-export interface Pull {
-  changed: boolean;
-  /** The files that are edited or created. */
-  files: string[];
-  /** What happens to each item. `before` is the file's value, and `after` the server's. */
-  changes: PulledChange[];
-  /** What the files declare and the server lacks, and that stays in the files. */
-  missing: Remainder[];
-  /** What differs and was not edited, each with the reason. */
-  left: Remainder[];
-  /** The files that cannot be edited safely. */
-  refused: { file: string; msg: string }[];
-  /** What could not be compared, such as stored secrets. */
-  unchecked: UncheckedItem[];
-  /** The edits as a unified diff, with secrets hidden. */
-  diff: string;
-  warnings: string[];
-}
 
 export interface PullRequest {
   paths: readonly string[];

@@ -1,6 +1,8 @@
 // Chooses where a new item goes: beside the others of its kind and organization, however the files are laid out.
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { groupBy } from '../../base/lists.ts';
 import { dig, type Path } from '../../base/paths.ts';
 import type { Fields } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
@@ -8,7 +10,6 @@ import { type List, variableOf, variablesOf } from '../../catalog/index.ts';
 import { organizationFolder } from '../../estate/dump/folders.ts';
 import type { ConfigEntry } from '../entry.ts';
 import type { Part } from '../input.ts';
-import { groupBy } from './text/index.ts';
 
 /** An item that is in the files already. */
 export interface Neighbour {

@@ -1,4 +1,3 @@
-import type { Location } from '../../base/errors.ts';
 import type { Fields } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import type { Change, FieldChange } from '../../diff/index.ts';
@@ -31,14 +30,6 @@ export interface Proposal {
   edits: FileEdit[];
   /** The entry of an item that is there already. */
   entry?: ConfigEntry;
-}
-
-/** Something that still differs after a pull. */
-export interface Remainder {
-  /** Such as `team "Ops" in Acme`. */
-  item: string;
-  location?: Location | undefined;
-  msg: string;
 }
 
 export function proposalFor(entry: ConfigEntry, change: Proposal['change'], edits: FileEdit[]): Proposal {

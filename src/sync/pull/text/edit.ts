@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/lists.ts';
 import { dig, type Path } from '../../../base/paths.ts';
 import { type Fields, isMap } from '../../../base/values.ts';
 
@@ -9,12 +10,6 @@ export interface Edit {
   value?: unknown;
   /** For `move`: the index that the member has now. */
   from?: number;
-}
-
-export function groupBy<T, K>(all: readonly T[], keyOf: (one: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const one of all) if (!groups.get(keyOf(one))?.push(one)) groups.set(keyOf(one), [one]);
-  return groups;
 }
 
 /** The edits that concern each member of a map or list, with the member's own step taken off their paths. */

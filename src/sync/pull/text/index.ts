@@ -12,7 +12,7 @@ import { Page } from './page.ts';
 import { editMembers } from './splices.ts';
 import { type Render, Style } from './style.ts';
 
-export { type Edit, edited, groupBy } from './edit.ts';
+export { type Edit, edited } from './edit.ts';
 
 /** Reads a tagged value as data, `!env X` as `{'!env': 'X'}`, so that two readings can be compared. */
 const COMPARABLE = ANSIBLE_SCHEMA.extend([
