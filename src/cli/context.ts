@@ -103,7 +103,7 @@ export class Context {
       warn: this.output.warn,
       log: verbose ? (line): void => this.output.note(line, 'dim') : undefined,
       ...more,
-      ...(this.flags.sandbox && (await this.#simulated())),
+      ...((this.flags.sandbox || this.flags.sandbox_platform) && (await this.#simulated())),
     };
     const runner = new Runner(options, style);
     this.#runners.push(runner);
@@ -131,7 +131,7 @@ export class Context {
   async #simulated(): Promise<Partial<RunnerOptions>> {
     this.#sandbox ??= import('../sandbox/index.ts').then(({ startSandbox }) => {
       this.output.note('Sandbox: the server is simulated, no job really runs, and nothing is kept.', 'dim');
-      return startSandbox();
+      return startSandbox({ platform: this.flags.sandbox_platform });
     });
     const { url, username, password } = await this.#sandbox;
     const connection = { controller_host: url, controller_username: username, controller_password: password };

@@ -38,6 +38,7 @@ export const settingFlags = mapValues<Param, Param>(connectionParams, (param, na
 export const serverFlags = {
   json: p.boolean({ help: 'Print the result as JSON, also on failure.' }),
   sandbox: p.boolean({ help: 'Use a private, simulated server that is thrown away afterwards.' }),
+  sandbox_platform: p.boolean({ help: 'Like --sandbox, with a gateway in front of a controller and EDA.' }),
   verbose: p.integer({ aliases: ['v'], help: 'Say more, and log each request. May be repeated.' }),
   concurrency: bounded(p.integer({ help: 'Requests in flight at once; 8 unless given.' }), 1, 256),
   ...settingFlags,

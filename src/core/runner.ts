@@ -200,7 +200,9 @@ export class Runner {
     const env = { ...this.options.env, ...overrides };
     const { settings } = loadSettings({ args, env, cwd, home, warn });
     const key = toJson([Object.entries(settings).sort(), filterValues(env, (_, name) => /_proxy$/i.test(name))]);
-    const client = this.clients.get(key) ?? new Client({ ...this.options, ...settings, env, secrets: this.secrets });
+    const references: ClientOptions['references'] = (endpoint) => this.catalog.kind(endpoint).references;
+    const client =
+      this.clients.get(key) ?? new Client({ ...this.options, ...settings, env, references, secrets: this.secrets });
     this.clients.set(key, client);
     this.#byOptions.set(written, client);
     return client;

@@ -77,13 +77,15 @@ export class Client {
     this.#session = session;
     const send: Send = async (method, path, options = {}) =>
       session.send(method, serverUrl(this.host, under(controller, path), options.query), options);
-    const routed = gateway ? throughGateway(send, this.host, { controller, gateway }, this.#transport.pacing) : send;
-    return async (method, path, options) => {
+    const toService: Send = async (method, path, options) => {
       const [prefix, service] = /^([a-z_]+):(?!\/)/.exec(path) ?? [];
-      if (!prefix || !service) return routed(method, path, options);
+      if (!prefix || !service) return send(method, path, options);
       const root = own(services, service);
       if (!root) throw new NoServiceError(`${this.host} has no ${service} service.`);
       return send(method, root + path.slice(prefix.length), options);
     };
+    if (!gateway) return toService;
+    const { references = () => ({}) } = this.#options;
+    return throughGateway(toService, { host: this.host, roots: services, pacing: this.#transport.pacing, references });
   }
 }

@@ -72,6 +72,8 @@ export interface ClientOptions extends DispatcherOptions {
   basicRequests?: number | undefined;
   /** Milliseconds before the first retry; later pauses double. */
   retryDelay?: number | undefined;
+  /** For an endpoint such as `eda:projects`, the fields that refer to other objects, each with that object's endpoint. */
+  references?: ((endpoint: string) => Readonly<Record<string, string>>) | undefined;
   log?: ((line: string) => void) | undefined;
   warn?: ((message: string) => void) | undefined;
 }

@@ -4,10 +4,12 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { InputError, messageOf } from '../base/errors.ts';
 import { writeJson } from '../base/json.ts';
-import { answer } from './api/router.ts';
-import { Database } from './engine/database.ts';
-import { withCommonFields } from './engine/schema.ts';
+import { API } from './api/discovery.ts';
+import { standAlone } from './api/router.ts';
+import { answer } from './api/service.ts';
+import { newStore } from './engine/schema.ts';
 import { MODELS } from './models/index.ts';
+import { Platform } from './platform/index.ts';
 import { ADMIN, preload } from './preload.ts';
 
 /** A running in-memory stand-in for the AWX API. */
@@ -22,16 +24,29 @@ export interface Sandbox {
 
 const KEPT_REQUESTS = 100_000;
 
-/** Serves a fresh sandbox, with the Demo objects, on 127.0.0.1. Without a port it takes a free one. */
-export async function startSandbox({ port = 0 }: { port?: number } = {}): Promise<Sandbox> {
-  const store = new Database(withCommonFields(MODELS));
+export interface SandboxOptions {
+  /** Without a port it takes a free one. */
+  port?: number;
+  /** Simulate Ansible Automation Platform: a gateway with a controller and EDA behind it. `true` means `'2.6'`. */
+  platform?: boolean | '2.5' | '2.6' | undefined;
+}
+
+function startAwx(): ReturnType<typeof standAlone> {
+  const store = newStore(MODELS, { root: API });
   preload(store);
+  return standAlone(store);
+}
+
+/** Serves a fresh sandbox, with the Demo objects, on 127.0.0.1. */
+export async function startSandbox({ port = 0, platform: version }: SandboxOptions = {}): Promise<Sandbox> {
+  const platform = version ? new Platform(version === true ? '2.6' : version) : undefined;
+  const dispatch = platform ? platform.dispatch.bind(platform) : startAwx();
   const requests: Sandbox['requests'] = [];
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = 'GET', url = '/' } = request;
     const incoming = { method, url, headers: request.headers, text: await text(request) };
-    const { status, body, headers } = answer(store, incoming);
+    const { status, body, headers } = answer(dispatch, incoming);
     if (requests.push({ method, path: url, status }) > 2 * KEPT_REQUESTS) requests.splice(0, KEPT_REQUESTS);
     const json = body !== undefined && !headers?.['content-type'];
     response.writeHead(status, {

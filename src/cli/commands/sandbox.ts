@@ -6,12 +6,16 @@ import { EXIT } from '../exit.ts';
 import { bounded } from '../flags.ts';
 
 export const command = defineCommand({
-  flags: { port: bounded(p.integer({ default: 0, help: 'Port to listen on; 0 takes a free one.' }), 0, 65_535) },
+  flags: {
+    port: bounded(p.integer({ default: 0, help: 'Port to listen on; 0 takes a free one.' }), 0, 65_535),
+    platform: p.boolean({ help: 'Simulate AAP 2.6: a gateway in front of a controller and EDA.' }),
+  },
   examples: [['--port 8052', 'Serve until Ctrl-C']],
   async run({ output, io: { signal } }, { flags }): Promise<number> {
-    const { url, username, password, close } = await startSandbox({ port: flags.port });
+    const { url, username, password, close } = await startSandbox({ port: flags.port, platform: flags.platform });
     output.line(url);
-    output.note(`A simulated AWX: no job really runs, and nothing is kept. Log in as ${username} / ${password}.`);
+    const server = flags.platform ? 'AAP' : 'AWX';
+    output.note(`A simulated ${server}: no job really runs, and nothing is kept. Log in as ${username} / ${password}.`);
     if (!signal.aborted) await once(signal, 'abort');
     await close();
     return EXIT.ok;

@@ -1,11 +1,13 @@
 import { dig } from '../../base/paths.ts';
 import type { Fields } from '../../base/values.ts';
-import type { Pacing } from '../retry.ts';
 import type { Method, Reply, RequestOptions, Send } from '../types.ts';
 import { serverUrl, under } from '../urls.ts';
+import { addressOf, type Platform } from './address.ts';
 import { Bridge, type Side } from './bridge.ts';
+import { Directory } from './directory.ts';
 import { enrol, grant } from './membership.ts';
 import { sendOauth } from './oauth.ts';
+import { linksOf, sendTranslated } from './references.ts';
 import { deleteShared, type Shared, writeShared } from './shared.ts';
 
 const OAUTH = /^(tokens|applications)(\/|$)/;
@@ -38,9 +40,16 @@ function write(bridge: Bridge, method: Method, path: string, options: RequestOpt
 }
 
 /** Makes a controller behind an AAP gateway look like one that stands alone: its paths, its ids, its objects. */
-export function throughGateway(send: Send, host: string, roots: Record<Side, string>, pacing: Pacing): Send {
+export function throughGateway(send: Send, platform: Platform): Send {
+  const { host, pacing } = platform;
+  const roots = platform.roots as Record<Side, string>;
   const bridge = new Bridge(send, roots, pacing);
+  const directory = new Directory(send);
   return async <T>(method: Method, target: string, options: RequestOptions<T> = {}): Promise<Reply<T>> => {
+    const address = addressOf(platform, target, options.query);
+    const links = address && linksOf(address, platform.references);
+    if (address && links) return sendTranslated(directory, address, links, method, options) as Promise<Reply<T>>;
+    if (/^[a-z_]+:(?!\/)/.test(target)) return send(method, target, options);
     const { pathname, searchParams } = serverUrl(host, under(roots.controller, target), options.query);
     const [controller, gateway] = [roots.controller, roots.gateway].map((root) => {
       const start = serverUrl(host, root).pathname;

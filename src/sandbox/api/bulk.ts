@@ -5,7 +5,7 @@ import { decode, mustBeList, toInteger } from '../engine/decode.ts';
 import { crash, forbid, invalid, ok, Refusal, refuse, refuseAny } from '../engine/replies.ts';
 import { type Call, json, parent, pick, type Reply, type Route, type Row, ref, text } from '../engine/schema.ts';
 import { checkVariables, variablesOf } from '../engine/variables.ts';
-import { API, created, urlOf } from '../engine/views.ts';
+import { created, urlOf } from '../engine/views.ts';
 import { draftOf, insert, remove } from '../engine/writes.ts';
 import { setting } from '../models/default-settings.ts';
 import { checkPrompts, PROMPT_LISTS, SAVED_PROMPTS } from '../models/prompts.ts';
@@ -46,9 +46,9 @@ function createHosts(call: Call): Reply {
   const shown = drafts.map((draft) => {
     const host = insert(store, 'hosts', draft);
     const values = pick(host, ['name', 'enabled', 'instance_id', 'description', 'variables', 'id']);
-    return { ...values, url: urlOf(host), inventory: urlOf(home) };
+    return { ...values, url: urlOf(call.store, host), inventory: urlOf(call.store, home) };
   });
-  return ok({ url: urlOf(home), hosts: shown }, 201);
+  return ok({ url: urlOf(call.store, home), hosts: shown }, 201);
 }
 
 function deleteHosts(call: Call): Reply {
@@ -101,6 +101,6 @@ function launchJobs(call: Call): Reply {
 const OPERATIONS = { host_create: createHosts, host_delete: deleteHosts, job_launch: launchJobs };
 
 export const BULK_ROUTES: Record<string, Route> = {
-  bulk: { GET: () => ok(mapValues(OPERATIONS, (_, name) => `${API}bulk/${name}/`)) },
+  bulk: { GET: ({ path }) => ok(mapValues(OPERATIONS, (_, name) => `${path}${name}/`)) },
   ...Object.fromEntries(Object.entries(OPERATIONS).map(([name, POST]) => [`bulk/${name}`, { POST }])),
 };

@@ -1,9 +1,9 @@
 import type { Fields } from '../../base/values.ts';
 import type { Store } from '../engine/schema.ts';
-import { API } from '../engine/views.ts';
 import { setting } from '../models/default-settings.ts';
 
 export const VERSION = '24.6.1';
+export const API = '/api/v2/';
 
 export const NOT_SIMULATED = [
   ...['activity_stream', 'analytics', 'dashboard', 'host_metrics', 'host_metric_summary_monthly', 'mesh_visualizer'],
@@ -31,7 +31,7 @@ export const CONFIG = {
 function root(store: Store): Fields {
   const listed = Object.keys(store.models).filter((name) => store.model(name).only !== 'details');
   const endpoints = ['ping', 'config', 'settings', 'me', 'bulk', ...listed, ...NOT_SIMULATED];
-  return Object.fromEntries(endpoints.map((name) => [ROOT_KEYS[name] ?? name, `${API}${name}/`]));
+  return Object.fromEntries(endpoints.map((name) => [ROOT_KEYS[name] ?? name, `${store.api.root}${name}/`]));
 }
 
 function ping(store: Store): Fields {
@@ -46,14 +46,13 @@ function ping(store: Store): Fields {
   return { ha: false, version: VERSION, active_node, install_uuid, instances, instance_groups };
 }
 
-/** What can be read without logging in. */
-export const PUBLIC_PAGES: Record<string, (store: Store) => Fields> = {
-  '/api/': () => ({
-    description: 'AWX REST API',
-    current_version: API,
-    available_versions: { v2: API },
-    oauth2: '/api/o/',
-  }),
-  [API]: root,
-  [`${API}ping/`]: ping,
+/** The page at `/api/` of a controller that stands alone. */
+export const INDEX = {
+  description: 'AWX REST API',
+  current_version: API,
+  available_versions: { v2: API },
+  oauth2: '/api/o/',
 };
+
+/** What can be read without logging in, by its path under the API's root. */
+export const PUBLIC_PAGES: Record<string, (store: Store) => Fields> = { '': root, ping };

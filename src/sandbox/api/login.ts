@@ -24,7 +24,7 @@ function checkCsrf(request: Incoming, token: unknown = request.headers['x-csrfto
 
 function withPassword(store: Store, username: unknown, password: unknown): Row | undefined {
   const user = store.find('users', { username });
-  return user?.password === password ? user : undefined;
+  return password && user?.password === password ? user : undefined;
 }
 
 function identify(store: Store, request: Incoming): Row | undefined {

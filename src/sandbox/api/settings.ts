@@ -14,7 +14,7 @@ import {
   type Store,
   text,
 } from '../engine/schema.ts';
-import { API, titleOf } from '../engine/views.ts';
+import { titleOf } from '../engine/views.ts';
 import { ALL_SETTINGS, DEFAULT_SETTINGS, setting } from '../models/default-settings.ts';
 
 const SECRET = /_(SECRET|PASSWORD|PRIVATE_KEY)$/;
@@ -48,10 +48,10 @@ function read(store: Store, defaults: Fields): Reply {
   );
 }
 
-export function settingsRoute(slug?: string): Route {
+export function settingsRoute({ path }: Call, slug?: string): Route {
   if (slug === undefined) {
     const results = ['all', 'changed', ...Object.keys(DEFAULT_SETTINGS)].map((slug) => {
-      return { url: `${API}settings/${slug}/`, slug, name: titleOf(slug) };
+      return { url: `${path}${slug}/`, slug, name: titleOf(slug) };
     });
     return { GET: () => ok({ count: results.length, next: null, previous: null, results }) };
   }

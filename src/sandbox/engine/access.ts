@@ -45,6 +45,7 @@ function permitted(store: Store, user: Row, action: string, row: Row | undefined
 
 /** AWX's rules, which go by role assignments. `role` is `read`, `admin` or another role's name. */
 export function may({ store, user }: Pick<Call, 'store' | 'user'>, role: string, row: Row): boolean {
+  if (store.api.access) return store.api.access.may({ store, user }, role, row);
   const reading = role === 'read';
   if (user.is_superuser || row === user || (reading && user.is_system_auditor)) return true;
   const { roles, owner } = store.model(row.table);
@@ -74,6 +75,7 @@ export function may({ store, user }: Pick<Call, 'store' | 'user'>, role: string,
 /** Creating takes the permission to add to the organization, or the right to administer what would own the new object. */
 export function mayCreate(call: Call, table: string): boolean {
   const { store, user, body } = call;
+  if (store.api.access) return store.api.access.mayCreate(call, table);
   if (user.is_superuser || table === 'tokens' || (table === 'credentials' && body.user === user.id)) return true;
   // The assignment's own handler checks the right to its object.
   if (table.endsWith('_assignments')) return true;

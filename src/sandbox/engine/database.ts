@@ -12,18 +12,23 @@ interface Layout {
   fields: Record<string, { table?: string }>;
 }
 
-/** The sandbox's tables, clock and settings. Many-to-many relations are rows of the table `links`. */
-export class Database<Model extends Layout> {
+/** One service's tables, clock and settings. Many-to-many relations are rows of the table `links`. */
+export class Database<Model extends Layout, Api extends { firstId?: number }> {
   readonly clock = new Clock();
   readonly settings: Fields = {};
+  /** Is told of each row that is inserted, updated or deleted. */
+  onChange: ((row: Row) => void) | undefined;
   readonly #tables = new Map<string, Table>();
   readonly #queries = new Map<string, { rows: Row[]; read: Map<Table, number> }>();
   #read: Map<Table, number> | undefined;
 
-  constructor(readonly models: Record<string, Model>) {}
+  constructor(
+    readonly models: Record<string, Model>,
+    readonly api: Api,
+  ) {}
 
   #table(name: string): Table {
-    const table = this.#tables.get(name) ?? new Table();
+    const table = this.#tables.get(name) ?? new Table((this.api.firstId ?? 1) - 1);
     this.#tables.set(name, table);
     this.#read?.set(table, table.version);
     return table;
@@ -73,6 +78,7 @@ export class Database<Model extends Layout> {
     const homes = this.#homes(table);
     const row = { ...values, id: ++(homes[0] as Table).lastId, table };
     for (const home of homes) home.add(row);
+    this.onChange?.(row);
     return row;
   }
 
@@ -80,6 +86,7 @@ export class Database<Model extends Layout> {
     if (!this.exists(row)) return;
     for (const home of this.#homes(row.table)) home.reindex(row, changes);
     Object.assign(row, changes);
+    this.onChange?.(row);
   }
 
   exists(row: Row): boolean {
@@ -91,6 +98,7 @@ export class Database<Model extends Layout> {
     for (const end of ['from', 'to']) {
       for (const link of this.where('links', { [end]: row })) this.#table('links').delete(link);
     }
+    this.onChange?.(row);
   }
 
   link(from: Row, name: string, to: Row): void {

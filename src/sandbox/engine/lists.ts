@@ -46,8 +46,9 @@ function select(call: Call, endpoint: string, scope?: Scope): Row[] {
 /** One page of a filtered and ordered list. */
 export function list(call: Call, endpoint: string, scope?: Scope): Reply {
   const { store, user, path, query } = call;
-  const asked = toInteger(query.get('page_size') ?? PAGE_SIZE) ?? crash('a page_size that is not a number');
-  const size = Math.min(asked > 0 ? asked : PAGE_SIZE, MAX_PAGE_SIZE);
+  const { pageSize = PAGE_SIZE } = store.api;
+  const asked = toInteger(query.get('page_size') ?? pageSize) ?? crash('a page_size that is not a number');
+  const size = Math.min(asked > 0 ? asked : pageSize, MAX_PAGE_SIZE);
   const rest = new URLSearchParams(query);
   rest.delete('page');
   if (rest.has('page_size')) rest.set('page_size', String(size));

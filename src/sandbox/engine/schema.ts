@@ -1,11 +1,28 @@
 import { type Fields, mapValues } from '../../base/values.ts';
-import type { Database } from './database.ts';
+import { Database } from './database.ts';
 import type { Row } from './table.ts';
 
 export type { Row };
 
-/** Everything that one sandbox holds. */
-export type Store = Database<Model>;
+/** Where a service is, and how its API differs from AWX's. */
+export interface Api {
+  /** A path such as `/api/v2/`. */
+  root: string;
+  /** The id of the first row in each table. */
+  firstId?: number;
+  /** The size of a page unless the request gives one. */
+  pageSize?: number;
+  /** Rows do not say their `type`, nor what the user may do with them. */
+  plainRows?: boolean;
+  /** Who may do what, in place of AWX's rules. `role` is `read`, `admin` or the name of an action's role. */
+  access?: {
+    may(call: Pick<Call, 'store' | 'user'>, role: string, row: Row): boolean;
+    mayCreate(call: Call, table: string): boolean;
+  };
+}
+
+/** Everything that one simulated service holds. */
+export type Store = Database<Model, Api>;
 
 export interface Call {
   store: Store;
@@ -155,6 +172,8 @@ export const COMMON: Record<string, Field> = {
   ...each('created_by modified_by', internal(ref('users'))),
 };
 
-export function withCommonFields(models: Models): Models {
-  return mapValues(models, (model) => ({ ...model, fields: { ...COMMON, ...model.fields } }));
+/** An empty store, whose models have the common fields too. */
+export function newStore(models: Models, api: Api): Store {
+  const whole = mapValues(models, (model) => ({ ...model, fields: { ...COMMON, ...model.fields } }));
+  return new Database<Model, Api>(whole, api);
 }

@@ -20,8 +20,9 @@ function leave(index: Index, value: unknown, row: Row): void {
 export class Table {
   readonly rows = new Map<unknown, Row>();
   readonly #indexes = new Map<string, Index>();
-  lastId = 0;
   version = 0;
+
+  constructor(public lastId = 0) {}
 
   having(field: string, value: unknown): ReadonlySet<Row> {
     let index = this.#indexes.get(field);

@@ -3,11 +3,9 @@ import { may } from './access.ts';
 import { namedUrl } from './names.ts';
 import type { Call, Model, Reply, Row, Store } from './schema.ts';
 
-export const API = '/api/v2/';
-
 const ROLE_NAMES: Record<string, string> = { adhoc_role: 'Ad Hoc', approval_role: 'Approve' };
 
-export const urlOf = (row: Row, endpoint = row.table): string => `${API}${endpoint}/${row.id}/`;
+export const urlOf = ({ api }: Store, row: Row, endpoint = row.table): string => `${api.root}${endpoint}/${row.id}/`;
 
 export function titleOf(name: string): string {
   return name.replaceAll('_', ' ').replace(/\b\w/g, (letter) => letter.toUpperCase());
@@ -62,18 +60,18 @@ function capabilities(call: Call, { actions = {}, relations = {}, roles }: Model
 export function view(call: Call, row: Row, detail = true, endpoint = row.table): Fields {
   const { store } = call;
   const model = store.model(endpoint);
-  const home = urlOf(row);
+  const home = urlOf(store, row);
   const related: Fields = {};
   const summary: Fields = {};
   // The newer role API does not say what its objects are.
-  const type = model.type.startsWith('role_') ? undefined : model.type;
-  const result: Fields = { id: row.id, type, url: urlOf(row, endpoint), related, summary_fields: summary };
-  if (detail && model.naming) related.named_url = `${API}${endpoint}/${namedUrl(store, row)}/`;
+  const type = store.api.plainRows || model.type.startsWith('role_') ? undefined : model.type;
+  const result: Fields = { id: row.id, type, url: urlOf(store, row, endpoint), related, summary_fields: summary };
+  if (detail && model.naming) related.named_url = `${store.api.root}${endpoint}/${namedUrl(store, row)}/`;
   for (const [name, field] of Object.entries(model.fields)) {
     if (!field.hidden) result[name] = shown(store, model, row, name);
     const target = field.table && store.get(field.table, row[name]);
     if (!target) continue;
-    related[name] = urlOf(target);
+    related[name] = urlOf(store, target);
     summary[name] = briefOf(store, target, field.table);
   }
   for (const [name, { hidden }] of Object.entries(model.relations ?? {}))
@@ -83,10 +81,15 @@ export function view(call: Call, row: Row, detail = true, endpoint = row.table):
     related.object_roles = `${home}object_roles/`;
     summary.object_roles = objectRoles(store, row);
   }
-  Object.assign(summary, { user_capabilities: capabilities(call, model, row) }, model.summary?.(store, row));
+  if (!store.api.plainRows) summary.user_capabilities = capabilities(call, model, row);
+  Object.assign(summary, model.summary?.(store, row));
   return result;
 }
 
 export function created(call: Call, row: Row, more: Fields = {}, status = 201, endpoint = row.table): Reply {
-  return { status, body: { ...view(call, row, true, endpoint), ...more }, headers: { location: urlOf(row, endpoint) } };
+  return {
+    status,
+    body: { ...view(call, row, true, endpoint), ...more },
+    headers: { location: urlOf(call.store, row, endpoint) },
+  };
 }

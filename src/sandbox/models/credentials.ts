@@ -114,7 +114,7 @@ function ownerSummary(store: Store, row: Row): Fields {
     type: store.model(owner.table).type,
     name: owner.name ?? owner.username,
     description: owner.description ?? `${owner.first_name} ${owner.last_name}`,
-    url: urlOf(owner),
+    url: urlOf(store, owner),
   }));
   return { owners: entries };
 }
