@@ -22,6 +22,7 @@ export const inventory = defineResource({
   traits: {
     roles: ['admin', 'read', 'use', 'adhoc', 'update'],
     deletedLater: true,
+    extensions: { kind: { type: 'choice', choices: ['federated'] }, opa_query_path: { type: 'string' } },
     refuses: {
       fields: (row) =>
         fault(row.kind === 'smart' && !row.host_filter, 'host_filter', 'is needed for a smart inventory.'),
@@ -63,7 +64,8 @@ export const inventory = defineResource({
       const message = `cannot be changed from ${before.kind || 'ordinary'} to ${kind || 'ordinary'}; make a new inventory.`;
       throw new InputError([{ path: ['kind'], message }]);
     }
-    if (kind !== 'constructed') {
+    // Ascender's federated inventories have input inventories too.
+    if (!kind || kind === 'smart') {
       if (args.input_inventories?.length) module.warn('input_inventories has no effect unless kind is constructed.');
       associations.input_inventories = undefined;
     }

@@ -33,6 +33,10 @@ export const inventory_source = defineResource({
   traits: {
     launches: 'inventory_update',
     organizationFrom: 'inventory',
+    extensions: {
+      source: { type: 'choice', choices: ['ascender', 'vmware_esxi'] },
+      instance_groups: { type: 'relation' },
+    },
     fates: { source_project: 'deleted' },
     serverFields: ({ source }) => (source === 'constructed' ? Object.keys(CONSTRUCTED_SOURCE) : []),
     hasGeneratedName: ({ source }) => source === 'constructed',

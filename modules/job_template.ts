@@ -61,6 +61,7 @@ export const job_template = defineResource({
   },
   traits: {
     launches: 'job',
+    extensions: { opa_query_path: { type: 'string' }, job_slice_pinned_hosts: { type: 'string' } },
     organizationFrom: 'project',
     fates: { organization: 'cleared' },
     roles: ['admin', 'read', 'execute'],

@@ -22,6 +22,7 @@ export const organization = defineResource({
   traits: {
     roles: ORGANIZATION_ROLES,
     prune: false,
+    extensions: { opa_query_path: { type: 'string' } },
     exportAs: 'organizations',
     rights: {
       execute: { permission: 'execute_jobtemplate' },

@@ -1,5 +1,12 @@
 import { defineResource, dig, type Item, p, type Refuses, type TowerModule, type WaitOptions } from '../src/kit.ts';
-import { copy_from, custom_virtualenv, interval, notifications, update_secrets } from './shared/options.ts';
+import {
+  copy_from,
+  custom_virtualenv,
+  interval,
+  notifications,
+  update_secrets,
+  WEBHOOK_KEY,
+} from './shared/options.ts';
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
 import { notifierFilters } from './shared/reverse-filters.ts';
 import { verifyWith } from './shared/verify.ts';
@@ -37,6 +44,8 @@ export const project = defineResource({
   },
   traits: {
     launches: 'project_update',
+    extensions: { webhook_service: { type: 'string' }, webhook_ref_filter: { type: 'string' } },
+    generated: WEBHOOK_KEY,
     fates: { organization: 'cleared' },
     roles: ['admin', 'read', 'use', 'update'],
     serverFields: ({ scm_type }) => (scm_type ? ['local_path'] : []),

@@ -1,4 +1,4 @@
-import { defineModule, dig, type Fields, isEmpty, p } from '../src/kit.ts';
+import { defineModule, dig, type Fields, InputError, isEmpty, p } from '../src/kit.ts';
 import { licenseOf, refuseIfOpen } from './shared/licensing.ts';
 
 function passes(subscription: Fields, [key, sought]: [string, unknown]): boolean {
@@ -10,17 +10,24 @@ function passes(subscription: Fields, [key, sought]: [string, unknown]): boolean
 export const subscriptions = defineModule({
   summary: 'List the subscriptions of a Red Hat or Satellite account. The server keeps the login, for `license`.',
   returns: { subscriptions: 'Those that pass the filters. A check run does not ask, and lists none.' },
+  rules: { exclusive: [['username', 'client_id']], needs: [{ oneOf: ['username', 'client_id'] }] },
   params: {
-    username: p.string({ required: true, help: 'Name of the account.' }),
-    password: p.string({ required: true, secret: true, help: 'Its password.' }),
+    username: p.string({ help: 'Name of the account.' }),
+    password: p.string({ secret: true, help: 'Its password.' }),
+    client_id: p.string({ help: 'Id of a service account, instead of username. Servers from 2025 on take it.' }),
+    client_secret: p.string({ secret: true, help: 'Its secret.' }),
     filters: p.map({ default: {}, help: 'By field, the text that it must contain where it is set.' }),
   },
-  async run(module, { username, password, filters }) {
+  async run(module, { filters, ...args }) {
+    const [name, secret] = args.client_id
+      ? (['client_id', 'client_secret'] as const)
+      : (['username', 'password'] as const);
+    if (!args[secret]) throw new InputError([{ path: [secret], message: `is required with ${name}.` }]);
     refuseIfOpen(await licenseOf(module));
     const { body } = await module.post_endpoint<unknown>(
       'config/subscriptions',
-      { subscriptions_username: username, subscriptions_password: password },
-      { change: { type: 'subscriptions', name: username }, repeatable: true },
+      { [`subscriptions_${name}`]: args[name], [`subscriptions_${secret}`]: args[secret] },
+      { change: { type: 'subscriptions', name: String(args[name]) }, repeatable: true },
     );
     const all: Fields[] = Array.isArray(body) ? body : [];
     const wanted = all.filter((one) => Object.entries(filters).every((filter) => passes(one, filter)));

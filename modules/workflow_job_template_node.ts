@@ -1,6 +1,6 @@
 import { defineResource, dig, type Fields, type Item, mapValues, p, type Rows } from '../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './shared/edges.ts';
-import { convergeApproval, dropIdlePrompts, EDGES, edges, NODES, nodeFields } from './shared/nodes.ts';
+import { convergeApproval, dropIdlePrompts, EDGES, edges, NODE_EXTENSIONS, NODES, nodeFields } from './shared/nodes.ts';
 import { update_secrets } from './shared/options.ts';
 import { promptRelations } from './shared/prompts.ts';
 import { qualified, unified_job_template_type } from './shared/qualified.ts';
@@ -38,6 +38,7 @@ export const workflow_job_template_node = defineResource({
   traits: {
     copiedWithHolder: true,
     inline: 'workflow_nodes',
+    extensions: NODE_EXTENSIONS,
     // The server and its web UI give a UUID to a node that is made without an identifier.
     hasGeneratedName: ({ identifier }) => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(String(identifier)),
     onDelete: followersOf,

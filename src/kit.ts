@@ -1,5 +1,13 @@
 // Everything that a module may use. It reaches the server only through the `TowerModule` that it is given.
-export { formatPath, InputError, NotFoundError, type Problem, Refusal, TaskError } from './base/errors.ts';
+export {
+  formatPath,
+  InputError,
+  NoServiceError,
+  NotFoundError,
+  type Problem,
+  Refusal,
+  TaskError,
+} from './base/errors.ts';
 export { readBytes } from './base/files.ts';
 export { type Item, nameOf, organizationOf, wordsOf } from './base/items.ts';
 export { append } from './base/lists.ts';
@@ -46,6 +54,7 @@ export {
   type Declarations,
   defineModule,
   defineResource,
+  forAnyServer,
   keyOf,
   type Module,
   optionsOfExported,
@@ -70,5 +79,5 @@ export {
   spellingsOf,
   storedParams,
 } from './params/index.ts';
-export { Reader, warnLeftOut, warnOfGenerated, warnOfServer } from './read/index.ts';
+export { extensionsOf, Reader, warnLeftOut, warnOfGenerated, warnOfServer, warnOfUncarried } from './read/index.ts';
 export type { SideEffect } from './write/index.ts';

@@ -1,6 +1,7 @@
 import {
   type Catalog,
   type Declarations,
+  extensionsOf,
   type Fields,
   holderOf,
   type Item,
@@ -11,6 +12,7 @@ import {
   type Reader,
   storedParams,
   warnLeftOut,
+  warnOfUncarried,
   withoutUndefined,
 } from '../../src/kit.ts';
 import { EXPORT } from './export-gaps.ts';
@@ -55,10 +57,12 @@ export class Exporter {
       } else if (param.element?.endpoint) {
         const member = (one: Item): Promise<Fields> =>
           field === 'labels' ? this.asset(catalog.kind('labels'), one) : this.reader.naturalKey(one);
-        if (field !== 'input_inventories' || row.kind === 'constructed')
+        if (field !== 'input_inventories' || (row.kind && row.kind !== 'smart'))
           related[field] = await Promise.all((value as Item[]).map(member));
       } else (field === 'survey_spec' ? related : fields)[field] = link ? await this.reader.naturalKey(link) : value;
     }
+    for (const { field, value } of await extensionsOf(this.reader.descriptions, kind, row)) fields[field] = value;
+    await warnOfUncarried(this.reader, EXPORT, kind, [row]);
     const owner = await this.reader.owner(row);
     Object.assign(related, nested);
     return withoutUndefined({

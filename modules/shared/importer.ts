@@ -8,6 +8,7 @@ import {
   dig,
   type Fields,
   filterValues,
+  forAnyServer,
   InputError,
   isEmpty,
   isMap,
@@ -50,7 +51,7 @@ class Importer {
   }
 
   #object(name: string, item: Fields, path: Path): void {
-    const module = this.modules[name] as Declaration;
+    const module = forAnyServer(this.modules[name] as Declaration);
     // An empty relation or survey says nothing, since an import removes neither.
     const related = filterValues(isMap(item.related) ? item.related : {}, (value) => !isEmpty(value));
     const args = filterValues(optionsOfExported(module, { ...item, related }), (_, key) => {
@@ -108,7 +109,7 @@ class Importer {
 
   #checked(asset: Asset): Asset {
     const { args, path } = asset;
-    const { params, rules } = this.modules[asset.module] as Declaration;
+    const { params, rules } = forAnyServer(this.modules[asset.module] as Declaration);
     const { problems } = checkOptions(params, args, rules);
     for (const problem of problems) this.problems.push({ ...problem, path: [...path, ...(problem.path ?? [])] });
     return asset;

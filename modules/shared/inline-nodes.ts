@@ -16,7 +16,7 @@ import {
   withoutUndefined,
 } from '../../src/kit.ts';
 import { convergeEdges, edgesOf, plannedGraph } from './edges.ts';
-import { convergeApproval, dropIdlePrompts, edges, NODES, nodeFields } from './nodes.ts';
+import { convergeApproval, dropIdlePrompts, edges, NODE_EXTENSIONS, NODES, nodeFields } from './nodes.ts';
 import { promptFields, promptRelations } from './prompts.ts';
 
 const related = { ...edges, ...promptRelations };
@@ -63,7 +63,11 @@ const members = {
   natural_key: p.raw({ field: false, help: 'Ignored. The nodes of an export have it.' }),
 };
 
-export const inlineNode = p.object(members, { lenient: true, help: 'A node.' });
+export const inlineNode = p.object(members, {
+  lenient: true,
+  rows: { endpoint: NODES, extensions: NODE_EXTENSIONS },
+  help: 'A node.',
+});
 
 type Node = Args<typeof members>;
 
@@ -127,6 +131,11 @@ export async function prepareNodes(
         const item = stored.find((one) => one.identifier === identifier.trim());
         const existing = item && { endpoint: NODES, item };
         const payload = await payloadOf(module, { ...members, ...related }, options, around, existing);
+        // What is no option of a node is a field that the server has said it has.
+        Object.assign(
+          payload.fields,
+          filterValues(node, (_, key) => !Object.hasOwn(members, key)),
+        );
         return { identifier: identifier.trim(), state: node.state, approval, edges: edgesOf(relations), ...payload };
       }),
   );
@@ -152,7 +161,7 @@ export async function prepareNodes(
       dropIdlePrompts(module, identifier, fields, { ...existing, ...fields }.unified_job_template);
       const all = { ...fields, workflow_job_template: written };
       const { changed, item } = await module
-        .create_or_update_if_needed(NODES, existing, all, { associations, ...step })
+        .create_or_update_if_needed(NODES, existing, all, { associations, enforced: replace, ...step })
         .catch((error: unknown) => Promise.reject(atNode(error, identifiers.indexOf(identifier))));
       if (approval) await convergeApproval(module, item, approval);
       nodes.set(identifier, item);

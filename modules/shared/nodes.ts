@@ -3,6 +3,9 @@ import { promptFields } from './prompts.ts';
 
 export const NODES = 'workflow_job_template_nodes';
 
+/** Ascender can run a failed node again. */
+export const NODE_EXTENSIONS = { max_retries: { type: 'integer' } };
+
 export const edges = {
   success_nodes: p.refs(NODES, { field: false, help: 'Identifiers of the nodes to run when this one succeeds.' }),
   failure_nodes: p.refs(NODES, { field: false, help: 'Identifiers of the nodes to run when this one fails.' }),

@@ -30,6 +30,22 @@ export function isSecretSetting(name: string): boolean {
   return /_(PASSWORD|SECRET|PRIVATE_KEY)$/.test(name);
 }
 
+/** Features that controllers after AWX 24.6.1 have dropped or left to the gateway, with the names of their settings. */
+const FEATURES: Readonly<Record<string, RegExp>> = {
+  'LDAP login': /^AUTH_LDAP_/,
+  'SAML or social login': /^(SOCIAL_AUTH|SAML)_/,
+  'RADIUS login': /^RADIUS_/,
+  'TACACS+ login': /^TACACSPLUS_/,
+  'OAuth 2 tokens': /^(OAUTH2_PROVIDER|ALLOW_OAUTH2_FOR_EXTERNAL_USERS)$/,
+};
+
+/** The feature that a setting belongs to, if the server has none of that feature's settings. */
+function lackingFeature(name: string, stored: Fields): string | undefined {
+  const lacks = (pattern: RegExp): boolean =>
+    pattern.test(name) && !Object.keys(stored).some((one) => pattern.test(one));
+  return Object.entries(FEATURES).find(([, pattern]) => lacks(pattern))?.[0];
+}
+
 /** These can be `null`, although their default is `{}`. */
 const NULLABLE = /^SOCIAL_AUTH_SAML_\w+_ATTR$/;
 
@@ -45,7 +61,8 @@ function decode(name: string, actions: unknown, value: unknown): unknown {
 
 /**
  * Those of the given settings that would change, each in its own type.
- * The server would ignore one that is unknown or read-only, so these are refused.
+ * The server would ignore one that is unknown or read-only, so these are refused. The settings of a feature that it
+ * lacks altogether are no typos, and get a warning.
  */
 export async function decodeSettings(
   module: TowerModule,
@@ -61,7 +78,9 @@ export async function decodeSettings(
   for (const [name, value] of Object.entries(given)) {
     const refuse = (why: string): unknown => problems.push({ path: pathOf(name), message: `${name} ${why}` });
     if (!Object.hasOwn(stored, name)) {
-      refuse(`is not a setting of this server.${didYouMean(name, Object.keys(stored))}`);
+      const feature = lackingFeature(name, stored);
+      if (feature) module.warn_unchecked('setting', `This server has no ${feature}, so ${name} is not applied.`);
+      else refuse(`is not a setting of this server.${didYouMean(name, Object.keys(stored))}`);
     } else if (differs(name, value) && !(value === null && isSecretSetting(name))) {
       // The description of the settings takes the server over a second, so it is read only when one may change.
       actions ??= dig((await module.options_endpoint('settings/all')).body, 'actions');

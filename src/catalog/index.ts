@@ -11,9 +11,11 @@ export {
   withoutService,
 } from './assignments.ts';
 export { Catalog, type Contribution } from './catalog.ts';
+export { type DescribedField, isPlainField, isStandard } from './extensions.ts';
 export { keyProblems } from './key-problems.ts';
 export { type KnownRows, sameTarget, type Target, targetOf } from './keys.ts';
 export {
+  CONTROLLER,
   defineKind,
   endpointsOf,
   type Form,

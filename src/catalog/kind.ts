@@ -1,6 +1,7 @@
 import type { Problem } from '../base/errors.ts';
 import type { Item } from '../base/items.ts';
 import type { Fields } from '../base/values.ts';
+import type { DescribedField } from './extensions.ts';
 
 /** How the server treats one field, where it does more than store it. */
 export interface Form {
@@ -96,6 +97,11 @@ export interface Traits {
   singleton?: string;
   /** The fields that the server respells, by name. A function gives the form of any field. */
   forms?: Readonly<Record<string, Form>> | ((field: string) => Form);
+  /**
+   * Fields and choices that only some controllers have, and that no option declares. A run asks its server about any
+   * that it does not know. These are the ones that a check without a server, such as `validate`, lets through.
+   */
+  extensions?: Readonly<Record<string, DescribedField>>;
   /** The roles that can be granted on such an object. */
   roles?: readonly string[];
   /** Role definitions can be assigned on such an object, although it has no `roles`. */

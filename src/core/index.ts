@@ -10,6 +10,7 @@ export {
 export { dependenciesOf, keyOf } from './dependencies.ts';
 export { type Entry, type Outcome, runEntries, type Unchecked } from './entries.ts';
 export { isExported, optionsOfExported } from './exported.ts';
+export { endpointToAsk, forAnyServer, forServer } from './extensions.ts';
 export { defineModule, type Module, type Modules } from './module.ts';
 export { checkOutputs, type Outputs } from './outputs.ts';
 export { type Payload, payloadOf, type Surroundings, scopeFor } from './payload.ts';

@@ -1,8 +1,9 @@
-import { InputError, NotFoundError } from '../base/errors.ts';
+import { InputError, NoServiceError, NotFoundError } from '../base/errors.ts';
 import { type Item, wordsOf } from '../base/items.ts';
 import { needing } from '../base/references.ts';
-import { type Fields, isEmpty, mapValues, trimmed } from '../base/values.ts';
+import { type Fields, filterValues, isEmpty, mapValues, trimmed } from '../base/values.ts';
 import { defineKind, type Kind, type Traits } from '../catalog/index.ts';
+import { hasStatus } from '../http/index.ts';
 import { type Args, type Input, type Param, type Params, p, type Ref } from '../params/index.ts';
 import { type Description, type Example, fieldOf, kindOf, type Typed } from './declaration.ts';
 import { defaultsFor } from './enforce.ts';
@@ -140,11 +141,23 @@ async function runResource(
       around,
       existing && { endpoint, item: existing },
     );
+    // What is no option of the module is a field that the server has said it has.
+    Object.assign(
+      fields,
+      filterValues(given, (_, key) => !Object.hasOwn(params, key)),
+    );
     fields[kind.nameField] = newName || (existing ? undefined : trimmed(String(name)));
     if (!isEmpty(args.copy_from)) module.set_result({ copied: copying });
 
     const converge: ResourceTask<Fields>['converge'] = (options = {}) => {
-      const all = { associations, find, copy_from: source, ...options, handle_response: false } as const;
+      const all = {
+        associations,
+        find,
+        copy_from: source,
+        enforced: exact,
+        ...options,
+        handle_response: false,
+      } as const;
       return module.create_or_update_if_needed(endpoint, existing, fields, all);
     };
     if (resource.run)
@@ -153,6 +166,12 @@ async function runResource(
     return module.finish();
   };
   return existing || !isEmpty(args.copy_from) ? write() : write().catch(failNew);
+}
+
+/** A server that has no list of a module's objects lacks the whole feature, as Ascender lacks role definitions. */
+function asLackingFeature(error: unknown, endpoint: string): unknown {
+  const lacking = hasStatus(error, 404) && new RegExp(`/v\\d/${endpoint}/(\\?|$)`).test(error.url);
+  return lacking ? new NoServiceError(`This server has no ${wordsOf(endpoint)}.`) : error;
 }
 
 /** An empty text cannot clear part of an object's identity, and playbooks use it for "not given". */
@@ -213,7 +232,10 @@ export function defineResource<P extends Params>(declaration: Resource<P>): Modu
       ...returns,
     },
     resource: { endpoint, identity, neededToCreate, traits },
-    run: (module, args) => runResource(resource, kindOf(defined) as Kind, module, args),
+    run: (module, args) =>
+      runResource(resource, kindOf(defined) as Kind, module, args).catch((error: unknown) =>
+        Promise.reject(asLackingFeature(error, endpoint)),
+      ),
   };
   return defined;
 }

@@ -5,7 +5,8 @@ import { Reference } from '../base/references.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own } from '../base/values.ts';
 import { ApiError } from '../http/index.ts';
-import { checkOptions, type Param, spellingsOf } from '../params/index.ts';
+import { type Checked, checkOptions, type Param, spellingsOf } from '../params/index.ts';
+import { forServer } from './extensions.ts';
 import type { Module } from './module.ts';
 import { holdsReference, resolveAll, type Sources, type Watcher } from './references.ts';
 import type { Result, Task } from './task.ts';
@@ -53,7 +54,11 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
     resolved.push([key, holdsReference(value) ? await resolveAll(value, sources, watcher) : value]);
   }
   if (unset.blocking) task.failIfMissing();
-  const { args, problems, warnings } = checkOptions(module.params, Object.fromEntries(resolved), module.rules);
+  const check = ({ params, rules }: Module): Checked => checkOptions(params, Object.fromEntries(resolved), rules);
+  const first = check(module);
+  // A reference may have given a choice that only the server knows.
+  const fitted = await forServer(module, first, async () => task.view);
+  const { args, problems, warnings } = fitted === module ? first : check(fitted);
   for (const [name, value] of Object.entries(args)) {
     if (shownAs.has(name)) label(value, shownAs.get(name) as string);
     if (module.params[name]?.secret) task.conceal(isMap(value) ? secretsIn({ [name]: value }) : value);

@@ -11,6 +11,7 @@ import { Cache, Overlay, type View } from '../read/index.ts';
 import { DuplicateFinder, HostBatches } from '../write/index.ts';
 import { catalogOf, type Declaration } from './declaration.ts';
 import { Expectations } from './expectations.ts';
+import { forAnyServer, forServer } from './extensions.ts';
 import type { Module, Modules } from './module.ts';
 import { checkOutputs, type Outputs, readOutputs } from './outputs.ts';
 import { type Resolver, resolveAll, type Sources } from './references.ts';
@@ -73,11 +74,15 @@ function connectionOptions(args: Fields): Fields {
 /** Each module's options with the connection's. They are built once, because their aliases are cached by this object. */
 const taskParams = new WeakMap<Declaration, Params>();
 
-/** Every mistake in a task's options that shows without a server. `LATER` stands for a value that is not known yet. */
-export function checkTask(module: Declaration, args: Fields): Checked {
+function checkDeclared(module: Declaration, args: Fields): Checked {
   const params = taskParams.get(module) ?? { ...connectionParams, ...module.params };
   taskParams.set(module, params);
   return checkOptions(params, args, module.rules);
+}
+
+/** Every mistake in a task's options that shows without a server. `LATER` stands for a value that is not known yet. */
+export function checkTask(module: Declaration, args: Fields): Checked {
+  return checkDeclared(forAnyServer(module), args);
 }
 
 /** Runs the tasks of one run, over one connection for each server and login that they name. */
@@ -118,9 +123,11 @@ export class Runner {
   }
 
   /** Runs one task. `args` are its options as written, which may include connection options and references. */
-  async run(module: Module, args: Fields, options: RunTaskOptions = {}): Promise<Result> {
+  async run(declared: Module, args: Fields, options: RunTaskOptions = {}): Promise<Result> {
     const { outputs } = options;
-    const checked = checkTask(module, args);
+    const first = checkDeclared(declared, args);
+    const module = await forServer(declared, first, async () => (await this.open(args, options)).view);
+    const checked = module === declared ? first : checkDeclared(module, args);
     const problems = [
       ...checked.problems,
       ...mentionsOf(module.params, checked.args).flatMap(({ endpoint, ref, path }) =>

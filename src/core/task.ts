@@ -122,12 +122,20 @@ export class Task {
     this.view = view;
     this.waiter = waiter;
     const keep: Writer['keep'] = (id, secret) => this.keptSecrets.set(`${id} ${secret.keys}`, secret);
-    this.writer = { view, executor, additive, sparing, rotates, keep, conceal: (value) => this.conceal(value) };
+    const conceal: Writer['conceal'] = (value) => this.conceal(value);
+    const warnUnchecked: Writer['warnUnchecked'] = (what, msg) => this.warnUnchecked(what, msg);
+    this.writer = { view, executor, additive, sparing, rotates, keep, conceal, warnUnchecked };
     this.jobs = { client, secrets, waiter, output: observer?.output, warn: (message) => this.warnings.push(message) };
   }
 
   failIfMissing(): void {
     if (this.missing.size) throw new InputError([...this.missing]);
+  }
+
+  /** Warns of something that the task could not compare. A plan counts it in its closing line, as one `what`. */
+  warnUnchecked(what: string, msg: string): void {
+    this.warnings.push(msg);
+    this.result.unchecked = [...((this.result.unchecked ?? []) as Fields[]), { what, msg }];
   }
 
   /** Keeps these values out of diffs and all other output. */

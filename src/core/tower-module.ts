@@ -283,8 +283,7 @@ export class TowerModule {
 
   /** Warns of something that the task could not compare. A plan counts it in its closing line, as one `what`. */
   warn_unchecked(what: string, msg: string): void {
-    this.warn(msg);
-    this.set_result({ unchecked: [...((this.#task.result.unchecked ?? []) as Fields[]), { what, msg }] });
+    this.#task.warnUnchecked(what, msg);
   }
 
   /** Adds keys to the result now, so that the task reports them even if it fails later. */

@@ -26,7 +26,7 @@ export class ApiError extends TowerError {
   constructor(method: Method, url: string, reply: Reply, secrets: Secrets) {
     // Hidden before it is shortened, or half a secret could remain.
     const body = secrets.redact(reply.body);
-    const unrouted = reply.status === 404 && typeof body === 'string' && body ? 'there is no such endpoint; ' : '';
+    const unrouted = reply.status === 404 && typeof body === 'string' && body ? lacking(secrets.redact(url)) : '';
     const detail = unrouted + secrets.redact(describeBody(body));
     const shown = detail.length > MAX_DETAIL ? `${detail.slice(0, MAX_DETAIL)}...` : detail;
     const where = secrets.redact(url);
@@ -45,6 +45,13 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
 /** True if the server says that an object does not exist. A page of HTML or text says nothing about the object. */
 export function isGone(error: unknown): boolean {
   return hasStatus(error, 404) && (isMap(error.body) || error.body === '');
+}
+
+/** Names what a path that the server does not have stands for: `inventories/3/labels/` is "labels of inventories". */
+function lacking(url: string): string {
+  const steps = (/\/v\d\/([^?]+)/.exec(url)?.[1] ?? '').split('/').filter((step) => /^[a-z_-]+$/.test(step));
+  const feature = steps.reverse().join(' of ').replaceAll('_', ' ');
+  return `there is no such endpoint${feature && `, so this server lacks the feature "${feature}"`}; `;
 }
 
 function sentence(text: string): string {

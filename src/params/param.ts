@@ -20,6 +20,8 @@ export interface ParamOptions {
   nullable?: boolean;
   /** For a list of references: the server keeps the members in the order in which they were attached. */
   ordered?: boolean;
+  /** For a map that describes an object of its own, such as a node: its endpoint, and the `extensions` of its kind. */
+  rows?: { endpoint: string; extensions?: Readonly<Record<string, { type: string }>> | undefined };
   /** Why the option does nothing any more. Giving it is a warning. */
   obsolete?: string;
 }

@@ -1,7 +1,9 @@
 export { Cache } from './cache.ts';
+export { descriptionsOn } from './descriptions.ts';
+export { extensionsOf, uncarriedOf } from './extensions.ts';
 export { grantsEndingWith, impactOf, isInternal, reachOf, usesOf } from './impact.ts';
 export { readScript } from './inventory-script.ts';
-export { warnLeftOut, warnOfGenerated, warnOfServer } from './left-out.ts';
+export { warnLeftOut, warnOfGenerated, warnOfServer, warnOfUncarried } from './left-out.ts';
 export { seesEverything } from './login.ts';
 export { Overlay } from './overlay.ts';
 export { queryOf } from './queries.ts';

@@ -1,7 +1,9 @@
 import { type Item, nameOf, wordsOf } from '../base/items.ts';
+import { groupBy } from '../base/lists.ts';
 import { dig } from '../base/paths.ts';
 import { isEmpty } from '../base/values.ts';
-import { isBuiltIn, type Kind } from '../catalog/index.ts';
+import { holderOf, isBuiltIn, type Kind } from '../catalog/index.ts';
+import { uncarriedOf } from './extensions.ts';
 import { seesEverything } from './login.ts';
 import type { Reader } from './reader.ts';
 
@@ -21,6 +23,25 @@ export function warnLeftOut(reader: Reader, output: string, what: string, object
 export function warnOfGenerated(reader: Reader, output: string, { generated }: Kind, rows: readonly Item[]): void {
   if (generated)
     warnLeftOut(reader, output, `the ${generated.what} that the server made for`, rows.filter(generated.has));
+}
+
+/** Warns of what is set on these objects and towerkit cannot set, such as Ascender's conditional edges between nodes. */
+export async function warnOfUncarried(
+  reader: Reader,
+  output: string,
+  kind: Kind,
+  rows: readonly Item[],
+): Promise<void> {
+  const holder = holderOf(kind);
+  const found = rows.map(async (row) => {
+    const within = holder?.endpoint !== 'organizations' && dig(row, 'summary_fields', holder?.field ?? '');
+    const title = `"${nameOf(row)}"${within ? ` in "${nameOf(within)}"` : ''}`;
+    return (await uncarriedOf(reader, kind, row)).map((field) => ({ field, title }));
+  });
+  for (const [field, objects] of groupBy((await Promise.all(found)).flat(), (one) => one.field)) {
+    const titles = objects.map(({ title }) => title);
+    warnLeftOut(reader, output, `${field}, which towerkit cannot set, of the ${wordsOf(kind.endpoint)}`, titles);
+  }
 }
 
 /**

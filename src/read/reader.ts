@@ -5,6 +5,7 @@ import type { Fields } from '../base/values.ts';
 import { type Catalog, type Kind, type Match, UNIFIED } from '../catalog/index.ts';
 import { hasStatus, type Query, type Reply } from '../http/index.ts';
 import type { Param } from '../params/index.ts';
+import { Descriptions } from './descriptions.ts';
 import { seesEverything } from './login.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
@@ -16,6 +17,7 @@ export interface Server {
   get_members(endpoint: string, item: Item, relation: string): Promise<Item[]>;
   get_survey(endpoint: string, item: Item): Promise<unknown>;
   get_endpoint(path: string, query?: Query): Promise<Reply>;
+  options_endpoint(path: string): Promise<Reply>;
   warn(message: string): void;
 }
 
@@ -30,6 +32,7 @@ export interface Grant<Resource = Item> {
 
 /** Reads much of a server in few requests: each list whole and once, and a relation only where it has members. */
 export class Reader {
+  readonly descriptions = new Descriptions((path) => this.server.options_endpoint(path));
   readonly #reads = new Memo();
 
   constructor(

@@ -1,11 +1,13 @@
+import { secretsIn } from '../base/hide.ts';
 import type { Item } from '../base/items.ts';
 import { type Fields, filterValues, isEmpty, withoutUndefined } from '../base/values.ts';
-import { holderOf, type Target } from '../catalog/index.ts';
+import { holderOf, isBuiltIn, type Target } from '../catalog/index.ts';
 import { type CompareRules, compareFields, type KeptSecret, type Update, type Values } from '../diff/index.ts';
-import type { View } from '../read/index.ts';
+import { descriptionsOn, extensionsOf, type View } from '../read/index.ts';
 import { type Associations, compareAssociations } from './associate.ts';
 import type { Executor } from './executor.ts';
 import { expectedRow } from './expected-row.ts';
+import { warnOfIgnored, withoutLacking } from './lacking.ts';
 import { AlreadyExists, type Outcome, type SideEffect } from './subject.ts';
 import { compareSurvey, concealAnswers } from './survey.ts';
 
@@ -15,6 +17,8 @@ export interface Writer {
   executor: Executor;
   /** Keeps a value out of all output. */
   conceal(value: unknown): void;
+  /** Warns of something that was given and is not compared or applied. */
+  warnUnchecked(what: string, msg: string): void;
   /** Relations gain members and lose none, and no stored secret is cleared. An import writes so. */
   additive?: boolean | undefined;
   /** A deletion takes no other object along, where the server allows that. A plan and an apply delete so. */
@@ -41,6 +45,8 @@ export interface ConvergeOptions {
   copy_from?: Item | null | undefined;
   /** What the server does by itself when it writes the object, so that a check run's later lookups see that too. */
   effects?: ((item: Item) => readonly SideEffect[]) | undefined;
+  /** The fields that only this server has, and that are left out, go back to their defaults. */
+  enforced?: boolean | undefined;
   /** Lets hosts that are created or deleted at the same moment share one request. */
   batch?: boolean | undefined;
 }
@@ -82,21 +88,31 @@ async function readNamesakes(view: View, { before, after, links }: Values): Prom
   return (await Promise.all(left)).length > 0;
 }
 
+/** The defaults of the fields that an object has set and that no option declares. A secret is never cleared in this way. */
+async function extensionDefaults({ catalog, client }: View, endpoint: string, item: Item): Promise<Fields> {
+  const kind = catalog.kind(endpoint);
+  const set = isBuiltIn(kind, item) ? [] : await extensionsOf(descriptionsOn(client), kind, item);
+  const plain = set.filter(({ field, value }) => !secretsIn({ [field]: value }).length);
+  return Object.fromEntries(plain.map(({ field, initial }) => [field, initial]));
+}
+
 /** Gives an existing object these fields and associations. */
 export async function update(
   writer: Writer,
   endpoint: string,
   existing: Item,
-  { survey_spec, ...wanted }: Fields,
+  { survey_spec, ...given }: Fields,
   options: ConvergeOptions,
 ): Promise<Converged> {
   const { view, executor } = writer;
   executor.claim(endpoint, existing);
   const rules = rulesOf(writer, options, existing.id);
   const survey = await compareSurvey(writer, endpoint, existing, survey_spec, rules);
+  const wanted = options.enforced ? { ...(await extensionDefaults(view, endpoint, existing)), ...given } : given;
   const compare = (): Values => compareFields(view, endpoint, existing, wanted, rules);
   const first = compare();
-  const values = (await readNamesakes(view, first)) ? compare() : first;
+  const all = (await readNamesakes(view, first)) ? compare() : first;
+  const values = await withoutLacking(writer, endpoint, existing, all);
   const fields = isEmpty(values.after) ? undefined : values;
   if (fields) await concealAnswers(writer, expectedRow(view.catalog, endpoint, existing, fields), fields);
   return write(writer, endpoint, existing, { fields, survey }, options);
@@ -140,12 +156,13 @@ export async function create(
   const { survey_spec, ...wanted } = withoutUndefined(given);
   const rules = rulesOf(writer, options);
   const survey = await compareSurvey(writer, endpoint, null, survey_spec, rules);
-  const values = compareFields(view, endpoint, {}, wanted, rules);
+  const all = compareFields(view, endpoint, {}, wanted, rules);
   // An empty text is no difference, but it has to be sent, or the server would use its own default.
   Object.assign(
-    values.after,
-    filterValues(wanted, (value, field) => value === '' && !(field in values.after)),
+    all.after,
+    filterValues(wanted, (value, field) => value === '' && !(field in all.after)),
   );
+  const values = await withoutLacking(writer, endpoint, {}, all);
   const draft = expectedRow(view.catalog, endpoint, {}, values);
   await concealAnswers(writer, draft, values);
   const target = view.target(endpoint, { name: options.name, ...draft });
@@ -158,6 +175,7 @@ export async function create(
       return update(writer, endpoint, error.existing, given, { ...options, effects: undefined });
     throw error;
   }
+  await warnOfIgnored(writer, endpoint, made.item, values);
   const { item } = await write(writer, endpoint, made.item, { survey }, { associations });
   return { item, response: made.response, changed: true, created: true };
 }

@@ -4,7 +4,7 @@ import { isPending, wordsOf } from '../../base/items.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { connectionParams } from '../../config/index.ts';
-import { checkTask, type Module, type Result } from '../../core/index.ts';
+import { checkTask, endpointToAsk, type Module, type Result } from '../../core/index.ts';
 import { p, spellingsOf } from '../../params/index.ts';
 import { opened, readArgs } from '../args-file.ts';
 import { type Command, defineCommand } from '../command.ts';
@@ -66,7 +66,10 @@ export function commandOf(module: Module): Command {
       try {
         // The options are checked before a config file is read or a sandbox is started, so that a typo is reported at once.
         const { problems } = checkTask(module, args);
-        if (problems.length) throw new InputError(problems);
+        // A key or a choice that is not close to a known one may be one that the server has.
+        const certain = (problem: Problem): boolean =>
+          !endpointToAsk(module, problem) || problem.message.includes('Did you mean');
+        if (problems.some(certain)) throw new InputError(problems);
         const runner = await context.runner({}, { basicRequests: BASIC_REQUESTS });
         const result = await runner.run(module, args, { check: context.flags.check, observer: context.observer });
         show(result, module, context);

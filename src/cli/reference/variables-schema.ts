@@ -1,6 +1,6 @@
 import { type Fields, filterValues, mapValues } from '../../base/values.ts';
 import { type List, spellings, variablesOf } from '../../catalog/index.ts';
-import { catalogOf, type Module, type Modules } from '../../core/index.ts';
+import { catalogOf, forAnyServer, type Module, type Modules } from '../../core/index.ts';
 import { QUESTION_KEYS } from '../../diff/index.ts';
 import { type Kind, type Param, type Params, p, spellingsOf } from '../../params/index.ts';
 import { documentOf, ref } from './schema.ts';
@@ -89,7 +89,7 @@ function simplifiedNodes(workflow: Module, node: Module): Param {
 
 /** The options of a module as an item of its list has them. */
 function itemParams(modules: Modules, { module: name, renames = {}, defaults = {} }: List): Params {
-  const module = modules[name] as Module;
+  const module = forAnyServer(modules[name] as Module);
   const params = mapValues(module.params, (param, option): Param => {
     const renamed = Object.keys(filterValues(renames, (target) => target === option));
     const choices = option === 'state' ? [...new Set([...(param.choices ?? []), 'enforced'])] : param.choices;

@@ -100,6 +100,8 @@ export class Changes {
 
   #values(pair: Pair, { object: { kind }, title }: Entity): FieldChange[] {
     const maps = pair.map((one) => one?.contents?.values);
+    for (const name of pair.flatMap((one) => one?.contents?.uncompared ?? []))
+      this.findings.warn('field', title, `towerkit does not know ${name} of the ${title}, so that is not compared.`);
     const serverMade = pair.flatMap((one) => (one && kind.serverFields?.(one.object.row)) ?? []);
     const names = [...new Set(maps.flatMap((map) => [...(map?.keys() ?? [])]))];
     return names.flatMap((name) => {

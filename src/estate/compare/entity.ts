@@ -15,6 +15,8 @@ export interface Contents {
   values: Map<string, Value>;
   /** The objects that each field or list refers to. A list that the login may not read is left out. */
   references: Map<string, Entity[]>;
+  /** The fields that are set and that towerkit cannot compare. */
+  uncompared: string[];
 }
 
 /** An object of one server, as it is compared with the other's. */

@@ -4,6 +4,7 @@ import { holderOf, type Kind } from '../../catalog/index.ts';
 import type { Declarations } from '../../core/index.ts';
 import { formOf, MASK, parseVariables } from '../../diff/index.ts';
 import { type Param, storedParams } from '../../params/index.ts';
+import { extensionsOf, uncarriedOf } from '../../read/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { type Contents, Entity } from './entity.ts';
 import type { GapReader } from './reader.ts';
@@ -56,7 +57,7 @@ export class Side {
     const { kind, row } = object;
     const entity = await this.entityOf(object);
     if (entity.contents) return;
-    const contents: Contents = { values: new Map(), references: new Map() };
+    const contents: Contents = { values: new Map(), references: new Map(), uncompared: [] };
     entity.contents = contents;
     const options = [...(this.kinds.get(kind) ?? [])].filter(([field]) => !kind.serverFields?.(row).includes(field));
     await Promise.all(
@@ -65,6 +66,9 @@ export class Side {
         else contents.values.set(field, { value: await this.#valueOf(object, field, param), param });
       }),
     );
+    for (const { field, value } of await extensionsOf(this.reader.descriptions, kind, row))
+      contents.values.set(field, { value, param: undefined });
+    contents.uncompared = await uncarriedOf(this.reader, kind, row);
     const derived = (await kind.derivedOptions?.(row, (path) => this.reader.list(path))) ?? {};
     for (const [field, value] of Object.entries(derived))
       contents.values.set(field, { value: value ?? null, param: contents.values.get(field)?.param });

@@ -4,6 +4,7 @@ import { Unsafe } from '../../base/yaml.ts';
 import { holderOf, type Kind, UNIFIED } from '../../catalog/index.ts';
 import type { Declaration } from '../../core/index.ts';
 import { isDefault, type Param, type Params, type Ref, storedParams } from '../../params/index.ts';
+import { extensionsOf } from '../../read/index.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { compareText, inOrder, namesIn, refTo } from './names.ts';
 import { inGraphOrder } from './nodes.ts';
@@ -75,6 +76,14 @@ async function optionsOf(subject: Subject, params: Params, always: readonly stri
   );
 }
 
+/** The fields that only this server has, and that are not at their defaults. */
+async function extendedOptionsOf({ estate, object, trail }: Subject): Promise<Fields> {
+  const set = await extensionsOf(estate.reader.descriptions, object.kind, object.row);
+  return Object.fromEntries(
+    set.map(({ field, value }) => [field, trail ? withoutSecrets(sortKeys(value), trail, [field]) : sortKeys(value)]),
+  );
+}
+
 /** Treats the named options as if each set the field of its own name, although its module handles it in another way. */
 function asStored(params: Params, names: readonly string[] = Object.keys(params)): Params {
   return mapValues(params, (param, name) => (names.includes(name) ? { ...param, field: param.field || name } : param));
@@ -88,6 +97,7 @@ async function inlineItemOf(holder: Subject, object: EstateObject, params: Param
     optionsOf(subject, asStored(params.related?.members ?? {})),
     object.linked('unified_job_template', UNIFIED),
   ]);
+  Object.assign(own, await extendedOptionsOf(subject));
   if (target?.row.type === 'workflow_approval') {
     const { name, type, description, timeout } = target.row;
     own.unified_job_template = filterValues({ name, type, description, timeout }, Boolean);
@@ -140,6 +150,7 @@ export async function itemOf(
     ...Object.fromEntries(identity.map((name) => [name, null])),
     ...(params.user && { user: (await object.owner())?.name }),
     ...(await optionsOf(subject, asStored(params, identity), identity)),
+    ...filterValues(await extendedOptionsOf(subject), (_, name) => !(name in params)),
     ...(await inlineOptionsOf(subject, params)),
     ...filterValues(derived ?? {}, (_, name) => name in params),
   };

@@ -1,7 +1,7 @@
 import type { Item } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { holderOf, type Kind } from '../../catalog/index.ts';
-import { type Reader, warnLeftOut, warnOfGenerated, warnOfServer } from '../../read/index.ts';
+import { type Reader, warnLeftOut, warnOfGenerated, warnOfServer, warnOfUncarried } from '../../read/index.ts';
 import type { Estate } from '../index.ts';
 
 const DUMP = 'A dump';
@@ -31,9 +31,15 @@ export async function warnOfOmissions(estate: Estate, dumped: readonly Kind[]): 
     const rows = kind.generated ? (await estate.objects(kind)).map(({ row }) => row) : [];
     warnOfGenerated(reader, DUMP, kind, rows);
   });
+  const written = catalog.kinds.filter((kind) => dumped.includes(kind) || kind.inline);
+  const uncarried = written.map(async (kind) => {
+    const rows = (await estate.objects(kind)).map(({ row }) => row);
+    await warnOfUncarried(reader, DUMP, kind, rows);
+  });
   const others = catalog.kinds.filter((kind) => !dumped.includes(kind) && !kind.inline);
   await Promise.all([
     ...generated,
+    ...uncarried,
     warnOfImported(estate),
     warnOfServer(reader, DUMP, organizations ? undefined : others),
   ]);
