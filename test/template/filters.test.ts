@@ -72,6 +72,7 @@ test.each([
     "a:\n- x:y\n- 'no'\n- '1.0'\n- ''\nb:\n-   c: 1\n",
   ],
   ["['a/b/../c/' | normpath, '/a/b' | relpath('/a/c'), ['/a/b/c', '/a/b/d'] | commonpath]", "['a/c', '../b', '/a/b']"],
+  ["'a+b%20%C3%a9%2B%zz%ff%' | urldecode", 'a b é+%zz\ufffd%'],
   [
     "['http://u:p@[::1]:80/a' | urlsplit('hostname'), [['a', 'b c']] | urlencode, 'a' is url]",
     "['::1', 'a=b+c', False]",

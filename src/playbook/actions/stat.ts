@@ -29,16 +29,12 @@ function permits(path: string, mode: number): boolean {
   }
 }
 
-function describe(path: string, stats: Stats): Fields {
+/** What both `stat` and `find` say about a file. */
+export function describeStats(stats: Stats): Fields {
   const { owner, group, ...rest } = ownership(stats);
-  const target = stats.isSymbolicLink() && readlinkSync(path);
   return {
     ...rest,
     ...Object.fromEntries(BITS.map((name, bit) => [name, Boolean((stats.mode >> bit) & 1)])),
-    ...(target && {
-      lnk_target: target,
-      lnk_source: existsSync(path) ? realpathSync(path) : resolve(dirname(path), target),
-    }),
     pw_name: owner,
     gr_name: group,
     isdir: stats.isDirectory(),
@@ -56,6 +52,23 @@ function describe(path: string, stats: Stats): Fields {
     atime: stats.atimeMs / 1000,
     mtime: stats.mtimeMs / 1000,
     ctime: stats.ctimeMs / 1000,
+  };
+}
+
+export async function checksumOf(path: string, algorithm: string): Promise<string> {
+  const hash = createHash(algorithm);
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+function describe(path: string, stats: Stats): Fields {
+  const target = stats.isSymbolicLink() && readlinkSync(path);
+  return {
+    ...describeStats(stats),
+    ...(target && {
+      lnk_target: target,
+      lnk_source: existsSync(path) ? realpathSync(path) : resolve(dirname(path), target),
+    }),
     readable: permits(path, constants.R_OK),
     writeable: permits(path, constants.W_OK),
     executable: permits(path, constants.X_OK),
@@ -80,11 +93,7 @@ export const stat = defineAction({
     const stats = statOf(path, follow ? statSync : lstatSync);
     if (!stats) return { stat: { exists: false } };
     const facts: Fields = { exists: true, path: given, ...describe(path, stats) };
-    if (get_checksum && facts.isreg && facts.readable) {
-      const hash = createHash(checksum_algorithm);
-      for await (const chunk of createReadStream(path)) hash.update(chunk);
-      facts.checksum = hash.digest('hex');
-    }
+    if (get_checksum && facts.isreg && facts.readable) facts.checksum = await checksumOf(path, checksum_algorithm);
     return { stat: facts };
   },
 });

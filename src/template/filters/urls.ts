@@ -27,6 +27,11 @@ function encode(value: unknown, unsafe: RegExp): string {
 }
 
 export const URL_FILTERS: Builtins = {
+  urldecode: define('string', (text) =>
+    replaceEach(asText(text).replaceAll('+', ' '), /(?:%[\da-f]{2})+/gi, ([escapes]) =>
+      Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
+    ),
+  ),
   urlencode: define('value', (value) => {
     if (!isMap(value) && !Array.isArray(value)) return encode(value, /[^\w.~/-]/gu);
     const pairs = (isMap(value) ? Object.entries(value) : value).map((pair) => {

@@ -42,6 +42,11 @@ export class Pattern {
     return this.#translation.groups;
   }
 
+  /** The number of each named group. */
+  get names(): ReadonlyMap<string, number> {
+    return this.#translation.names;
+  }
+
   /** The first `most` matches. */
   matches(text: string, most = Infinity): RegExpExecArray[] {
     const found: RegExpExecArray[] = [];
