@@ -1,3 +1,4 @@
+import { InputError } from '../base/errors.ts';
 import { locate } from '../base/yaml.ts';
 import { TemplateError } from '../template/index.ts';
 import { knownNow } from './load/check.ts';
@@ -23,6 +24,10 @@ export async function preflight(play: PlayRun): Promise<void> {
   let hosts: Awaited<ReturnType<PlayRun['hosts']>> = [];
   await check(location, async () => {
     const matched = await play.hosts();
+    const [unparsed] = play.run.inventory.unparsed;
+    // Skipping the play, as Ansible does, would report success for work that a mistake kept from being done.
+    if (unparsed && !matched.length)
+      throw new InputError(`no host matches this play, and the inventory ${unparsed} cannot be parsed.`);
     for (const host of matched) play.variables.of(play.scope, host);
     hosts = matched;
   });

@@ -77,3 +77,15 @@ test.each([
   write({ hosts: text });
   expect((await run(play('all'), '-i hosts')).stderr).toMatch(message);
 });
+
+test.each([
+  ['hosts', 'localhost size=2\n[a]\nb c'],
+  ['hosts.yml', 'all: [localhost'],
+  ['elsewhere', ''],
+])('an inventory that cannot be parsed is a warning, and its group_vars still count (%s)', async (name, text) => {
+  write({ [`inventory/${name}`]: text, 'inventory/group_vars/all.yml': 'size: 1' });
+  const flags = `-i inventory/${name.replace('elsewhere', 'missing')}`;
+  const { said, stderr } = await pass(play('localhost', '{{ size }}'), flags);
+  expect([said, stderr]).toEqual([[1], expect.stringContaining('An inventory cannot be parsed')]);
+  expect(await run(play('all'), flags)).toMatchObject({ code: 1, stderr: expect.stringContaining('no host matches') });
+});

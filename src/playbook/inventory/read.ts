@@ -97,20 +97,38 @@ function readGroups(inventory: Inventory, groups: Fields, file: string): void {
   }
 }
 
-function readSource(loader: Loader, inventory: Inventory, file: string): void {
-  if (isFolder(file)) {
-    for (const name of readdirSync(file).sort())
-      if (!NOT_INVENTORY.test(name)) readSource(loader, inventory, join(file, name));
-    return;
-  }
+/** An inventory that Ansible could read, so that going on without it would do something else than Ansible does. */
+class UnsupportedInventory extends InputError {}
+
+function readFile(loader: Loader, inventory: Inventory, file: string): void {
   const text = readOpenedText(file, loader.options.vault);
   const isYaml = /\.(ya?ml|json)$/.test(file) || /^(---|[\w-]+:\s*$)/m.test(text);
   const groups = isYaml ? (loader.read(file) ?? {}) : undefined;
   if (text.startsWith('#!') || (isMap(groups) && typeof groups.plugin === 'string'))
-    throw new InputError('inventory scripts and plugins are not supported. Give an INI or YAML inventory.', { file });
+    throw new UnsupportedInventory('inventory scripts and plugins are not supported. Give an INI or YAML inventory.', {
+      file,
+    });
   if (!isYaml) readIni(inventory, text, file, (message) => loader.warn(message));
   else if (isMap(groups)) readGroups(inventory, groups, file);
   else throw new InputError('must be a map of groups.', { file });
+}
+
+function readSource(loader: Loader, inventory: Inventory, path: string): void {
+  if (isFolder(path)) {
+    for (const name of readdirSync(path).sort())
+      if (!NOT_INVENTORY.test(name)) readSource(loader, inventory, join(path, name));
+    return;
+  }
+  try {
+    // A trial comes first, so that a file with a mistake in it adds nothing.
+    readFile(loader, new Inventory(loader), path);
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof UnsupportedInventory) throw error;
+    loader.warn(`An inventory cannot be parsed, and is left out: ${error.message}`);
+    inventory.unparsed.push(path);
+    return;
+  }
+  readFile(loader, inventory, path);
 }
 
 /** The inventory that `-i` names, or else ansible.cfg. */
