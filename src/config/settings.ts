@@ -27,26 +27,29 @@ export const DEFAULTS: Settings = { host: 'https://127.0.0.1', verify_ssl: true,
 /** The options of every task that say where to connect and as whom. */
 export const connectionParams = {
   controller_host: p.string({
-    aliases: ['tower_host', 'aap_hostname'],
+    aliases: ['tower_host', 'aap_hostname', 'gateway_hostname'],
     help: 'Host name or URL of the server; https unless a scheme is given.',
   }),
-  controller_username: p.string({ aliases: ['tower_username', 'aap_username'], help: 'User to log in as.' }),
+  controller_username: p.string({
+    aliases: ['tower_username', 'aap_username', 'gateway_username'],
+    help: 'User to log in as.',
+  }),
   controller_password: p.string({
-    aliases: ['tower_password', 'aap_password'],
+    aliases: ['tower_password', 'aap_password', 'gateway_password'],
     secret: true,
     help: 'Password of that user.',
   }),
   controller_oauthtoken: p.raw({
-    aliases: ['tower_oauthtoken', 'aap_token'],
+    aliases: ['tower_oauthtoken', 'aap_token', 'gateway_token', 'controller_token'],
     secret: true,
     help: 'Token to use instead of a password: its text, or the map that the token module returns.',
   }),
   validate_certs: p.boolean({
-    aliases: ['tower_verify_ssl', 'aap_validate_certs'],
+    aliases: ['tower_verify_ssl', 'aap_validate_certs', 'gateway_validate_certs'],
     help: "Whether to check the server's TLS certificate.",
   }),
   request_timeout: p.number({
-    aliases: ['aap_request_timeout'],
+    aliases: ['aap_request_timeout', 'gateway_request_timeout'],
     help: 'Seconds to wait for a connection or a reply.',
   }),
   controller_config_file: p.string({

@@ -7,6 +7,8 @@ export interface AnsibleConfig {
   rolesPath: string[];
   collectionsPath: string[];
   vaultPasswordFile: string | undefined;
+  /** As for `--vault-id`. Their files are relative to the working directory. */
+  vaultIds: string[];
 }
 
 /** The settings of ansible.cfg, and of their variables, that say where a project's files are. */
@@ -15,16 +17,18 @@ export function readAnsibleConfig(env: Environment, cwd: string): AnsibleConfig 
   const candidates = [env.ANSIBLE_CONFIG ?? [], 'ansible.cfg', '~/.ansible.cfg', '/etc/ansible/ansible.cfg'].flat();
   const file = candidates.map((path) => place(path, cwd)).find(isFile);
   const section = /^\[defaults\](.*?)^\[/ms.exec(`${file ? readText(file) : ''}\n[`)?.[1] ?? '';
+  const variable = (name: string): string | undefined => env[`ANSIBLE_${name.toUpperCase()}`];
+  const setting = (name: string): string | undefined =>
+    variable(name) ?? new RegExp(`^${name}s?[ \t]*[=:][ \t]*(.*?)([ \t];.*)?$`, 'im').exec(section)?.[1];
   const paths = (name: string, separator: string, fallback = ''): string[] => {
-    const variable = env[`ANSIBLE_${name.toUpperCase()}`];
-    const written = new RegExp(`^${name}s?[ \t]*[=:][ \t]*(.*?)([ \t];.*)?$`, 'im').exec(section)?.[1];
-    const from = variable === undefined && file ? dirname(file) : cwd;
-    return (variable ?? written ?? fallback).split(separator).flatMap((path) => (path.trim() ? place(path, from) : []));
+    const from = variable(name) === undefined && file ? dirname(file) : cwd;
+    return (setting(name) ?? fallback).split(separator).flatMap((path) => (path.trim() ? place(path, from) : []));
   };
   return {
     inventory: paths('inventory', ','),
     rolesPath: paths('roles_path', ':', '~/.ansible/roles:/usr/share/ansible/roles:/etc/ansible/roles'),
     collectionsPath: paths('collections_path', ':', '~/.ansible/collections:/usr/share/ansible/collections'),
     vaultPasswordFile: paths('vault_password_file', '\n')[0],
+    vaultIds: (setting('vault_identity_list') ?? '').split(',').flatMap((id) => id.trim() || []),
   };
 }

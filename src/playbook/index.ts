@@ -6,12 +6,13 @@ import { matchHosts } from './inventory/patterns.ts';
 import { readInventory } from './inventory/read.ts';
 import { Loader } from './load/loader.ts';
 import { loadPlays } from './load/plays.ts';
-import { listOf, tasksOf } from './model.ts';
+import { listOf, taskName, tasksOf } from './model.ts';
 import type { PlaybookOptions, Summary } from './options.ts';
 import { preflight } from './preflight.ts';
 import { PlayRun } from './run/play.ts';
 import { Run } from './run/state.ts';
 import { loginSecrets } from './secrets.ts';
+import { startAt } from './start-at.ts';
 import { checkLists } from './syntax-check.ts';
 import { isSelected } from './tags.ts';
 
@@ -39,10 +40,7 @@ function outlineOf({ scope: { play }, run }: PlayRun): PlayOutline {
   const tasks = play.sections
     .flatMap(tasksOf)
     .filter(({ scope }) => isSelected(scope, run.options))
-    .map(({ entry, actionName, scope }) => ({
-      name: [scope.roles.at(-1)?.name ?? [], entry.name ?? actionName].flat().join(' : '),
-      tags: scope.tags.toSorted(),
-    }));
+    .map((step) => ({ name: taskName(step), tags: step.scope.tags.toSorted() }));
   return { name: String(play.entry.name ?? hosts), hosts, tags: play.tags, tasks };
 }
 
@@ -84,5 +82,6 @@ export async function loadPlaybook(files: readonly string[], options: PlaybookOp
     for (const play of plays) await preflight(play);
     if (options.syntaxCheck) await checkLists(plays);
   });
-  return { outline: () => plays.map(outlineOf), run: () => runPlays(run, plays) };
+  const chosen = options.startAtTask ? await startAt(plays, options.startAtTask) : plays;
+  return { outline: () => chosen.map(outlineOf), run: () => runPlays(run, chosen) };
 }

@@ -1,6 +1,7 @@
 import type { Location, Problem } from '../base/errors.ts';
 import type { Fields } from '../base/values.ts';
 import type { Action } from './actions/action.ts';
+import type { Service } from './names.ts';
 import type { Layer } from './variables.ts';
 
 export interface Role {
@@ -21,7 +22,7 @@ export interface Scope {
   tags: readonly string[];
   environments: readonly unknown[];
   /** `module_defaults`, by the action or group that they are for. */
-  defaults: ReadonlyMap<Action | 'controller', unknown>;
+  defaults: ReadonlyMap<Action | Service, unknown>;
   collections: readonly string[];
   vars: readonly Fields[];
   /** The parameters of roles and includes, which beat facts. */
@@ -99,6 +100,11 @@ export function tasksOf(steps: readonly Step[]): TaskStep[] {
   return steps.flatMap((step) =>
     step.kind === 'task' ? step : [step.block, step.rescue, step.always].flatMap(tasksOf),
   );
+}
+
+/** A task's name as written, after that of its role. */
+export function taskName({ entry, actionName, scope }: TaskStep): string {
+  return [scope.roles.at(-1)?.name ?? [], entry.name ?? actionName].flat().join(' : ');
 }
 
 /** A keyword that takes one value or a list of them. */

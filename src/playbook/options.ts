@@ -55,6 +55,8 @@ export interface PlaybookOptions {
   connection?: string | undefined;
   tags?: readonly string[] | undefined;
   skipTags?: readonly string[] | undefined;
+  /** The name of the first task to run, or a pattern such as `Create *`. */
+  startAtTask?: string | undefined;
   check?: boolean | undefined;
   diff?: boolean | undefined;
   forceHandlers?: boolean | undefined;

@@ -4,7 +4,8 @@ import type { Environment } from './search.ts';
 
 /** The passwords and tokens for the server that an environment holds. */
 export function loginSecrets(env: Environment): unknown[] {
-  return [...NAMES.password.variables, ...NAMES.oauth_token.variables].map((name) => env[name]);
+  const names = [...NAMES.password.variables, ...NAMES.oauth_token.variables, 'GATEWAY_PASSWORD', 'GATEWAY_API_TOKEN'];
+  return names.map((name) => env[name]);
 }
 
 /** Makes a secret of each line of `text` that is part of a longer one, as `stdout_lines` would spell out a key. */

@@ -1,10 +1,10 @@
-import type { Fields } from '../../base/values.ts';
+import { type Fields, mapValues } from '../../base/values.ts';
 import { connectionParams } from '../../config/index.ts';
 import type { Module } from '../../core/index.ts';
 import { type Kind, type Param, type Params, spellingsOf } from '../../params/index.ts';
+import { fullNames, withSharedModules } from '../../playbook/names.ts';
 
 const TASK_LISTS = ['tasks', 'pre_tasks', 'post_tasks', 'handlers', 'block', 'rescue', 'always'];
-const COLLECTIONS = ['awx.awx', 'ansible.controller'];
 
 /** Text can stand for anything: it may be a template, JSON, or the argument of a tag such as `!env`. */
 const TYPES: Partial<Record<Kind, string[]>> = {
@@ -40,8 +40,8 @@ function moduleSchema({ summary, params }: Module): Fields {
 /** A JSON Schema of a playbook or task list. */
 export function playbookSchema(modules: Readonly<Record<string, Module>>): string {
   const names = Object.keys(modules);
-  const spelt = names.flatMap((name) =>
-    [name, ...COLLECTIONS.map((collection) => `${collection}.${name}`)].map((key) => [key, ref(`module_${name}`)]),
+  const spelt = Object.entries(withSharedModules(mapValues(modules, (_, name) => name))).flatMap(([spelling, name]) =>
+    [spelling, ...fullNames(spelling)].map((key) => [key, ref(`module_${name}`)]),
   );
   const definitions: Fields = {
     list: { type: ['array', 'null'], items: ref('play_or_task') },

@@ -13,7 +13,9 @@ import {
   type Rules,
   spellingsOf,
 } from '../../params/index.ts';
+import { withGatewayVariables } from '../gateway-environment.ts';
 import type { Inclusion } from '../inclusion.ts';
+import type { Service } from '../names.ts';
 import type { Shown } from '../options.ts';
 import type { ActionContext } from './context.ts';
 
@@ -55,6 +57,8 @@ interface Traits {
 /** What a task can do: a module of the collection, or one of Ansible's own. */
 export interface Action extends Traits {
   module?: Module;
+  /** The action group of a module. */
+  service?: Service;
   spellings: ReadonlyMap<string, string>;
   check(args: Fields): Checked;
   /** A failure is a `TowerError`, or a result with `failed`. */
@@ -99,7 +103,7 @@ export function defineAction<P extends Params>({
   };
 }
 
-export function moduleAction(module: Module): Action {
+export function moduleAction(module: Module, service: Service): Action {
   const spellings = new Map([...spellingsOf(connectionParams), ...spellingsOf(module.params)]);
   const isSecret = (_: unknown, key: string): boolean => {
     const name = spellings.get(key) ?? key;
@@ -107,6 +111,7 @@ export function moduleAction(module: Module): Action {
   };
   return {
     module,
+    service,
     spellings,
     check: (args) => checkTask(module, args),
     async run(args: Fields, { run, step, check, env, signal, observer, detach }: ActionContext): Promise<Fields> {
@@ -121,7 +126,7 @@ export function moduleAction(module: Module): Action {
       try {
         return await run.runner.run(module, args, {
           check,
-          env,
+          env: service === 'gateway' ? withGatewayVariables(env, run.env) : env,
           outputs,
           observer: detach ? waiting : observer,
           signal,

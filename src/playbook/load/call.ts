@@ -6,6 +6,7 @@ import { toText } from '../../params/index.ts';
 import { isTemplate } from '../../template/index.ts';
 import type { Action } from '../actions/action.ts';
 import type { Call, TaskStep } from '../model.ts';
+import { serviceOf } from '../names.ts';
 import { splitArguments, splitPair } from '../words.ts';
 
 /** The text is not quoted back: it may be the second half of a password. */
@@ -60,8 +61,10 @@ function optionsOf(written: unknown, action: Action): unknown[] {
 }
 
 /** An action with the options that a task, its `args` and `module_defaults` give it. */
-export function callOf(action: Action, { entry, inline, scope }: Pick<TaskStep, 'entry' | 'inline' | 'scope'>): Call {
-  const defaults = [action.module && scope.defaults.get('controller'), scope.defaults.get(action)];
+export function callOf(action: Action, { entry, inline, scope, actionName }: TaskStep): Call {
+  // Under towerkit's own name, such as `eda_project`, every module is in the controller's group too.
+  const groups = action.module && serviceOf(actionName) !== 'controller' ? (['controller'] as const) : [];
+  const defaults = [...groups, action.service, action].map((key) => key && scope.defaults.get(key));
   const given = [...defaults, entry.args].filter((layer) => layer !== undefined && layer !== null);
   return { action, layers: [...given, ...inline.flatMap((written) => optionsOf(written, action))] };
 }

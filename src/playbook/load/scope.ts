@@ -4,12 +4,10 @@ import { type Fields, filterValues, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { toList, toText } from '../../params/index.ts';
 import { listOf, type Play, type Scope } from '../model.ts';
-import { isControllerGroup } from '../names.ts';
+import { ACTION_GROUPS, serviceOfGroup } from '../names.ts';
 import { variableMaps } from '../variables.ts';
 import { SETTINGS } from './keywords.ts';
 import type { Loader } from './loader.ts';
-
-const GROUPS = ['group/awx.awx.controller', 'group/ansible.controller.controller'];
 
 export function emptyScope(play: Play, files: readonly string[]): Scope {
   const lists = { conditions: [], tags: [], environments: [], collections: [], vars: [], params: [], roles: [] };
@@ -25,13 +23,13 @@ export function emptyScope(play: Play, files: readonly string[]): Scope {
   };
 }
 
-function withDefaults(loader: Loader, { defaults }: Scope, written: unknown, location: Location): Scope['defaults'] {
-  const merged = new Map(defaults);
+function withDefaults(loader: Loader, scope: Scope, written: unknown, location: Location): Scope['defaults'] {
+  const merged = new Map(scope.defaults);
   for (const map of listOf(written)) {
     if (!isMap(map)) throw new InputError('module_defaults must be a map of modules to their options.', location);
     for (const [name, options] of Object.entries(map)) {
-      const key = isControllerGroup(name) ? 'controller' : loader.action(name);
-      const hint = key ? '' : didYouMean(name, GROUPS) || loader.suggestAction(name);
+      const key = serviceOfGroup(name) ?? loader.action(name, scope);
+      const hint = key ? '' : didYouMean(name, ACTION_GROUPS) || loader.suggestAction(name);
       if (key) merged.set(key, options);
       else if (hint)
         loader.report([{ location: locate(map, name), message: `unknown module or group "${name}".${hint}` }]);
@@ -51,7 +49,7 @@ export async function inherit(loader: Loader, outer: Scope, entry: Fields, locat
   if (entry.when !== undefined) scope.conditions = [...outer.conditions, { when: entry.when, location: at('when') }];
   if (entry.environment) scope.environments = [...outer.environments, ...listOf(entry.environment)];
   if (entry.collections) scope.collections = [...listOf(entry.collections).map(String), ...outer.collections];
-  if (entry.module_defaults) scope.defaults = withDefaults(loader, outer, entry.module_defaults, at('module_defaults'));
+  if (entry.module_defaults) scope.defaults = withDefaults(loader, scope, entry.module_defaults, at('module_defaults'));
   if (entry.vars) scope.vars = [...outer.vars, ...(await loader.attempt(at('vars'), () => variableMaps(entry.vars)))];
   if (entry.tags !== undefined) {
     const read = async (): Promise<string[]> =>

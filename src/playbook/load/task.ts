@@ -8,6 +8,7 @@ import { LATER, type Params } from '../../params/index.ts';
 import { isTemplate } from '../../template/index.ts';
 import { lookupProblem } from '../lookups/index.ts';
 import type { Scope, TaskStep } from '../model.ts';
+import { isOfHub } from '../names.ts';
 import { isSelected } from '../tags.ts';
 import { nameProblems } from '../variables.ts';
 import { callOf, splitAction } from './call.ts';
@@ -16,17 +17,19 @@ import { HANDLER, OF_INCLUDES, TASK } from './keywords.ts';
 import { type Loader, problemsIn } from './loader.ts';
 import { inherit } from './scope.ts';
 
-export function unknownModule(loader: Loader, name: string): string {
+export function unknownModule(loader: Loader, name: string, { collections }: Scope): string {
+  if (isOfHub(name, collections))
+    return `"${name}" is a module for the automation hub, which towerkit does not manage.`;
   const retired = /^(ansible\.builtin\.)?include$/.test(name) && ' Use include_tasks or import_tasks.';
   return `unknown or unsupported module "${name}".${retired || loader.suggestAction(name)}`;
 }
 
 /** The key that names the task's action: one that is known, or else the one that looks least like a keyword. */
-function actionKey(loader: Loader, entry: Fields, keywords: Params): string | undefined {
+function actionKey(loader: Loader, { entry, scope }: TaskStep, keywords: Params): string | undefined {
   const keys = Object.keys(entry).filter((key) => !own(keywords, key) && !key.startsWith('with_'));
   return (
     ['action', 'local_action'].find((key) => Object.hasOwn(entry, key)) ??
-    keys.find((key) => loader.action(key)) ??
+    keys.find((key) => loader.action(key, scope)) ??
     keys.find((key) => loader.suggestAction(key) || !didYouMean(key, Object.keys(keywords))) ??
     keys.find((key) => isMap(entry[key]))
   );
@@ -35,9 +38,11 @@ function actionKey(loader: Loader, entry: Fields, keywords: Params): string | un
 function readAction(loader: Loader, step: TaskStep, key: string, location: Location): Problem[] {
   const written = step.entry[key];
   [step.actionName, step.inline] = /^(local_)?action$/.test(key) ? splitAction(written) : [key, [written]];
-  const action = loader.action(step.actionName);
+  const action = loader.action(step.actionName, step.scope);
   if (!action) {
-    const unknown = isTemplate(step.actionName) ? [] : [{ location, message: unknownModule(loader, step.actionName) }];
+    const unknown = isTemplate(step.actionName)
+      ? []
+      : [{ location, message: unknownModule(loader, step.actionName, step.scope) }];
     return [...unknown, ...templateProblems(written, location)];
   }
   step.call = callOf(action, step);
@@ -58,7 +63,7 @@ function readLoop(step: TaskStep, keys: string[], at: (key: string) => Location)
 /** Why a key does not belong on this task, where there is more to say than that it is unknown. */
 function misplaced(
   loader: Loader,
-  { call, actionName }: TaskStep,
+  { call, actionName, scope }: TaskStep,
   key: string,
   isKeyword: boolean,
 ): string | undefined {
@@ -68,7 +73,7 @@ function misplaced(
   }
   if (call?.action.spellings.has(key))
     return `unknown keyword "${key}". To make it an option, indent it under ${actionName}.`;
-  return loader.action(key) && `a task has one module, and this one has ${actionName} and ${key}.`;
+  return loader.action(key, scope) && `a task has one module, and this one has ${actionName} and ${key}.`;
 }
 
 export function mayBeIgnored({ settings, rescued }: Scope): boolean {
@@ -92,7 +97,7 @@ export async function loadTask(loader: Loader, entry: Fields, outer: Scope, loca
   };
   const at = (...path: (string | number)[]): Location => locate(entry, ...path) ?? location;
   const keywords = outer.inHandler ? HANDLER : TASK;
-  const key = actionKey(loader, entry, keywords);
+  const key = actionKey(loader, step, keywords);
   const loops = Object.keys(entry).filter((name) => name.startsWith('with_'));
   const handled = [...loops, 'loop', key ?? ''];
   try {

@@ -2,6 +2,7 @@ import { TaskError } from '../../base/errors.ts';
 import { type Fields, isMap, mapValues } from '../../base/values.ts';
 import type { Item, Query } from '../../http/index.ts';
 import { decodeOptions, p, toText } from '../../params/index.ts';
+import { withGatewayVariables } from '../gateway-environment.ts';
 import { ANY, FLAG, ON, PLAIN } from '../kinds.ts';
 import { listOf } from '../model.ts';
 import type { LookupPlugin } from './lookup.ts';
@@ -23,11 +24,23 @@ const PARAMS = {
 };
 
 /** Reads any endpoint. It asks the server each time, and so never sees a cache or a check run's plan. */
-export const controller_api: LookupPlugin = async (terms, given, { options: { runner }, environment, variables }) => {
+async function readEndpoint(
+  service: 'controller' | 'gateway',
+  ...[
+    terms,
+    given,
+    {
+      options: { runner },
+      environment,
+      variables,
+    },
+  ]: Parameters<LookupPlugin>
+): Promise<unknown[]> {
   if (terms.length !== 1)
-    throw new TaskError(`controller_api takes exactly one endpoint, and was given ${terms.length}.`);
+    throw new TaskError(`${service}_api takes exactly one endpoint, and was given ${terms.length}.`);
   const endpoint = toText(terms[0]);
-  const env = await environment(variables);
+  const ofTask = await environment(variables);
+  const env = service === 'gateway' ? withGatewayVariables(ofTask, runner.options.env) : ofTask;
   const options = decodeOptions(PARAMS, given);
   const login = {
     controller_host: options.host,
@@ -40,7 +53,8 @@ export const controller_api: LookupPlugin = async (terms, given, { options: { ru
   const { client } = (await runner.open(login, { env })).connection;
   const filter = (await runner.resolve(options.query_params ?? {}, login, { env })) as Fields;
   const query: Query = mapValues(filter, (value) => (value === null ? null : listOf(value).map(toText)));
-  const path = /^(\/api\/|https?:)/.test(endpoint) ? endpoint : endpoint.replace(/^\/+/, '');
+  const root = service === 'gateway' ? 'gateway:' : '';
+  const path = /^(\/api\/|https?:)/.test(endpoint) ? endpoint : root + endpoint.replace(/^\/+/, '');
   const { body } = await client.request('GET', path, { query });
   const reply = isMap(body) ? body : {};
   const isList = Array.isArray(reply.results);
@@ -61,4 +75,7 @@ export const controller_api: LookupPlugin = async (terms, given, { options: { ru
   }
   const found = options.return_ids ? results.map(({ id }) => String(id)) : results;
   return options.return_objects ? found : [{ ...reply, results: found, ...(options.return_all && { next: null }) }];
-};
+}
+
+export const controller_api: LookupPlugin = (...call) => readEndpoint('controller', ...call);
+export const gateway_api: LookupPlugin = (...call) => readEndpoint('gateway', ...call);

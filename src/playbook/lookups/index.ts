@@ -1,8 +1,8 @@
 import { formatProblem, InputError } from '../../base/errors.ts';
 import { UnknownError } from '../../base/unknown.ts';
 import type { Host, Lookup } from '../../template/index.ts';
-import { findNamed, suggestName } from '../names.ts';
-import { controller_api } from './controller-api.ts';
+import { findNamed, isOfHub, suggestName } from '../names.ts';
+import { controller_api, gateway_api } from './api.ts';
 import { FILE_LOOKUPS } from './files.ts';
 import { LIST_LOOKUPS } from './lists.ts';
 import { type Caller, type LookupPlugin, refuse } from './lookup.ts';
@@ -15,17 +15,19 @@ const BUILT_IN: Record<string, LookupPlugin> = { ...FILE_LOOKUPS, ...LIST_LOOKUP
 
 const OF_COLLECTION: Record<string, LookupPlugin> = {
   controller_api,
+  gateway_api,
   schedule_rrule: scheduleRrule,
   schedule_rruleset: scheduleRruleset,
 };
 
 const OFFLINE = [
   { ...BUILT_IN, ...OFFLINE_LOOKUPS },
-  { ...OF_COLLECTION, controller_api: unknown },
+  { ...OF_COLLECTION, controller_api: unknown, gateway_api: unknown },
 ] as const;
 
 export function lookupProblem(name: string): string | undefined {
   if (findNamed(name, BUILT_IN, OF_COLLECTION)) return undefined;
+  if (isOfHub(name)) return `"${name}" is a lookup for the automation hub, which towerkit does not manage.`;
   return `unknown or unsupported lookup "${name}".${suggestName(name, Object.keys(BUILT_IN), Object.keys(OF_COLLECTION))}`;
 }
 

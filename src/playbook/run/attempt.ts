@@ -26,8 +26,8 @@ export async function unmetCondition({ scope }: TaskStep, variables: Variables):
 async function callFor({ step, variables, run }: Pass): Promise<Call> {
   if (step.call) return step.call;
   const name = toText(await expand(step.actionName, variables));
-  const action = run.loader.action(name);
-  if (!action) throw new InputError(unknownModule(run.loader, name));
+  const action = run.loader.action(name, step.scope);
+  if (!action) throw new InputError(unknownModule(run.loader, name, step.scope));
   return callOf(action, step);
 }
 
