@@ -30,13 +30,16 @@ export function isSecretSetting(name: string): boolean {
   return /_(PASSWORD|SECRET|PRIVATE_KEY)$/.test(name);
 }
 
-/** Features that controllers after AWX 24.6.1 have dropped or left to the gateway, with the names of their settings. */
+/** Features of AWX 24.6.1 that other controllers lack or leave to the gateway, with the names of their settings. */
 const FEATURES: Readonly<Record<string, RegExp>> = {
   'LDAP login': /^AUTH_LDAP_/,
   'SAML or social login': /^(SOCIAL_AUTH|SAML)_/,
   'RADIUS login': /^RADIUS_/,
   'TACACS+ login': /^TACACSPLUS_/,
-  'OAuth 2 tokens': /^(OAUTH2_PROVIDER|ALLOW_OAUTH2_FOR_EXTERNAL_USERS)$/,
+  'OAuth 2 provider': /^OAUTH2_PROVIDER$/,
+  'tokens for external users': /^ALLOW_OAUTH2_FOR_EXTERNAL_USERS$/,
+  'password rules': /^LOCAL_PASSWORD_MIN_/,
+  'preview of the new UI': /^UI_NEXT$/,
 };
 
 /** The feature that a setting belongs to, if the server has none of that feature's settings. */

@@ -2,7 +2,7 @@
 import { InterruptedError, type Problem, TowerError } from '../base/errors.ts';
 import { filterValues, mapValues, own } from '../base/values.ts';
 import { CONTROLLER, type DescribedField, defineKind, isPlainField, isStandard } from '../catalog/index.ts';
-import { type Checked, type Param, type Params, p, spellingsOf, storedParams } from '../params/index.ts';
+import { type Param, type Params, p, spellingsOf, storedParams } from '../params/index.ts';
 import { descriptionsOn, type View } from '../read/index.ts';
 import type { Declaration } from './declaration.ts';
 
@@ -84,15 +84,15 @@ function merged({ extensions = {} }: Rows, fields: Described | undefined): Descr
 }
 
 /**
- * A module with what the server has beyond it. The server is asked only if `checked` found a key or a choice that the
- * module does not know. If it cannot be asked, that finding stands, since it is most likely a typo.
+ * A module with what the server has beyond it. The server is asked only if a key or a choice that the module does not know
+ * is among the `findings`. If it cannot be asked, that finding stands, since it is most likely a typo.
  */
 export async function forServer<M extends Declaration>(
   module: M,
-  { problems, warnings }: Checked,
+  findings: readonly Problem[],
   open: () => Promise<View>,
 ): Promise<M> {
-  const endpoints = new Set([...problems, ...warnings].flatMap((problem) => endpointToAsk(module, problem) ?? []));
+  const endpoints = new Set(findings.flatMap((problem) => endpointToAsk(module, problem) ?? []));
   if (!endpoints.size) return module;
   try {
     const descriptions = descriptionsOn((await open()).client);

@@ -57,7 +57,7 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
   const check = ({ params, rules }: Module): Checked => checkOptions(params, Object.fromEntries(resolved), rules);
   const first = check(module);
   // A reference may have given a choice that only the server knows.
-  const fitted = await forServer(module, first, async () => task.view);
+  const fitted = await forServer(module, [...first.problems, ...first.warnings], async () => task.view);
   const { args, problems, warnings } = fitted === module ? first : check(fitted);
   for (const [name, value] of Object.entries(args)) {
     if (shownAs.has(name)) label(value, shownAs.get(name) as string);

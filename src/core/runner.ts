@@ -126,7 +126,8 @@ export class Runner {
   async run(declared: Module, args: Fields, options: RunTaskOptions = {}): Promise<Result> {
     const { outputs } = options;
     const first = checkDeclared(declared, args);
-    const module = await forServer(declared, first, async () => (await this.open(args, options)).view);
+    const findings = [...first.problems, ...first.warnings];
+    const module = await forServer(declared, findings, async () => (await this.open(args, options)).view);
     const checked = module === declared ? first : checkDeclared(module, args);
     const problems = [
       ...checked.problems,
