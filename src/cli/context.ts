@@ -12,7 +12,7 @@ import { Output } from './output.ts';
 import { loadPlugins, type Plugins } from './plugins.ts';
 import { Prompter } from './prompt.ts';
 import { readVariables } from './variables.ts';
-import { readVaultPassword } from './vault-password.ts';
+import { readVaultPasswords } from './vault-password.ts';
 
 /** What every command shares. It acts on the shared flags, loads only what is asked for, and closes what it opened. */
 export class Context {
@@ -118,12 +118,7 @@ export class Context {
   }
 
   async #prepareReading(): Promise<ReadOptions> {
-    const { vault_password_file = [this.io.env.ANSIBLE_VAULT_PASSWORD_FILE ?? ''], ask_vault_pass } = this.flags;
-    const passwords: string[] = [];
-    for (const file of vault_password_file.filter(Boolean)) {
-      passwords.push(await readVaultPassword(this.path(file), this.io));
-    }
-    if (ask_vault_pass) passwords.push((await this.prompt('Vault password: ', { hidden: true })).trim());
+    const passwords = await readVaultPasswords(this);
     const resolvers = Object.keys((await this.plugins()).resolvers);
     return { vault: new Vault(passwords, this.secrets), resolvers, warn: this.output.warn };
   }

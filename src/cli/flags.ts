@@ -56,6 +56,7 @@ export const inputFlags = {
     aliases: ['vault_pass_file'],
     help: 'File that holds a vault password, or a program that prints it.',
   }),
+  vault_id: p.strings({ help: 'A vault password as LABEL@FILE or LABEL@prompt. May be repeated.' }),
   ask_vault_pass: p.boolean({ aliases: ['J', 'ask_vault_password'], help: 'Ask for the vault password.' }),
   plugin: p.strings({ help: 'JavaScript file that exports your own `modules` or `resolvers`.' }),
 };

@@ -50,8 +50,9 @@ export const command = defineCommand({
   ],
   async run(context, { flags: given, words }): Promise<number> {
     const { output, io } = context;
-    const { vaultPasswordFile } = readAnsibleConfig(io.env, io.cwd);
+    const { vaultPasswordFile, vaultIds } = readAnsibleConfig(io.env, io.cwd);
     if (vaultPasswordFile && !given.ask_vault_pass) context.flags.vault_password_file ??= [vaultPasswordFile];
+    context.flags.vault_id = [...new Set([...vaultIds, ...(given.vault_id ?? [])])];
     const tagsOf = (lists: string[] = []): string[] =>
       lists.flatMap((list) => list.match(/[^\s,]([^,]*[^\s,])?/g) ?? []);
     const printer = new PlaybookPrinter(context, given.verbose ?? 0);
