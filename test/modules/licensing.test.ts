@@ -85,3 +85,30 @@ test.each([
     ['POST', 'config/subscriptions/', { subscriptions_username: 'buyer', subscriptions_password: 'hunter2' }],
   ]);
 });
+
+test('a subscription is attached by its id, once', async () => {
+  await runner.run(modules.license, { subscription_id: 14283391 });
+  license_info = { ...FULL, trial: true, subscription_id: '14283391' };
+  expect((await runner.run(modules.license, { subscription_id: '14283391' })).changed).toBe(false);
+  expect(writes).toEqual([['POST', 'config/attach/', { subscription_id: '14283391' }]]);
+  await expect(runner.run(modules.license, { subscription_id: '1', pool_id: 'a' })).rejects.toThrow('combined');
+});
+
+test('subscriptions are listed for a service account', async () => {
+  const result = await runner.run(modules.subscriptions, { client_id: 'robot', client_secret: 'hunter2' });
+  expect(result.subscriptions).toEqual(POOLS);
+  expect(JSON.stringify(result)).not.toContain('hunter2');
+  expect(writes).toEqual([
+    ['POST', 'config/subscriptions/', { subscriptions_client_id: 'robot', subscriptions_client_secret: 'hunter2' }],
+  ]);
+});
+
+test.each([
+  [{}, 'one of username, client_id is required'],
+  [{ client_id: 'robot', password: 'hunter2' }, 'client_secret: is required with client_id'],
+  [{ username: 'buyer' }, 'password: is required with username'],
+  [{ username: 'buyer', client_id: 'robot' }, 'cannot be combined'],
+])('the login %j is refused', async (login, message) => {
+  await expect(runner.run(modules.subscriptions, login)).rejects.toThrow(message);
+  expect(writes).toEqual([]);
+});

@@ -1,0 +1,61 @@
+import { serversOn } from '../compare/harness.ts';
+import { fill } from '../support/every-type.ts';
+import { runnerOn } from '../support/harness.ts';
+import { customRoles } from '../sync/custom-roles.ts';
+
+// CONTROLLER_HOST is the controller under test, and TOWERKIT_AWX_HOST an AWX 24.6.1 with the same login.
+// Both have to be disposable, and both keep what this test makes.
+const {
+  CONTROLLER_HOST,
+  TOWERKIT_AWX_HOST,
+  CONTROLLER_USERNAME: username,
+  CONTROLLER_PASSWORD: password,
+} = process.env;
+
+/** Features that some controllers lack, beyond those among the objects of every type. */
+const OPTIONAL = {
+  ...customRoles('Moved'),
+  controller_settings: [{ settings: { AUTH_LDAP_USER_DN_TEMPLATE: 'uid=%(user)s,dc=example,dc=org' } }],
+};
+
+(CONTROLLER_HOST && TOWERKIT_AWX_HOST ? test : test.skip)(
+  'a dump of AWX 24.6.1 applies to another controller, which then differs only in what it lacks',
+  async () => {
+    const [awx, other] = [TOWERKIT_AWX_HOST, CONTROLLER_HOST].map((url) => {
+      return { url, username, password, close: async () => {} };
+    });
+    const servers = serversOn(awx, other);
+    const runner = runnerOn(awx, { batch: true });
+    const { cli } = servers;
+    const run = async (server, words: string, secrets = {}) => {
+      const { code, stdout, stderr } = await cli.run(words, { env: { CONTROLLER_HOST: server.url, ...secrets } });
+      expect(code ? stdout + stderr : '').toBe('');
+      return stdout;
+    };
+    try {
+      await fill(runner);
+      cli.write('optional.yml', JSON.stringify(OPTIONAL));
+      await run(awx, 'apply optional.yml --yes');
+      const yaml = await run(awx, 'dump');
+      cli.write('awx.yml', yaml);
+      const names = [...yaml.matchAll(/!env (\w+)/g)].map(([, name]) => name);
+      const secrets = Object.fromEntries(names.map((name) => [name, 'https://user:hush-hush@127.0.0.1:9/']));
+      await run(other, 'apply awx.yml --yes', secrets);
+      // A diff compares the secrets that a server gives back, so AWX gets the same stand-ins.
+      cli.write('secrets.yml', yaml.replaceAll('update_secrets: false', 'update_secrets: true'));
+      await run(awx, 'apply secrets.yml --yes', secrets);
+
+      expect(JSON.parse(await run(other, 'plan awx.yml --json', secrets)).changes).toEqual([]);
+      const { changes, warnings } = await servers.diff();
+      expect(changes).toEqual([]);
+      expect(warnings.filter((text) => !new RegExp(`^${other.url} (has no|does not give) `).test(text))).toEqual([]);
+
+      cli.write('own.yml', await run(other, 'dump'));
+      expect(JSON.parse(await run(other, 'plan own.yml --json')).changes).toEqual([]);
+    } finally {
+      await runner.close();
+      await servers.close();
+    }
+  },
+  3_600_000,
+);
