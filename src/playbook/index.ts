@@ -1,10 +1,10 @@
-import { resolve } from 'node:path';
 import { InputError, TowerError } from '../base/errors.ts';
 import { append } from '../base/lists.ts';
 import { ACTIONS } from './actions/index.ts';
 import { matchHosts } from './inventory/patterns.ts';
 import { readInventory } from './inventory/read.ts';
 import { Loader } from './load/loader.ts';
+import { findPlaybook } from './load/playbook-search.ts';
 import { loadPlays } from './load/plays.ts';
 import { listOf, taskName, tasksOf } from './model.ts';
 import type { PlaybookOptions, Summary } from './options.ts';
@@ -72,7 +72,7 @@ export async function loadPlaybook(files: readonly string[], options: PlaybookOp
   const plays: PlayRun[] = [];
   await loader.gather(async () => {
     for (const name of files) {
-      const file = resolve(cwd, name);
+      const file = findPlaybook(name, cwd, loader.config);
       const loaded = await loader.attempt({ file }, () => loadPlays(loader, file, !plays.length));
       append(
         plays,

@@ -44,6 +44,8 @@ export function runVariables({ check, diff, verbosity, tags, skipTags, limit }: 
     ansible_run_tags: tags?.length ? tags : ['all'],
     ansible_skip_tags: skipTags ?? [],
     ansible_limit: limit,
+    // There is no Python here, but a host's variables often name this one. It is where execution environments have theirs.
+    ansible_playbook_python: '/usr/bin/python3',
     // Playbooks compare it with a minimum. This is the version whose language is accepted.
     ansible_version: { full: '2.16.3', string: '2.16.3', major: 2, minor: 16, revision: 3 },
   };

@@ -59,26 +59,29 @@ export const command = defineCommand({
     const log = (line: string): void => output.note(isUnlogged() ? '(a request, hidden by no_log)' : line, 'dim');
     const { vault } = await context.reading();
     vault.optional = Boolean(given.syntax_check);
-    const playbook = await loadPlaybook(words.map(context.path), {
-      runner: await context.runner({ batch: true }, given.verbose ? { log } : {}),
-      modules: await context.modules(),
-      vault,
-      syntaxCheck: given.syntax_check,
-      report: (event) => printer.print(event),
-      prompt: context.interactive ? (question, hidden) => context.prompt(question, { hidden }) : undefined,
-      observer: context.observer,
-      extraVars: await context.extraVars(),
-      inventory: given.inventory,
-      limit: given.limit,
-      connection: given.connection,
-      tags: tagsOf(given.tags),
-      skipTags: tagsOf(given.skip_tags),
-      startAtTask: given.start_at_task,
-      check: given.check,
-      diff: given.diff,
-      forceHandlers: given.force_handlers,
-      verbosity: given.verbose,
-    });
+    const playbook = await loadPlaybook(
+      words.map((word) => (word.startsWith('~') ? context.path(word) : word)),
+      {
+        runner: await context.runner({ batch: true }, given.verbose ? { log } : {}),
+        modules: await context.modules(),
+        vault,
+        syntaxCheck: given.syntax_check,
+        report: (event) => printer.print(event),
+        prompt: context.interactive ? (question, hidden) => context.prompt(question, { hidden }) : undefined,
+        observer: context.observer,
+        extraVars: await context.extraVars(),
+        inventory: given.inventory,
+        limit: given.limit,
+        connection: given.connection,
+        tags: tagsOf(given.tags),
+        skipTags: tagsOf(given.skip_tags),
+        startAtTask: given.start_at_task,
+        check: given.check,
+        diff: given.diff,
+        forceHandlers: given.force_handlers,
+        verbosity: given.verbose,
+      },
+    );
     if (given.syntax_check || given.list_tasks) {
       printOutline(output, words, given.list_tasks ? playbook.outline() : []);
       return EXIT.ok;

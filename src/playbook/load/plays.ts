@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { InputError, type Location, TowerError } from '../../base/errors.ts';
 import { append } from '../../base/lists.ts';
 import { type Fields, isMap } from '../../base/values.ts';
@@ -11,6 +11,7 @@ import { variableMaps } from '../variables.ts';
 import { keywordProblems, knownNow, templateProblems } from './check.ts';
 import { APPLY, PLAY, PROMPT } from './keywords.ts';
 import type { Loader } from './loader.ts';
+import { builtInPlays, findPlaybook } from './playbook-search.ts';
 import { loadRoleList } from './roles.ts';
 import { emptyScope, inherit } from './scope.ts';
 import { loadSteps } from './steps.ts';
@@ -89,13 +90,14 @@ async function importPlays(
   loader.report(keywordProblems(entry, APPLY, location, [key]));
   const scope = await inherit(loader, outer, entry, location);
   const name = toText(await loader.expandEarly(entry[key], scope)).trim();
-  const file = firstOf([resolve(directory, name)], name);
+  const path = findPlaybook(name, directory, loader.config);
+  const file = builtInPlays(path) ? path : firstOf([path], name);
   return loadPlays(loader, file, isFirst, loader.enter(scope, file));
 }
 
 /** The plays of a file and its imports, each as the scope that its tasks start from. A list of tasks is one play for localhost. */
 export async function loadPlays(loader: Loader, file: string, isFirst: boolean, importer?: Scope): Promise<Scope[]> {
-  const list = loader.read(file);
+  const list = builtInPlays(file) ?? loader.read(file);
   if (!Array.isArray(list) || !list.length) {
     throw new InputError(
       `${list ? 'must be' : 'is empty. It must be'} a list of plays or of tasks, each beginning with a dash.`,
