@@ -39,6 +39,7 @@ export const settings = defineModule({
       endpoint: 'settings',
       type: 'settings',
       singleton: 'settings/all',
+      changedAt: 'settings/changed',
       forms: settingForm,
       serverFields: (stored) => Object.keys(stored).filter((name) => SERVER_MADE.test(name)),
     },
@@ -55,7 +56,9 @@ export const settings = defineModule({
     const given = name ? { [name]: value } : settings;
     module.conceal(filterValues(given, (_, key) => isSecretSetting(key)));
     const stored = (await module.get_endpoint<Fields>('settings/all')).body;
-    const wanted = await decodeSettings(module, stored, given, (key) => (name ? ['name'] : ['settings', key]));
+    const wanted = await decodeSettings(module, 'settings', stored, given, (key) =>
+      name ? ['name'] : ['settings', key],
+    );
     // The settings have no name of their own, so this one is only for the diff.
     const existing = { ...stored, name: name || 'all' } as Fields as Item;
     const { item: saved } = await module.update_if_needed('settings', existing, wanted, { handle_response: false });

@@ -38,6 +38,7 @@ export {
   holderOf,
   type Kind,
   kindAssigned,
+  modelOf,
   type OtherUses,
   type ReadList,
   type Refuses,

@@ -14,6 +14,8 @@ import {
   type Kind,
   kindAssigned,
   type Module,
+  modelOf,
+  NoServiceError,
   NotFoundError,
   nameOf,
   type Param,
@@ -22,7 +24,6 @@ import {
   type Result,
   roleMirrored,
   setsAuditorFlag,
-  TaskError,
   type TowerModule,
   withoutService,
   wordsOf,
@@ -66,22 +67,33 @@ export const assignment = {
   state: p.choice(['present', 'absent'], { default: 'present', help: 'present grants the role, absent revokes it.' }),
 };
 
-type Options = Args<typeof assignment>;
+type Options = Omit<Args<typeof assignment>, 'state'> & { state: 'present' | 'absent' | 'exists' };
+
+/** The prefix of the endpoints of the service that keeps the roles. The controller's have none. */
+type Prefix = '' | 'gateway:';
 
 /** What the modules for users and for teams declare alike. */
 export function assigning<Type extends Grantee>(
   type: Type,
   rank: number,
+  prefix: Prefix = '',
 ): Pick<Module, 'rules' | 'joins' | 'returns' | 'kinds'> & {
-  list: { name: `role_${Type}_assignments`; rank: number };
+  list: { name: `role_${Type}_assignments`; rank: number; perEnvironment: boolean };
 } {
   const holder = [type, `${type}_ansible_id`];
   return {
     rules: { exclusive: [holder, OBJECT_OPTIONS], needs: [{ oneOf: holder }] },
     joins: { SOURCE: `the ${type}`, TARGET: 'the object' },
     returns: { id: 'Id of the assignment, or of the first of several.' },
-    list: { name: `role_${type}_assignments`, rank },
-    kinds: [{ endpoint: assignmentsAt(type), qualifiers: ['role_definition', type, 'object_id'], prune: false }],
+    list: { name: `role_${type}_assignments`, rank, perEnvironment: prefix !== '' },
+    kinds: [
+      {
+        endpoint: prefix + assignmentsAt(type),
+        assigns: { grantee: type, definitions: prefix + DEFINITIONS },
+        qualifiers: ['role_definition', type, 'object_id'],
+        prune: false,
+      },
+    ],
   };
 }
 
@@ -90,7 +102,7 @@ export function needingDefinitions(task: Promise<Result>): Promise<Result> {
   return task.catch((error: unknown) => {
     const lacking = error instanceof ApiError && error.status === 404 && /\/role_\w+s\/(\?|$)/.test(error.url);
     if (!lacking) throw error;
-    throw new TaskError(
+    throw new NoServiceError(
       'This server has no role definitions or assignments, which came with AWX 24.3. Use controller_roles or the role module.',
     );
   });
@@ -116,19 +128,25 @@ class Finder {
     private readonly module: TowerModule,
     private readonly catalog: Catalog,
     private readonly args: Options,
+    private readonly prefix: Prefix,
   ) {}
 
   /** A `type` in a key may be spelt as a type, an endpoint or a content type: `job_template`, `awx.jobtemplate`. */
   async find(kind: Kind, ref: Ref, option: string): Promise<Item> {
-    if (!isMap(ref)) return this.#resolve(kind, ref);
+    if (!isMap(ref))
+      return (await this.#isGatewayId(kind, ref)) ? this.#byId(kind, Number(ref)) : this.#resolve(kind, ref);
     const { type, object_id, object_ansible_id, ...key } = ref;
-    const spellings = [kind.type, kind.endpoint].map((name) => name.replaceAll('_', ''));
+    const spellings = [kind.type, kind.endpoint, modelOf(kind), `${modelOf(kind)}s`].map((name) =>
+      name.replaceAll('_', ''),
+    );
     if (type && !spellings.includes(withoutService(type).replace(/[_ ]/g, ''))) {
       const message = `has the type ${type}, but must be one of the ${wordsOf(kind.endpoint)}.`;
       throw new InputError([{ path: [option], message }]);
     }
     if (object_ansible_id) return byAnsibleId(this.module, kind, object_ansible_id);
-    return this.#resolve(kind, object_id ? { id: Number(object_id) } : key);
+    return object_id === undefined || object_id === null
+      ? this.#resolve(kind, key)
+      : this.#byId(kind, Number(object_id));
   }
 
   /** The objects that the role is on, less those that are gone. For a role on the whole system that is `[null]`. */
@@ -143,10 +161,28 @@ class Finder {
     const kind = kindAssigned(this.catalog, definition);
     if (!kind) throw new InputError(`${role} is on ${definition.content_type}, which is no kind that has roles.`);
     if (!option) throw new InputError(`one of ${OBJECT_OPTIONS.join(', ')} is required for ${role}.`);
-    const given = { object: [args.object], objects: args.objects, object_id: [{ id: args.object_id }] };
+    const given = { object: [args.object], objects: args.objects, object_id: [{ object_id: args.object_id }] };
     const refs = option === 'object_ansible_id' ? [{ [option]: args[option] }] : given[option];
     const found = await Promise.all((refs as Ref[]).map((ref) => unlessGone(args, this.find(kind, ref, option))));
     return found.filter((item) => item !== null);
+  }
+
+  /** An organization, a team or a user has another id at the gateway, and that is the one which the gateway's modules take. */
+  #hasGatewayId({ endpoint }: Kind): boolean {
+    return this.prefix !== '' && ['organizations', 'teams', 'users'].includes(endpoint);
+  }
+
+  /** A text of digits is a name if anything has that name. */
+  async #isGatewayId(kind: Kind, ref: string | number): Promise<boolean> {
+    if (!this.#hasGatewayId(kind) || !/^\d+$/.test(String(ref))) return false;
+    return typeof ref === 'number' || !(await this.module.get_all(kind.endpoint, { [kind.nameField]: ref })).length;
+  }
+
+  async #byId(kind: Kind, id: number): Promise<Item> {
+    if (!this.#hasGatewayId(kind)) return this.#resolve(kind, { id });
+    const item = await this.module.get_one(this.prefix + kind.endpoint, { id });
+    if (!item) throw new NotFoundError(`No ${wordsOf(kind.type)} has the id ${id} at the gateway.`);
+    return byAnsibleId(this.module, kind, dig(item, 'summary_fields', 'resource', 'ansible_id'));
   }
 
   async #resolve({ endpoint, references }: Kind, ref: Ref): Promise<Item> {
@@ -161,11 +197,11 @@ class Finder {
   }
 }
 
-async function converge(module: TowerModule, type: Grantee, args: Options & Fields): Promise<Result> {
+async function converge(module: TowerModule, type: Grantee, args: Options & Fields, prefix: Prefix): Promise<Result> {
   const catalog = catalogOf(module.get_modules());
-  const [endpoint, holders] = [assignmentsAt(type), catalog.kind(`${type}s`)];
-  const finder = new Finder(module, catalog, args);
-  const definition = await unlessGone(args, module.resolve(DEFINITIONS, args.role_definition));
+  const [endpoint, holders] = [prefix + assignmentsAt(type), catalog.kind(`${type}s`)];
+  const finder = new Finder(module, catalog, args, prefix);
+  const definition = await unlessGone(args, module.resolve(prefix + DEFINITIONS, args.role_definition));
   if (!definition) return module.finish();
   const ref = (args[type] || { object_ansible_id: args[`${type}_ansible_id`] }) as Ref;
   const seen = await unlessGone(args, finder.find(holders, ref, type));
@@ -173,28 +209,38 @@ async function converge(module: TowerModule, type: Grantee, args: Options & Fiel
   const holder = seen ?? (isMap(ref) && typeof ref.id === 'number' ? { id: ref.id, type } : null);
   if (!holder) return module.finish();
   const objects = await finder.objects(definition);
-  const older = roleMirrored(catalog, definition) as Role | undefined;
-  const isFlag = setsAuditorFlag(definition, type);
+  // The gateway has no older roles, and tells the controller itself.
+  const older = prefix ? undefined : (roleMirrored(catalog, definition) as Role | undefined);
+  const isFlag = !prefix && setsAuditorFlag(definition, type);
+  const assignments: Fields[] = [];
   const open = { handle_response: false } as const;
   for (const object of objects) {
     const match = { role_definition: definition.id, [type]: holder.id, object_id: object?.id ?? null };
     const find = (): Promise<Item | null> => module.get_one(endpoint, match);
     const existing = await find();
     const name = `${definition.name} for ${nameOf(seen ?? dig(existing, 'summary_fields', type))}`;
-    if (args.state === 'present') {
+    if (args.state === 'exists') {
+      const on = object ? ` on "${nameOf(object)}"` : '';
+      if (!existing)
+        throw new NotFoundError(`The role ${name} is not granted${on}, and state: exists does not grant it.`);
+      await module.update_if_needed(endpoint, { ...existing, name }, {}, open);
+      assignments.push({ id: existing.id, changed: false });
+    } else if (args.state === 'present') {
       const fields = { role_definition: definition, [type]: holder, object_id: object?.id };
       const flagging = isFlag && {
         effects: () => [{ endpoint: 'users', item: holder, fields: { is_system_auditor: true } }],
         on_create: () => module.invalidate(),
       };
-      await module.create_if_needed(endpoint, existing && { ...existing, name }, fields, {
+      const { item, changed } = await module.create_if_needed(endpoint, existing && { ...existing, name }, fields, {
         ...open,
         ...flagging,
         find,
         name,
       });
+      assignments.push({ id: item.id, changed });
     } else if (existing) {
       await module.delete_if_needed(endpoint, { ...existing, name }, open);
+      assignments.push({ id: existing.id, changed: true });
       // The server clears the flag too, which the rest of a plan has to know.
       if (isFlag && seen) await module.update_if_needed('users', seen, { is_system_auditor: false }, open);
       // The server would go on listing the older role, which then allows nothing and cannot be granted again.
@@ -203,10 +249,10 @@ async function converge(module: TowerModule, type: Grantee, args: Options & Fiel
     }
   }
   module.offer({ SOURCE: holder, TARGET: objects.filter((object) => object !== null) });
-  return module.finish();
+  return module.finish(prefix && type === 'team' ? { assignments } : {});
 }
 
 /** Grants or revokes a role definition for a user or team. */
-export function assign(module: TowerModule, type: Grantee, args: Options): Promise<Result> {
-  return needingDefinitions(converge(module, type, args));
+export function assign(module: TowerModule, type: Grantee, args: Options, prefix: Prefix = ''): Promise<Result> {
+  return needingDefinitions(converge(module, type, args, prefix));
 }

@@ -22,12 +22,13 @@ const KINDS = new Map<unknown, Param>([
   ['integer', integer],
   ['field', integer],
   ['float', p.number({ help, nullable: true })],
+  ['number', p.number({ help, nullable: true })],
   ['list', p.list(p.raw({ help }), { help })],
   ['nested object', p.map({ help })],
 ]);
 
 export function isSecretSetting(name: string): boolean {
-  return /_(PASSWORD|SECRET|PRIVATE_KEY)$/.test(name);
+  return /_(PASSWORD|SECRET|PRIVATE_KEY)$/i.test(name);
 }
 
 /** Features of AWX 24.6.1 that other controllers lack or leave to the gateway, with the names of their settings. */
@@ -52,9 +53,16 @@ function lackingFeature(name: string, stored: Fields): string | undefined {
 /** These can be `null`, although their default is `{}`. */
 const NULLABLE = /^SOCIAL_AUTH_SAML_\w+_ATTR$/;
 
+/** A gateway may describe its settings only for PUT, and may call a list or a number just a `field`. */
+function typeOf(name: string, actions: unknown, stored: unknown): unknown {
+  const type = dig(actions, 'GET', name, 'type') ?? dig(actions, 'PUT', name, 'type') ?? 'field';
+  if (type !== 'field' || stored === null || (typeof stored === 'number' && dig(actions, 'GET'))) return type;
+  return Array.isArray(stored) ? 'list' : isMap(stored) ? 'nested object' : typeof stored?.valueOf();
+}
+
 /** The server takes `null` or `""` only for a setting that has it as its default, so both clear one to its empty default. */
-function decode(name: string, actions: unknown, value: unknown): unknown {
-  const [type, initial] = [dig(actions, 'GET', name, 'type'), dig(actions, 'PUT', name, 'default')];
+function decode(name: string, actions: unknown, value: unknown, stored: unknown): unknown {
+  const [type, initial] = [typeOf(name, actions, stored), dig(actions, 'PUT', name, 'default')];
   const clears = value === '' || (value === null && !NULLABLE.test(name));
   if (clears && initial !== undefined && isEmpty(initial)) return initial;
   if (value === null || value instanceof Deferred) return value;
@@ -69,31 +77,32 @@ function decode(name: string, actions: unknown, value: unknown): unknown {
  */
 export async function decodeSettings(
   module: TowerModule,
+  endpoint: string,
   stored: Fields,
   given: Fields,
   pathOf: (name: string) => string[],
 ): Promise<Fields> {
   const differs = (name: string, value: unknown): boolean =>
-    module.compare_fields('settings', stored, { [name]: value }).length > 0;
+    module.compare_fields(endpoint, stored, { [name]: value }).length > 0;
   const problems: Problem[] = [];
   const decoded: Fields = {};
   let actions: unknown;
   for (const [name, value] of Object.entries(given)) {
     const refuse = (why: string): unknown => problems.push({ path: pathOf(name), message: `${name} ${why}` });
     if (!Object.hasOwn(stored, name)) {
-      const feature = lackingFeature(name, stored);
+      const feature = endpoint === 'settings' && lackingFeature(name, stored);
       if (feature) module.warn_unchecked('setting', `This server has no ${feature}, so ${name} is not applied.`);
       else refuse(`is not a setting of this server.${didYouMean(name, Object.keys(stored))}`);
     } else if (differs(name, value) && !(value === null && isSecretSetting(name))) {
       // The description of the settings takes the server over a second, so it is read only when one may change.
-      actions ??= dig((await module.options_endpoint('settings/all')).body, 'actions');
+      actions ??= dig((await module.options_endpoint(`${endpoint}/all`)).body, 'actions');
       try {
-        decoded[name] = decode(name, actions, value);
+        decoded[name] = decode(name, actions, value, stored[name]);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refuse(error.message);
       }
-      const readOnly = dig(actions, 'PUT') && !dig(actions, 'PUT', name);
+      const readOnly = dig(actions, 'PUT') && (!dig(actions, 'PUT', name) || dig(actions, 'PUT', name, 'read_only'));
       if (readOnly && differs(name, decoded[name])) refuse("is read-only, or is fixed in the server's own files.");
     }
   }

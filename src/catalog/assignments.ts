@@ -1,6 +1,6 @@
 import type { Fields } from '../base/values.ts';
 import type { Catalog } from './catalog.ts';
-import type { Kind } from './kind.ts';
+import { CONTROLLER, type Kind } from './kind.ts';
 
 export const DEFINITIONS = 'role_definitions';
 
@@ -20,9 +20,26 @@ const OLDER_NAMES: Readonly<Record<string, string | null>> = {
   workflowjobtemplate_admin: 'workflow_admin',
 };
 
-/** The endpoint of the assignments of users or of teams. */
+/** The endpoint of the controller's assignments of users or of teams. */
 export function assignmentsAt(grantee: Grantee): string {
   return `role_${grantee}_assignments`;
+}
+
+export type AssignmentKind = Kind & Required<Pick<Kind, 'assigns'>>;
+
+/** The kinds of role assignment. Each service that keeps roles has one for users and one for teams. */
+export function assignmentKinds({ kinds }: Catalog): AssignmentKind[] {
+  return kinds.filter((kind): kind is AssignmentKind => kind.assigns !== undefined);
+}
+
+/** The kinds of role definition, one for each service that keeps roles. */
+export function definitionKinds(catalog: Catalog): Kind[] {
+  return [...new Set(assignmentKinds(catalog).map(({ assigns }) => catalog.kind(assigns.definitions)))];
+}
+
+/** True for the name of a module that grants roles, be it the older ones or role definitions. */
+export function grantsRoles(catalog: Catalog, module: string): boolean {
+  return module === 'role' || assignmentKinds(catalog).some((kind) => catalog.moduleOf(kind) === module);
 }
 
 /** A content type or permission without the service's prefix, which the server ignores. */
@@ -30,9 +47,9 @@ export function withoutService(name: unknown): string {
   return String(name).replace(/.*\./, '');
 }
 
-/** How definitions and assignments name a kind: `jobtemplate`. */
-export function modelOf({ type }: Kind): string {
-  return type.replaceAll('_', '');
+/** How definitions and assignments name a kind: `jobtemplate`, or `eventstream` for `eda:event-streams`. */
+export function modelOf({ type, service, endpoint }: Kind): string {
+  return (service === CONTROLLER ? type : endpoint.replace(/^.*:|s$/g, '')).replace(/[_-]/g, '');
 }
 
 /** True if a role definition can be assigned on objects of this kind. */
@@ -42,7 +59,11 @@ export function isAssignable({ roles, assignable }: Kind): boolean {
 
 /** The kind of object that a definition or an assignment is on. It is undefined for a role on the whole system. */
 export function kindAssigned(catalog: Catalog, { content_type }: Fields): Kind | undefined {
-  return catalog.kinds.find((kind) => isAssignable(kind) && modelOf(kind) === withoutService(content_type));
+  const { kinds } = catalog;
+  // `eda.project` is not `awx.project`. The controller's kinds have several prefixes, none of which names a service.
+  const service = kinds.find((kind) => String(content_type).startsWith(`${kind.service}.`))?.service ?? CONTROLLER;
+  const model = withoutService(content_type);
+  return kinds.find((kind) => kind.service === service && isAssignable(kind) && modelOf(kind) === model);
 }
 
 /**

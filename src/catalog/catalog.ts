@@ -93,6 +93,16 @@ export class Catalog {
     return this.kinds.filter((kind) => endpointsOf(holder).includes(holderOf(kind)?.endpoint ?? ''));
   }
 
+  /** The kinds of which a server has only one object. These are the settings of each service. */
+  get settings(): Kind[] {
+    return this.kinds.filter(({ singleton }) => singleton);
+  }
+
+  /** The settings that a module changes, if it is such a module. */
+  settingsOf(module: string): Kind | undefined {
+    return this.settings.find((kind) => this.moduleOf(kind) === module);
+  }
+
   /** The list of a module, if it has one. */
   listOf(module: string): List | undefined {
     return this.lists.find((list) => list.module === module);

@@ -1,8 +1,12 @@
 export {
+  type AssignmentKind,
+  assignmentKinds,
   assignmentsAt,
   DEFINITIONS,
+  definitionKinds,
   GRANTEES,
   type Grantee,
+  grantsRoles,
   isAssignable,
   kindAssigned,
   modelOf,

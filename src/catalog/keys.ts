@@ -1,7 +1,7 @@
 import { type Item, isPending, organizationOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isMap, mapValues, withoutUndefined } from '../base/values.ts';
-import { assignmentsAt, DEFINITIONS, GRANTEES, kindAssigned } from './assignments.ts';
+import { type AssignmentKind, kindAssigned } from './assignments.ts';
 import type { Catalog } from './catalog.ts';
 import { type Kind, UNIFIED } from './kind.ts';
 
@@ -33,8 +33,7 @@ function keyOf(catalog: Catalog, kind: Kind, row: Fields, known: KnownRows): Fie
       ...(parent && keyOf(catalog, catalog.ofType(parent.type) ?? catalog.kind(endpoint), parent, known)),
     };
   };
-  const grantee = GRANTEES.find((type) => assignmentsAt(type) === kind.endpoint);
-  if (grantee) return assignmentKey(catalog, grantee, row, known, parentKey);
+  if (kind.assigns) return assignmentKey(catalog, kind.assigns, row, known, parentKey);
   const parents = mapValues(kind.parents, (endpoint, field) =>
     parentKey(endpoint, row[field], dig(row, 'summary_fields', field)),
   );
@@ -48,13 +47,13 @@ function keyOf(catalog: Catalog, kind: Kind, row: Fields, known: KnownRows): Fie
 /** An assignment is known by its `role_definition`, its `user` or `team`, and its `object`, which is null for the whole system. */
 function assignmentKey(
   catalog: Catalog,
-  grantee: string,
+  { grantee, definitions }: AssignmentKind['assigns'],
   row: Fields,
   known: KnownRows,
   parentKey: (endpoint: string, id: unknown, summary: unknown) => Fields | null | undefined,
 ): Fields {
   const summaries = (row.summary_fields ?? {}) as Fields;
-  const kind = kindAssigned(catalog, known(DEFINITIONS, Number(row.role_definition)) ?? row);
+  const kind = kindAssigned(catalog, known(definitions, Number(row.role_definition)) ?? row);
   const id = Number(row.object_id);
   const object = kind && known(kind.endpoint, id);
   // Not every kind has its organization in its key.
@@ -62,7 +61,7 @@ function assignmentKey(
     object && parentKey('organizations', organizationOf(object), dig(object, 'summary_fields', 'organization'));
   return {
     name: catalog.nameOf(row),
-    role_definition: parentKey(DEFINITIONS, row.role_definition, summaries.role_definition),
+    role_definition: parentKey(definitions, row.role_definition, summaries.role_definition),
     [grantee]: parentKey(`${grantee}s`, row[grantee], summaries[grantee]),
     object: kind
       ? withoutUndefined({ type: kind.type, ...parentKey(kind.endpoint, id, summaries.content_object), organization })

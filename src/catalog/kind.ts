@@ -95,6 +95,10 @@ export interface Traits {
   launches?: string;
   /** There is only one such object, and it has no id. This is its path. */
   singleton?: string;
+  /** Where a singleton gives only the fields that someone has set, if the server has such a path. */
+  changedAt?: string;
+  /** Such an object is a role assignment: it gives a user or a team one of the role definitions at that endpoint. */
+  assigns?: { grantee: 'user' | 'team'; definitions: string };
   /** The fields that the server respells, by name. A function gives the form of any field. */
   forms?: Readonly<Record<string, Form>> | ((field: string) => Form);
   /**
@@ -142,6 +146,8 @@ export interface Traits {
   inline?: string;
   /** Whether such an object comes with the server, although its row does not say `managed`. */
   isBuiltIn?: true | ((row: Item) => boolean);
+  /** A reference that makes an object count as built in if the other object is, such as a service node's cluster. */
+  builtInWith?: string;
   /** People configure the built-in objects too, and every server has the same ones, so a diff compares them. */
   configurableBuiltIn?: true;
   /** The fields of this object that the server fills in itself, and that a dump therefore leaves out. */

@@ -49,6 +49,7 @@ export interface ResourceDescription {
   identity: readonly string[];
   neededToCreate?: readonly string[] | undefined;
   traits?: Traits | undefined;
+  existsOnlyChecks?: boolean | undefined;
 }
 
 /** Everything about a module but its code. */
@@ -116,7 +117,8 @@ export function catalogOf(modules: Declarations): Catalog {
   const contributions = (): ConstructorParameters<typeof Catalog>[0] =>
     Object.entries(modules).map(([module, declaration]) => {
       const list = typeof declaration.list === 'string' ? { name: declaration.list } : declaration.list;
-      return { module, kinds: kindsOf(declaration), list: list && { ...list, service: kindOf(declaration)?.service } };
+      const kinds = kindsOf(declaration);
+      return { module, kinds, list: list && { ...list, service: kinds.at(-1)?.service } };
     });
   const catalog = catalogs.get(modules) ?? new Catalog(contributions());
   catalogs.set(modules, catalog);

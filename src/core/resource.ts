@@ -52,6 +52,8 @@ export interface Resource<P extends Params> extends Description<P> {
   neededToCreate?: readonly (keyof P & string)[];
   /** Options that cannot be changed once the object exists. The server may ignore the attempt, so it is refused here. */
   fixed?: readonly (keyof P & string)[];
+  /** `state: exists` fails if the object is missing, instead of creating it. */
+  existsOnlyChecks?: boolean;
   examples?: readonly Example<NoInfer<Input<WithCommon<P>>>>[];
   /** Rewrites the options before the object is looked up. */
   prepare?(args: Args<P>, module: TowerModule): Args<P> | Promise<Args<P>>;
@@ -121,6 +123,10 @@ async function runResource(
     module.offer(resource.ends?.(existing, around) ?? {});
     return module.update_if_needed(endpoint, existing, {});
   }
+  if (args.state === 'exists' && resource.existsOnlyChecks)
+    throw new NotFoundError(
+      `The ${wordsOf(kind.type)} "${name}" does not exist, and state: exists does not create it.`,
+    );
   const write = async (): Promise<Result> => {
     // An organization that is no part of the identity still says where references are sought.
     if (params.organization && params.organization.field !== false && !isEmpty(args.organization))
@@ -231,7 +237,7 @@ export function defineResource<P extends Params>(declaration: Resource<P>): Modu
       ...('copy_from' in params && { copied: 'With copy_from: whether a copy was made.' }),
       ...returns,
     },
-    resource: { endpoint, identity, neededToCreate, traits },
+    resource: { endpoint, identity, neededToCreate, traits, existsOnlyChecks: declaration.existsOnlyChecks },
     run: (module, args) =>
       runResource(resource, kindOf(defined) as Kind, module, args).catch((error: unknown) =>
         Promise.reject(asLackingFeature(error, endpoint)),

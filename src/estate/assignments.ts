@@ -1,10 +1,12 @@
+import { NoServiceError } from '../base/errors.ts';
 import type { Item } from '../base/items.ts';
 import {
-  assignmentsAt,
+  type AssignmentKind,
+  assignmentKinds,
   type Catalog,
+  CONTROLLER,
   DEFINITIONS,
-  GRANTEES,
-  type Grantee,
+  definitionKinds,
   isBuiltIn,
   kindAssigned,
   modelOf,
@@ -17,7 +19,7 @@ import type { EstateObject } from './object.ts';
 
 /** A role definition that a user or team has on one object or, if `object` is null, on the whole system. */
 export interface Assignment {
-  /** Its `type` is `role_user_assignment` or `role_team_assignment`. */
+  kind: AssignmentKind;
   row: Item;
   /** Where it is on the server, which is how `Impact.grants` names it: `role_user_assignments/7`. */
   path: string;
@@ -26,7 +28,11 @@ export interface Assignment {
   object: EstateObject | null;
   /** The role of the role module whose grant the server would mirror as this assignment. */
   role: string | undefined;
+  /** The gateway's assignment, if this is the controller's copy of one. */
+  original?: Assignment | undefined;
 }
+
+type Definition = Pick<Assignment, 'definition' | 'role'>;
 
 /** What the older roles allow that no managed definition stands for, apart from `read`. */
 const UNMANAGED_ROLES: Readonly<Record<string, string>> = {
@@ -54,36 +60,69 @@ function roleOf(catalog: Catalog, definition: Item, all: readonly Item[]): strin
   );
 }
 
-/** A server that is older than custom roles lacks their lists, and so has none. */
+/** A server that is older than custom roles lacks their lists, and so has none. Only a platform has a gateway's. */
 function listed({ reader }: Estate, endpoint: string): Promise<Item[]> {
-  return reader.where(endpoint, {}).catch((error: unknown) => (hasStatus(error, 404) ? [] : Promise.reject(error)));
+  return reader
+    .where(endpoint, {})
+    .catch((error: unknown) => (hasStatus(error, 404) || error instanceof NoServiceError ? [] : Promise.reject(error)));
 }
 
-/** Every role definition, built in or not, with the older role that it stands for. */
-export async function definitionsOf(estate: Estate): Promise<Pick<Assignment, 'definition' | 'role'>[]> {
+/** Every role definition of one service or of all, built in or not, with the older role that it stands for. */
+export async function definitionsOf(estate: Estate, service?: string): Promise<Definition[]> {
   const { catalog } = estate;
-  const { type } = catalog.kind(DEFINITIONS);
-  const rows = await listed(estate, DEFINITIONS);
-  return rows.map((row) => ({ definition: estate.object({ ...row, type }), role: roleOf(catalog, row, rows) }));
+  const kinds = definitionKinds(catalog).filter((kind) => kind.service === (service ?? kind.service));
+  const lists = kinds.map(async ({ endpoint, type }) => {
+    const rows = await listed(estate, endpoint);
+    return rows.map((row) => ({ definition: estate.object({ ...row, type }), role: roleOf(catalog, row, rows) }));
+  });
+  return (await Promise.all(lists)).flat();
 }
 
-/** Every assignment on the server whose object is found, inside the estate or not. It reads whole lists only. */
-export async function assignmentsOf(estate: Estate): Promise<Assignment[]> {
-  const { catalog, reader } = estate;
-  const definitions = new Map((await definitionsOf(estate)).map((one) => [one.definition.row.id, one]));
-  const read = async (type: Grantee, stored: Item): Promise<Assignment[]> => {
-    const defined = definitions.get(stored.role_definition as number);
-    const kind = kindAssigned(catalog, stored);
-    const [object = null] = kind ? await estate.anywhere(kind.endpoint, { id: Number(stored.object_id) }) : [];
-    const holder = await reader.linked(stored, type, `${type}s`);
-    if (!defined || !holder || (stored.object_id && !object)) return [];
-    const row = { ...stored, type: `role_${type}_assignment` };
-    return [{ ...defined, row, path: `${assignmentsAt(type)}/${row.id}`, grantee: estate.object(holder), object }];
-  };
-  const lists = (definitions.size ? GRANTEES : []).map(async (type) =>
-    Promise.all((await listed(estate, assignmentsAt(type))).map((row) => read(type, row))),
+/**
+ * From AAP 2.6 on, the gateway keeps all roles and the controller lists copies of them. This gives a function that finds
+ * the original of such a copy among `all`. `keyOf` gives what the two have in common.
+ */
+function originalsIn<T extends Definition>(all: readonly T[], keyOf: (one: T) => unknown[]): (one: T) => T | undefined {
+  const isLocal = ({ definition }: T): boolean => definition.kind.service === CONTROLLER;
+  const textOf = (one: T): string => JSON.stringify([one.definition.name, one.definition.row.content_type, keyOf(one)]);
+  const originals = new Map(all.filter((one) => !isLocal(one)).map((one) => [textOf(one), one]));
+  return (one) => (isLocal(one) ? originals.get(textOf(one)) : undefined);
+}
+
+/** The controller's definitions that are copies of the gateway's, by id, each with its original. */
+export async function copiedDefinitions(estate: Estate): Promise<Map<number, EstateObject>> {
+  const all = await definitionsOf(estate);
+  const originalOf = originalsIn(all, () => []);
+  return new Map(
+    all.flatMap((one) => {
+      const original = originalOf(one);
+      return original ? [[one.definition.row.id, original.definition]] : [];
+    }),
   );
-  return (await Promise.all(lists)).flat(2);
+}
+
+async function assignmentsOfKind(estate: Estate, kind: AssignmentKind): Promise<Assignment[]> {
+  const { catalog, reader } = estate;
+  const { grantee } = kind.assigns;
+  const definitions = new Map((await definitionsOf(estate, kind.service)).map((one) => [one.definition.row.id, one]));
+  const read = async (stored: Item): Promise<Assignment[]> => {
+    const defined = definitions.get(stored.role_definition as number);
+    const on = kindAssigned(catalog, stored);
+    const [object = null] = on ? await estate.anywhere(on.endpoint, { id: Number(stored.object_id) }) : [];
+    const holder = await reader.linked(stored, grantee, `${grantee}s`);
+    if (!defined || !holder || (stored.content_type && !object)) return [];
+    const row = { ...stored, type: kind.type };
+    return [{ ...defined, kind, row, path: `${kind.endpoint}/${row.id}`, grantee: estate.object(holder), object }];
+  };
+  return definitions.size ? (await Promise.all((await listed(estate, kind.endpoint)).map(read))).flat() : [];
+}
+
+/** Every assignment of one service or of all whose object is found, inside the estate or not. It reads whole lists only. */
+export async function assignmentsOf(estate: Estate, service?: string): Promise<Assignment[]> {
+  const kinds = assignmentKinds(estate.catalog).filter((kind) => kind.service === (service ?? kind.service));
+  const all = (await Promise.all(kinds.map((kind) => assignmentsOfKind(estate, kind)))).flat();
+  const originalOf = originalsIn(all, ({ grantee, object }) => [grantee.kind.type, grantee.row.id, object?.row.id]);
+  return all.map((one) => ({ ...one, original: originalOf(one) }));
 }
 
 /** An assignment is where its object is. One on the whole system is, like its definition, in no organization. */

@@ -66,7 +66,16 @@ export class Estate {
     // There can be very many imported hosts, so the server is the one to leave them out.
     const inventory__organization__in = this.organizations?.map(({ id }) => id).join();
     const query = kind.importable ? { inventory_sources__isnull: true, inventory__organization__in } : undefined;
-    return (await this.#read(kind, match, query)).filter(({ row }) => !isBuiltIn(kind, row));
+    const objects = await this.#read(kind, match, query);
+    const builtIn = await Promise.all(objects.map((object) => this.#isBuiltIn(object)));
+    return objects.filter((_, index) => !builtIn[index]);
+  }
+
+  async #isBuiltIn(object: EstateObject): Promise<boolean> {
+    const { builtInWith: field, references } = object.kind;
+    if (isBuiltIn(object.kind, object.row)) return true;
+    const other = field && (await object.linked(field, references[field] ?? ''));
+    return other ? this.#isBuiltIn(other) : false;
   }
 
   async #read({ endpoint, type }: Kind, ...search: [Match, Parameters<Reader['list']>[1]?]): Promise<EstateObject[]> {

@@ -1,6 +1,7 @@
 export {
   type Assignment,
   assignmentsOf,
+  copiedDefinitions,
   definitionsOf,
   hasOlderRole,
   isCovered,

@@ -16,6 +16,8 @@ export interface ParamOptions {
   field?: string | false;
   /** What the server stores when the field is not given, if that is not empty, false or 0. `dump` leaves it out. */
   initial?: unknown;
+  /** What the server stores when the field is not given varies. `dump` always writes it, and `enforced` leaves it. */
+  noDefault?: boolean;
   /** The server keeps "not set" apart from false, 0 and an empty text. `null` clears the field. */
   nullable?: boolean;
   /** For a list of references: the server keeps the members in the order in which they were attached. */

@@ -18,7 +18,8 @@ export function storedParams(params: Params): { name: string; field: string; par
 }
 
 /** What an object has for an option that was never set. It is undefined for a choice that has to be made. */
-export function defaultOf({ kind, choices, initial, nullable }: Param): unknown {
+export function defaultOf({ kind, choices, initial, nullable, noDefault }: Param): unknown {
+  if (noDefault) return undefined;
   if (nullable) return null;
   return initial ?? (!choices || choices.some((choice) => choice === BLANKS[kind]) ? BLANKS[kind] : undefined);
 }
@@ -27,6 +28,7 @@ export function defaultOf({ kind, choices, initial, nullable }: Param): unknown 
 export function isDefault(value: unknown, param: Param): boolean {
   const initial = param.default ?? param.initial;
   if (value === undefined || value === null || (isMap(value) && isEmpty(value))) return true;
+  if (param.noDefault) return false;
   if (initial !== undefined) return value === initial;
   return !param.nullable && (isEmpty(value) || value === false || value === 0);
 }

@@ -1,8 +1,10 @@
+import { NoServiceError } from '../base/errors.ts';
 import { type Item, isPending, nameOf } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import {
-  assignmentsAt,
-  DEFINITIONS,
+  type AssignmentKind,
+  assignmentKinds,
+  CONTROLLER,
   GRANTEES,
   isAssignable,
   type Kind,
@@ -54,28 +56,46 @@ async function describeInFull(view: View, endpoint: string, row: Item): Promise<
   return titleOfAssignment(view.catalog, view.target(endpoint, row).key);
 }
 
+/** The assignments of one kind that end with an object. */
+async function assignmentsAround(view: View, of: AssignmentKind, kind: Kind, item: Item): Promise<Item[]> {
+  const { catalog, client, planned } = view;
+  const { grantee, definitions } = of.assigns;
+  // The controller keeps roles only on its own objects.
+  const takesRoles = isAssignable(kind) && (of.service !== CONTROLLER || kind.service === CONTROLLER);
+  const [on, held, defined] = await Promise.all([
+    takesRoles ? client.all(of.endpoint, { content_type__model: modelOf(kind), object_id: item.id }) : [],
+    kind.type === grantee ? client.all(of.endpoint, { [grantee]: item.id }) : [],
+    kind.endpoint === definitions ? client.all(of.endpoint, { role_definition: item.id }) : [],
+  ]);
+  // Two services may have a model of one name, such as `project`.
+  const onIt = on.filter((row) => kindAssigned(catalog, row)?.endpoint === kind.endpoint);
+  return [...onIt, ...held, ...defined].filter(({ id }) => !planned?.isDeleted(of.endpoint, id));
+}
+
 /**
  * The grants that end with an object: those on it, those that a user or team holds, and those of a role definition.
  * With `inFull`, every title names organizations, at the cost of further requests.
  */
 export async function grantsAround(view: View, kind: Kind, item: Item, inFull = false): Promise<Impact['grants']> {
   if (isPending(item.id)) return [];
-  const isDefinition = kind.endpoint === DEFINITIONS;
-  const onIt = { content_type__model: modelOf(kind), object_id: item.id };
-  const lists = GRANTEES.flatMap((grantee) => {
-    const endpoint = assignmentsAt(grantee);
-    const through = isDefinition || kind.type === grantee ? [{ [kind.type]: item.id }] : [];
-    return [...(isAssignable(kind) ? [onIt] : []), ...through].map(async (query) => {
-      const rows = (await view.client.all(endpoint, query)).filter(({ id }) => !view.planned?.isDeleted(endpoint, id));
-      const grants = rows.map(async (row) => ({
-        id: `${endpoint}/${row.id}`,
-        title: inFull || isDefinition ? await describeInFull(view, endpoint, row) : describeAssignment(row),
-      }));
-      return Promise.all(grants);
-    });
-  });
-  return Promise.all(lists).then(
-    (all) => all.flat(),
-    (error: unknown) => (hasStatus(error, 404) ? olderGrants(view, kind, item) : Promise.reject(error)),
-  );
+  const kinds = assignmentKinds(view.catalog);
+  const grantsOf = async (of: AssignmentKind): Promise<Impact['grants']> => {
+    const whole = inFull || kind.endpoint === of.assigns.definitions;
+    const grants = (await assignmentsAround(view, of, kind, item)).map(async (row) => ({
+      id: `${of.endpoint}/${row.id}`,
+      title: whole ? await describeInFull(view, of.endpoint, row) : describeAssignment(row),
+    }));
+    return Promise.all(grants);
+  };
+  const grantsAt = async (local: boolean): Promise<Impact['grants']> =>
+    (await Promise.all(kinds.filter(({ service }) => (service === CONTROLLER) === local).map(grantsOf))).flat();
+  const [local, central] = await Promise.all([
+    grantsAt(true).catch((error: unknown) =>
+      hasStatus(error, 404) ? olderGrants(view, kind, item) : Promise.reject(error),
+    ),
+    grantsAt(false).catch((error: unknown) => (error instanceof NoServiceError ? [] : Promise.reject(error))),
+  ]);
+  // The controller lists copies of the gateway's assignments.
+  const originals = new Set(central.map(({ title }) => title));
+  return [...local.filter(({ title }) => !originals.has(title)), ...central];
 }

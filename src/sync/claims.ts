@@ -1,6 +1,6 @@
 import type { Problem } from '../base/errors.ts';
 import { type Item, isPending, nameOf, wordsOf } from '../base/items.ts';
-import { identityFields, roleMirrored } from '../catalog/index.ts';
+import { definitionKinds, identityFields, roleMirrored } from '../catalog/index.ts';
 import { kindOf, type Task } from '../core/index.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
 import { placeOf } from './names.ts';
@@ -9,7 +9,12 @@ export function idOf({ type, id }: { type?: unknown; id?: unknown }): string {
   return `${type}/${id}`;
 }
 
-/** `role` is an older role or, for a definition that stands for none, its `idOf`. Without a resource it is system-wide. */
+/** A definition in a grant. It goes by name, because the gateway and the controller may each list it under an id. */
+export function definitionKey({ name }: Item): string {
+  return `role_definition/${encodeURIComponent(String(name))}`;
+}
+
+/** `role` is an older role or, for a definition that stands for none, its `definitionKey`. Without a resource it is system-wide. */
 export function grantOf(grantee: Item, role: unknown, resource: Item | undefined): string {
   return `${idOf(grantee)} ${role} ${resource ? idOf(resource) : 'system'}`;
 }
@@ -50,9 +55,10 @@ export class Claims {
       if (isPending(self.id)) this.#claim(this.#names, JSON.stringify([kind.endpoint, identity]), entry, self);
       if (absent) this.#refuseUse(entry, self);
     }
-    const definition = kind ? undefined : [...view.referenced].find(({ type }) => type === 'role_definition');
+    const types: unknown[] = kind ? [] : definitionKinds(view.catalog).map(({ type }) => type);
+    const definition = [...view.referenced].find(({ type }) => types.includes(type));
     if (entry.kind !== 'role' && !definition) return;
-    const role = definition ? (roleMirrored(view.catalog, definition) ?? idOf(definition)) : entry.args.role;
+    const role = definition ? (roleMirrored(view.catalog, definition) ?? definitionKey(definition)) : entry.args.role;
     const resources = definition && !definition.content_type ? [undefined] : [subjects.TARGET ?? []].flat();
     for (const grantee of [subjects.SOURCE ?? []].flat()) {
       for (const resource of resources) {

@@ -74,8 +74,8 @@ export class Changes {
   }
 
   /** An assignment that only one server has. */
-  ofAssignment({ grantee, role, on }: Grant, action: 'create' | 'delete'): Change {
-    const type = `role_${grantee.object.kind.type}_assignment`;
+  ofAssignment({ grantee, role, on, kind }: Grant, action: 'create' | 'delete'): Change {
+    const type = String(kind?.type);
     const title = `${type} ${toJson(role)} on ${on?.title ?? 'the whole system'} for ${grantee.title}`;
     const organization = on && this.#organizationOf(on);
     return {

@@ -1,5 +1,4 @@
 import { groupBy } from '../../base/lists.ts';
-import { assignmentsAt, DEFINITIONS, type Grantee } from '../../catalog/index.ts';
 import type { Change } from '../../diff/index.ts';
 import { compareText } from '../dump/names.ts';
 import { Changes, type Pair } from './changes.ts';
@@ -49,9 +48,8 @@ export async function compareEstates(sides: Both<Side>, findings: Findings): Pro
   const ignored = new Set(imported.flat());
   const isKnown = (entity: Entity | null | undefined): boolean =>
     !entity || (!unread.has(entity.object.kind.endpoint) && !ignored.has(entity) && entity.parents.every(isKnown));
-  const isKnownGrant = ({ grantee, on, definition }: Grant): boolean =>
-    isKnown(on) &&
-    !(definition && [DEFINITIONS, assignmentsAt(grantee.object.kind.type as Grantee)].some((path) => unread.has(path)));
+  const isKnownGrant = ({ on, kind }: Grant): boolean =>
+    isKnown(on) && !(kind?.assigns && [kind.endpoint, kind.assigns.definitions].some((path) => unread.has(path)));
   const pairs = pairsOf(sides, entities).filter((both) => both.every(isKnown));
   for (const both of pairs) skipImports(both, findings);
   const lone = loneGrants(grants).map((list) => list.filter(isKnownGrant));

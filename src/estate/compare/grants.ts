@@ -1,6 +1,6 @@
 // The roles of users and teams, in both of the server's sets of roles.
 import { groupBy } from '../../base/lists.ts';
-import { GRANTEES, setsAuditorFlag } from '../../catalog/index.ts';
+import { GRANTEES, type Kind, setsAuditorFlag } from '../../catalog/index.ts';
 import { assignmentsOf, hasOlderRole, isCovered } from '../index.ts';
 import type { Entity } from './entity.ts';
 import type { Both } from './findings.ts';
@@ -14,6 +14,8 @@ export interface Grant {
   /** Null for a role on the whole system. */
   on: Entity | null;
   definition?: Entity;
+  /** The kind of an assignment. */
+  kind?: Kind;
   /** For an assignment: the role of the role module that the grantee has too, and for which the server makes it. */
   mirror?: string | undefined;
 }
@@ -43,6 +45,7 @@ async function assignmentsOn(side: Side): Promise<Grant[]> {
       role: one.definition.name,
       on: one.object && (await side.entityOf(one.object)),
       definition: await side.entityOf(one.definition),
+      kind: one.kind,
       mirror: (await hasOlderRole(one)) ? one.role : undefined,
     })),
   );

@@ -1,7 +1,7 @@
 // Which objects are compared.
 import { groupBy } from '../../base/lists.ts';
 import { toJson } from '../../base/values.ts';
-import { assignmentsAt, DEFINITIONS, GRANTEES, holderOf, isBuiltIn } from '../../catalog/index.ts';
+import { assignmentKinds, DEFINITIONS, holderOf, isBuiltIn } from '../../catalog/index.ts';
 import { touchedInBuiltIn } from '../dump/left-out.ts';
 import type { EstateObject } from '../index.ts';
 import type { Entity } from './entity.ts';
@@ -72,9 +72,10 @@ export async function readNeeded(sides: Both<Side>, grants: Both<Grant[]>): Prom
 
 /** Says which lists one server lacks or keeps from its login, and gives their paths. */
 export function unreadLists(sides: Both<Side>, findings: Findings): Set<string> {
-  const kinds = [...sides[0].kinds.keys()].map(({ endpoint }) => endpoint);
+  const { catalog } = sides[0].estate;
+  const kinds = [...sides[0].kinds.keys(), ...assignmentKinds(catalog), ...catalog.settings];
   const unread = new Set<string>();
-  for (const path of [...kinds, ...GRANTEES.map(assignmentsAt), 'settings'].sort()) {
+  for (const path of kinds.map(({ endpoint }) => endpoint).sort()) {
     const gaps = sides.map(({ reader }) => reader.gaps.get(path));
     if (gaps.some(Boolean)) unread.add(path);
     // Two servers that lack a list have the same objects in it.

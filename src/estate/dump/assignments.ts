@@ -2,16 +2,16 @@ import type { Item } from '../../base/items.ts';
 import { groupBy } from '../../base/lists.ts';
 import type { Fields } from '../../base/values.ts';
 import {
-  assignmentsAt,
+  assignmentKinds,
   DEFINITIONS,
-  GRANTEES,
-  type Grantee,
+  definitionKinds,
   isBuiltIn,
   type Kind,
   type List,
   setsAuditorFlag,
+  variableOf,
 } from '../../catalog/index.ts';
-import { type Assignment, assignmentsOf, hasOlderRole, isCovered } from '../assignments.ts';
+import { type Assignment, assignmentsOf, copiedDefinitions, hasOlderRole, isCovered } from '../assignments.ts';
 import type { Estate, EstateObject } from '../index.ts';
 import { byHome, type HomeOf, type Placed } from './homes.ts';
 import { compareText, inOrder, refTo } from './names.ts';
@@ -52,54 +52,56 @@ async function itemsOf(estate: Estate, grantee: EstateObject, held: readonly Ass
   return Promise.all(items);
 }
 
-/** The items that make those of these assignments that are of users, or those that are of teams. */
-async function listOf(estate: Estate, type: Grantee, chosen: readonly Assignment[]): Promise<Fields[]> {
-  const ofType = chosen.filter(({ grantee }) => grantee.kind.type === type);
+/** The items that make those of these assignments that belong in a list. */
+async function listOf(estate: Estate, { module }: List, chosen: readonly Assignment[]): Promise<Fields[]> {
+  const ofType = chosen.filter(({ kind }) => estate.catalog.moduleOf(kind) === module);
   const held = groupBy(ofType, ({ grantee }) => grantee.row.id);
   const grantees = await inOrder(estate, distinct(ofType.map(({ grantee }) => grantee)));
   return (await Promise.all(grantees.map((one) => itemsOf(estate, one, held.get(one.row.id) ?? [])))).flat();
 }
 
-/** The items that make the assignments which `keep` chooses among all on the server, under the names of their two lists. */
+function holdsAssignments({ catalog }: Estate, { module }: List): boolean {
+  return assignmentKinds(catalog).some((kind) => catalog.moduleOf(kind) === module);
+}
+
+/** The items that make the assignments which `keep` chooses among all on the server, under the names of their lists. */
 export async function assignmentItems(
   estate: Estate,
   keep: (row: Item, candidate: Candidate) => boolean,
 ): Promise<Record<string, Fields[]>> {
   const chosen = (await candidatesOf(estate)).filter((one) => keep(one.row, one));
-  const lists = GRANTEES.map(
-    async (type): Promise<[string, Fields[]]> => [
-      `controller_${assignmentsAt(type)}`,
-      await listOf(estate, type, chosen),
-    ],
-  );
+  const lists = estate.catalog.lists
+    .filter((list) => holdsAssignments(estate, list))
+    .map(async (list): Promise<[string, Fields[]]> => [variableOf(list), await listOf(estate, list, chosen)]);
   return Object.fromEntries(await Promise.all(lists));
 }
 
 function isDumped(estate: Estate, candidate: Candidate): boolean {
-  return !candidate.expressed && isCovered(estate, candidate);
+  return !candidate.expressed && !candidate.original && isCovered(estate, candidate);
 }
 
-/** A dump's items for one of the two lists of assignments, and none for any other list. Each goes where its object is. */
-export async function dumpedAssignments(estate: Estate, { name }: List, homeOf: HomeOf): Promise<Placed[]> {
-  const type = GRANTEES.find((one) => assignmentsAt(one) === name);
-  if (!type) return [];
+/** A dump's items for a list of assignments, and none for any other list. Each goes where its object is. */
+export async function dumpedAssignments(estate: Estate, list: List, homeOf: HomeOf): Promise<Placed[]> {
+  if (!holdsAssignments(estate, list)) return [];
   const chosen = (await candidatesOf(estate)).filter((one) => isDumped(estate, one));
   return byHome(
     chosen,
     ({ object, definition }) => homeOf(object ?? definition),
-    (share) => listOf(estate, type, share),
+    (share) => listOf(estate, list, share),
   );
 }
 
 /**
  * These objects of a dump, and the others of their kind that its assignments need: users and definitions, which are in
- * no organization. A "Compat" definition is among them, because a new server has none.
+ * no organization. A "Compat" definition is among them, because a new server has none. The controller's copy of a
+ * gateway's definition is not, because the gateway makes that.
  */
 export async function withAssigned(estate: Estate, kind: Kind, objects: EstateObject[]): Promise<EstateObject[]> {
-  if (![DEFINITIONS, 'users'].includes(kind.endpoint)) return objects;
+  if (kind.endpoint !== 'users' && !definitionKinds(estate.catalog).includes(kind)) return objects;
   const needed = (await candidatesOf(estate))
     .filter((one) => isDumped(estate, one))
     .flatMap(({ definition, grantee, object }) => (object ? [definition, grantee] : []))
     .filter(({ kind: { endpoint }, row }) => endpoint === kind.endpoint && !row.managed && !row.hidden);
-  return distinct([...objects, ...needed]);
+  const copies = kind.endpoint === DEFINITIONS ? await copiedDefinitions(estate) : undefined;
+  return distinct([...objects, ...needed]).filter(({ row }) => !copies?.has(row.id));
 }

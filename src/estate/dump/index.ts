@@ -13,7 +13,7 @@ import { warnOfOmissions } from './left-out.ts';
 import { inOrder } from './names.ts';
 import { dumpedRoles } from './roles.ts';
 import { withVariables } from './secrets.ts';
-import { settingsOf } from './settings.ts';
+import { changedSettings, settingsItems } from './settings.ts';
 import { yamlOf } from './write.ts';
 
 export interface DumpOptions {
@@ -71,8 +71,11 @@ async function itemsOf(estate: Estate, server: TowerModule, list: List, homeOf: 
   const { catalog, organizations } = estate;
   const modules = server.get_modules();
   const declaration = modules[list.module];
-  if (list.module === 'settings')
-    return organizations ? [] : (await settingsOf(estate.reader, server)).map((item) => ({ home: undefined, item }));
+  const settings = catalog.settingsOf(list.module);
+  if (settings) {
+    const changed = organizations ? {} : await changedSettings(estate.reader, server, settings);
+    return settingsItems(undefined, changed).map((item) => ({ home: undefined, item }));
+  }
   if (list.module === 'role') return dumpedRoles(estate, homeOf);
   const endpoint = declaration?.resource?.endpoint;
   if (!declaration || !endpoint) return dumpedAssignments(estate, list, homeOf);
@@ -104,9 +107,15 @@ async function listsOf(estate: Estate, server: TowerModule, homeOf: HomeOf): Pro
 }
 
 /** The lists that have any items, without their homes. */
-function variablesOf(lists: Record<string, Placed[]>, keep: (home: Home) => boolean = () => true): Fields {
+function variablesOf(
+  { catalog }: Estate,
+  lists: Record<string, Placed[]>,
+  keep: (home: Home) => boolean = () => true,
+): Fields {
   const kept = mapValues(lists, (all) => all.flatMap(({ home, item }) => (keep(home) ? [item] : [])));
-  return filterValues(kept, (items) => items.length > 0);
+  const bare = catalog.lists.filter((list) => 'bare' in list).map(variableOf);
+  const filled = filterValues(kept, (items) => items.length > 0);
+  return mapValues(filled, (items, variable) => (bare.includes(variable) ? items[0] : items));
 }
 
 /** The variables of each folder of a split dump. That of a single organization is its folder, with all that it needs. */
@@ -115,8 +124,10 @@ async function splitOf(estate: Estate, lists: Record<string, Placed[]>): Promise
   const names = [...new Set([...homes, ...(await estate.anywhere('organizations')).map(({ name }) => name)])];
   const folderOf = (home: Home): string => (home === undefined ? TOP : organizationFolder(home, names));
   const [only] = estate.organizations ?? [];
-  if (only) return new Map([[folderOf(estate.object(only).name), variablesOf(lists)]]);
-  return new Map([undefined, ...homes].map((home) => [folderOf(home), variablesOf(lists, (one) => one === home)]));
+  if (only) return new Map([[folderOf(estate.object(only).name), variablesOf(estate, lists)]]);
+  return new Map(
+    [undefined, ...homes].map((home) => [folderOf(home), variablesOf(estate, lists, (one) => one === home)]),
+  );
 }
 
 /** Why a dump may lack organizations that the server has, if it may, and what to do about that. */
@@ -139,7 +150,7 @@ export async function dump(runner: Runner, options: DumpOptions = {}): Promise<D
     const only = organization === undefined ? undefined : [await server.resolve('organizations', organization as Ref)];
     const estate = new Estate(new Reader(server, catalog), only);
     const lists = await listsOf(estate, server, split_by ? homeOf : async () => undefined);
-    const variables = variablesOf(lists);
+    const variables = variablesOf(estate, lists);
     const folders = split_by ? await splitOf(estate, lists) : new Map([[TOP, variables]]);
     return { variables, folders, doubt: await doubtOf(estate) };
   });

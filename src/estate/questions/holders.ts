@@ -5,7 +5,15 @@ import { type Item, wordsOf } from '../../base/items.ts';
 import { groupBy } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { own } from '../../base/values.ts';
-import { isBuiltIn, type Kind, modelOf, type Right, setsAuditorFlag, withoutService } from '../../catalog/index.ts';
+import {
+  CONTROLLER,
+  isBuiltIn,
+  type Kind,
+  modelOf,
+  type Right,
+  setsAuditorFlag,
+  withoutService,
+} from '../../catalog/index.ts';
 import { type Assignment, assignmentsOf, definitionsOf, type Estate, type EstateObject } from '../index.ts';
 
 /** A role that a user or team was given. */
@@ -105,5 +113,7 @@ function byHierarchy(estate: Estate): Holders {
 
 /** Finds holders in the way that this server decides access. */
 export async function holdersOn(estate: Estate): Promise<Holders> {
-  return (await definitionsOf(estate)).length ? byPermission(await assignmentsOf(estate)) : byHierarchy(estate);
+  return (await definitionsOf(estate, CONTROLLER)).length
+    ? byPermission(await assignmentsOf(estate, CONTROLLER))
+    : byHierarchy(estate);
 }

@@ -52,7 +52,7 @@ class Merger {
     const { module } = this;
     if (!isMap(patch.item)) this.added.push(patch);
     else if (module.resource) this.#takeObject(patch);
-    else if (patch.list.module === 'settings') this.#takeSettings(patch, patch.item);
+    else if (catalogOf(this.options.modules).settingsOf(patch.list.module)) this.#takeSettings(patch, patch.item);
     else {
       const catalog = catalogOf(this.options.modules);
       if (module.joins) this.drafts = withoutOverruled(this.drafts, patch.item, this.#shapeOf(patch), catalog);

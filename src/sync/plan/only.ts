@@ -15,7 +15,8 @@ function passive(entry: ConfigEntry): ConfigEntry[] {
   const { module, args, follows } = entry;
   if (args.state === 'absent' || follows) return [];
   const renaming = args[`new_${module.resource?.identity[0]}`];
-  return [{ ...entry, args: { ...args, ...(module.resource && !renaming && { state: 'exists' }) }, passive: true }];
+  const creates = module.resource && !module.resource.existsOnlyChecks;
+  return [{ ...entry, args: { ...args, ...(creates && !renaming && { state: 'exists' }) }, passive: true }];
 }
 
 /** The part of the files that `--only` keeps a run to. */

@@ -34,7 +34,7 @@ export class Rotation {
     const [, start = '', end] = /^(.+):([^:]+)$/s.exec(selector.name) ?? [];
     const whole = entries.filter((entry) => picks(selector, entry));
     this.#named = whole.length ? whole : entries.filter((entry) => picks({ ...selector, name: start }, entry));
-    const key = whole.length ? (selector.kind === 'settings' ? selector.name : undefined) : end;
+    const key = whole.length ? (whole[0]?.module.resource ? undefined : selector.name) : end;
     this.#marked = this.#named.filter(
       ({ module, args }) => module.params.update_secrets && (!key || hasKey(args, key)),
     );

@@ -1,8 +1,9 @@
 import { dig } from '../../base/paths.ts';
 import type { Fields } from '../../base/values.ts';
 import {
-  DEFINITIONS,
+  CONTROLLER,
   isBuiltIn,
+  type Kind,
   kindAssigned,
   roleMirrored,
   roleOptionOf,
@@ -12,6 +13,7 @@ import { same } from '../../diff/index.ts';
 import {
   type Assignment,
   assignmentsOf,
+  copiedDefinitions,
   definitionsOf,
   type EstateObject,
   hasOlderRole,
@@ -19,7 +21,7 @@ import {
 } from '../../estate/index.ts';
 import { checkOptions } from '../../params/index.ts';
 import { seesEverything } from '../../read/index.ts';
-import { grantOf, idOf } from '../claims.ts';
+import { definitionKey, grantOf, idOf } from '../claims.ts';
 import { isImplied } from './access.ts';
 import type { StrayFinder } from './objects.ts';
 
@@ -32,7 +34,7 @@ export interface Revocation {
 /** True if the files make the assignment, in a list of assignments or as the mirror of an older role. */
 function isDeclared({ claims, estate }: StrayFinder, assignment: Assignment): boolean {
   const { definition, grantee, object, role } = assignment;
-  const names = [roleMirrored(estate.catalog, definition.row) ?? idOf(definition.row), role];
+  const names = [roleMirrored(estate.catalog, definition.row) ?? definitionKey(definition.row), role];
   const entries = names.flatMap((name) => claims.grants.get(grantOf(grantee.row, name, object?.row)) ?? []);
   if (entries.some(({ args }) => args.state !== 'absent')) return true;
   if (!setsAuditorFlag(definition.row, grantee.kind.type))
@@ -44,15 +46,17 @@ function isDeclared({ claims, estate }: StrayFinder, assignment: Assignment): bo
 }
 
 /**
- * The assignments of these types of grantee that the estate covers and the files do not declare, whoever holds them.
+ * The assignments of these kinds that the estate covers and the files do not declare, whoever holds them.
  * Ask after all that is to be pruned has been taken, because its assignments go along with it.
  */
-export async function strayAssignments(finder: StrayFinder, types: readonly string[]): Promise<Assignment[]> {
+export async function strayAssignments(finder: StrayFinder, kinds: readonly Kind[]): Promise<Assignment[]> {
   const { estate, isTaken } = finder;
-  const all = types.length ? await assignmentsOf(estate) : [];
+  const all = kinds.length ? await assignmentsOf(estate) : [];
   const strays = all.filter((one) => {
-    const { definition, grantee, object } = one;
-    if (!types.includes(grantee.kind.type) || !isCovered(estate, one)) return false;
+    const { kind, definition, grantee, object, original } = one;
+    if (!kinds.includes(kind) || !isCovered(estate, one)) return false;
+    // The controller's copy goes when the gateway's assignment does.
+    if (original && (kinds.includes(original.kind) || isTaken(original.definition))) return false;
     if (finder.isLeftAlone(definition) || (object && finder.isLeftAlone(object))) return false;
     return ![definition, grantee, object].some((part) => part && isTaken(part)) && !isDeclared(finder, one);
   });
@@ -68,20 +72,21 @@ export async function strayAssignments(finder: StrayFinder, types: readonly stri
 /** What revokes each stray, less what the plan revokes already, by an item or by one of `revoked`. */
 export async function assignmentRevocations(
   finder: StrayFinder,
-  types: readonly string[],
+  kinds: readonly Kind[],
   revoked: readonly Fields[],
 ): Promise<Revocation[]> {
-  const revocations = (await strayAssignments(finder, types)).map(async (stray): Promise<Revocation[]> => {
-    const { row, definition, grantee, object, role } = stray;
+  const revocations = (await strayAssignments(finder, kinds)).map(async (stray): Promise<Revocation[]> => {
+    const { kind, definition, grantee, object, role } = stray;
     const [holder, on] = [{ id: grantee.row.id }, object && { id: object.row.id }];
     if (await hasOlderRole(stray)) {
       // Revoking the older role ends its mirror too.
       const args = { role, [grantee.kind.endpoint]: [holder], [roleOptionOf(object?.kind) ?? '']: [on] };
-      return revoked.some((other) => same(other, args)) ? [] : [{ module: 'role', args }];
+      if (revoked.some((other) => same(other, args))) return [];
+      if (kind.service === CONTROLLER) return [{ module: 'role', args }];
     }
     if (await isRevokedByItem(finder, stray)) return [];
     const args = { role_definition: { id: definition.row.id }, [grantee.kind.type]: holder, ...(on && { object: on }) };
-    return [{ module: String(row.type), args }];
+    return [{ module: finder.estate.catalog.moduleOf(kind) ?? '', args }];
   });
   return (await Promise.all(revocations)).flat();
 }
@@ -102,28 +107,34 @@ async function isRevokedByItem(
  */
 export async function claimMirroredRoles({ estate, claims: { grants } }: StrayFinder): Promise<void> {
   const custom = [...grants].filter(([key, { args }]) => key.includes(' role_definition/') && args.state !== 'absent');
-  for (const { definition, role } of custom.length ? await definitionsOf(estate) : [])
+  for (const { definition, role } of custom.length ? await definitionsOf(estate, CONTROLLER) : [])
     for (const [key, entry] of role ? custom : [])
-      grants.set(key.replace(` ${idOf(definition.row)} `, ` ${role} `), entry);
+      grants.set(key.replace(` ${definitionKey(definition.row)} `, ` ${role} `), entry);
 }
 
-/** The custom definitions that the files neither declare nor use, and that have no assignment outside the estate. */
-export async function strayDefinitions(finder: StrayFinder): Promise<EstateObject[]> {
+/** The custom definitions of these kinds that the files neither declare nor use, and that have no assignment outside the estate. */
+export async function strayDefinitions(finder: StrayFinder, kinds: readonly Kind[]): Promise<EstateObject[]> {
   const { estate, claims } = finder;
   const { catalog, reader } = estate;
   const granted = [...claims.grants].flatMap(([key, { args }]) => (args.state === 'absent' ? [] : [key]));
-  const unused = (await definitionsOf(estate)).flatMap(({ definition, role }) => {
+  const [definitions, copies] = await Promise.all([definitionsOf(estate), copiedDefinitions(estate)]);
+  // The gateway and the controller may both list a definition, and it is enough that the files name one of the two.
+  const named = new Set(definitions.flatMap(({ definition }) => (finder.isNeeded(definition) ? definition.name : [])));
+  const unused = definitions.flatMap(({ definition, role }) => {
+    const original = definition.kind.service === CONTROLLER && copies.get(definition.row.id);
+    if (!kinds.includes(definition.kind) || named.has(definition.name) || (original && kinds.includes(original.kind)))
+      return [];
     const kind = kindAssigned(catalog, definition.row);
-    if (!kind || isBuiltIn(catalog.kind(DEFINITIONS), definition.row)) return [];
+    if (!kind || isBuiltIn(definition.kind, definition.row)) return [];
     // The files use a definition with which the server mirrors one of their older roles.
     return role && granted.some((key) => key.includes(` ${role} ${kind.type}/`)) ? [] : [definition];
   });
   const candidates = await finder.among(unused);
   if (!candidates.length) return [];
   const [[me], all] = await Promise.all([reader.list('me'), assignmentsOf(estate)]);
-  const outside = new Set(all.filter((one) => !isCovered(estate, one)).map(({ definition }) => definition.row.id));
-  const strays = candidates.filter(({ row }) => !outside.has(row.id));
-  for (const one of finder.exact ? candidates.filter(({ row }) => outside.has(row.id)) : [])
+  const outside = new Set(all.filter((one) => !isCovered(estate, one)).map(({ definition }) => definition.name));
+  const strays = candidates.filter(({ name }) => !outside.has(name));
+  for (const one of finder.exact ? candidates.filter(({ name }) => outside.has(name)) : [])
     finder.spare(one, 'It is assigned in an organization that is not declared.');
   if (me && seesEverything(me)) return strays;
   for (const stray of strays)

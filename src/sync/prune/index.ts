@@ -2,9 +2,10 @@ import { formatProblem } from '../../base/errors.ts';
 import { type Item, isPending, organizationOf } from '../../base/items.ts';
 import { type Fields, mapValues } from '../../base/values.ts';
 import {
+  assignmentKinds,
   type Catalog,
-  DEFINITIONS,
-  GRANTEES,
+  definitionKinds,
+  grantsRoles,
   holderOf,
   type Kind,
   type List,
@@ -73,14 +74,13 @@ function kindsToPrune(catalog: Catalog, modules: Modules, listed: ReadonlySet<st
   return kinds.sort((a, b) => depthOf(catalog, a.kind) - depthOf(catalog, b.kind));
 }
 
-const isGranting = (module: string): boolean => /^role(_\w+_assignment)?$/.test(module);
-
 /** Says why an item, or a whole list, is not pruned. */
 export type Doubt = (unchecked: UncheckedItem) => void;
 
 /** The names of the modules whose lists are known in whole. If any input was left out, there are none. */
 export function listsToPrune(catalog: Catalog, { listed, omissions, incomplete }: Config, doubt: Doubt): Set<string> {
   const whole = new Set<string>();
+  const isGranting = (module: string): boolean => grantsRoles(catalog, module);
   for (const name of listed) {
     // Older roles and assignments declare each other, so neither is pruned unless all of them are known.
     const blank = incomplete.get(name) ?? [...incomplete].find(([other]) => isGranting(name) && isGranting(other))?.[1];
@@ -168,22 +168,33 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
     }
   };
   // Users and role definitions are in no organization, so a run that keeps to one leaves them alone.
-  const [accounts, definitions] = ['users', DEFINITIONS].map((endpoint) =>
-    kinds.find(({ kind }) => kind.endpoint === endpoint && organization === undefined),
-  );
+  const isDefinition = (kind: Kind): boolean => definitionKinds(catalog).includes(kind);
+  const global = organization === undefined ? kinds : [];
+  const accounts = global.find(({ kind }) => kind.endpoint === 'users');
+  const definitions = global.filter(({ kind }) => isDefinition(kind));
   const everyone = exact || organization !== undefined;
   const users = accounts || listed.has('role') ? await usersIn(finder, everyone) : [];
   // The users are decided first, because one who is left alone keeps their own credentials.
   const strayAccounts = accounts ? await strayUsers(finder, users) : [];
   for (const { name, kind } of kinds)
-    if (!['users', DEFINITIONS].includes(kind.endpoint)) await remove(name, await finder.ofKind(kind));
-  if (definitions) await remove(definitions.name, await strayDefinitions(finder));
+    if (kind.endpoint !== 'users' && !isDefinition(kind)) await remove(name, await finder.ofKind(kind));
+  const unused = definitions.length
+    ? await strayDefinitions(
+        finder,
+        definitions.map(({ kind }) => kind),
+      )
+    : [];
+  for (const { name, kind } of definitions)
+    await remove(
+      name,
+      unused.filter((one) => one.kind === kind),
+    );
   if (accounts) await remove(accounts.name, strayAccounts);
   if (picks) return entries;
   await claimMirroredRoles(finder);
   const revoked = listed.has('role') ? await revocations(finder, users, everyone) : [];
   for (const args of revoked) add('role', args);
-  const grantees = GRANTEES.filter((type) => listed.has(`role_${type}_assignment`));
-  for (const { module, args } of await assignmentRevocations(finder, grantees, revoked)) add(module, args);
+  const assignments = assignmentKinds(catalog).filter((kind) => listed.has(catalog.moduleOf(kind) ?? ''));
+  for (const { module, args } of await assignmentRevocations(finder, assignments, revoked)) add(module, args);
   return entries;
 }

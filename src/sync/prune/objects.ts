@@ -29,6 +29,11 @@ export class StrayFinder {
   /** True for an object that an exact plan lists as undeclared. What it holds stays too, and so do the roles on it. */
   readonly isLeftAlone = ({ row }: EstateObject): boolean => this.exact && this.#spared.has(idOf(row));
 
+  /** True for an object that the files declare or refer to. */
+  isNeeded({ row }: EstateObject): boolean {
+    return this.needed.has(idOf(row));
+  }
+
   spare(object: EstateObject, why: string): void {
     this.#spared.add(idOf(object.row));
     this.onSpare(object, why);
@@ -45,7 +50,7 @@ export class StrayFinder {
   /** Those of these objects that the files do not name, and whose kind lets them go. */
   async among(candidates: readonly EstateObject[]): Promise<EstateObject[]> {
     const { reader } = this.estate;
-    const strays = candidates.filter((object) => !this.needed.has(idOf(object.row)) && !this.isTaken(object));
+    const strays = candidates.filter((object) => !this.isNeeded(object) && !this.isTaken(object));
     const verdicts = await Promise.all(
       strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path), { exact: this.exact })),
     );

@@ -1,11 +1,10 @@
 // What an exact plan finds undeclared, and is too dangerous to remove unasked.
 import { type Item, isPending, nameOf, wordsOf } from '../../base/items.ts';
-import { dig } from '../../base/paths.ts';
 import { toJson } from '../../base/values.ts';
-import { fateOf } from '../../catalog/index.ts';
+import { fateOf, type Kind } from '../../catalog/index.ts';
 import type { TowerModule } from '../../core/index.ts';
 import { touchedInBuiltIn } from '../../estate/dump/left-out.ts';
-import { settingsOf } from '../../estate/dump/settings.ts';
+import { changedSettings, settingTrail } from '../../estate/dump/settings.ts';
 import { type EstateObject, PlannedReader } from '../../estate/index.ts';
 import { usesOf, type View } from '../../read/index.ts';
 import { type Claims, idOf } from '../claims.ts';
@@ -26,15 +25,21 @@ export async function changedElsewhere(
   { declared }: Claims,
 ): Promise<{ undeclared: Undeclared[]; unchecked: UncheckedItem[] }> {
   const reader = new PlannedReader(server, view);
-  const given = entries
-    .filter(({ kind }) => kind === 'settings')
-    .flatMap(({ args }) => [args.name, ...Object.keys(args.settings ?? {})]);
-  const [[me], dumped, schedules] = await Promise.all([
+  const { catalog } = view;
+  const undeclaredOf = async (kind: Kind): Promise<Omit<Undeclared, 'msg'>[]> => {
+    const given = entries
+      .filter((entry) => entry.kind === catalog.moduleOf(kind))
+      .flatMap(({ args }) => [args.name, ...Object.keys(args.settings ?? {})]);
+    const names = Object.keys(await changedSettings(reader, server, kind)).filter((name) => !given.includes(name));
+    return names.map((name) => ({ item: `${settingTrail(kind)} ${toJson(name)}`, type: kind.type, name }));
+  };
+  const [[me], lists, schedules] = await Promise.all([
     reader.list('me'),
-    settingsOf(reader, server),
-    touchedInBuiltIn(reader, view.catalog.kind('schedules')),
+    Promise.all(catalog.settings.map(undeclaredOf)),
+    touchedInBuiltIn(reader, catalog.kind('schedules')),
   ]);
-  const names = Object.keys(dig(dumped, 0, 'settings') ?? {}).filter((name) => !given.includes(name));
+  const settings = lists.flat();
+  const names = settings.map(({ name }) => name);
   const unchecked = schedules
     .filter((row) => !declared.has(idOf(row)))
     .map(({ name }) => {
@@ -42,7 +47,6 @@ export async function changedElsewhere(
       const msg = `The ${item} of a management job was added or changed. Such a schedule is compared only if it is declared.`;
       return { what: 'management schedule', item, msg };
     });
-  const settings = names.map((name) => ({ item: `setting ${toJson(name)}`, type: 'settings', name }));
   const msg = 'It is not at its default. Declare it, with this value or with the default.';
   if (me?.is_superuser) return { undeclared: settings.map((one) => ({ ...one, msg })), unchecked };
   // The server tells the defaults only to a login that may write settings.

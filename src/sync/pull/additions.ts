@@ -69,12 +69,12 @@ export class Additions {
   }
 
   /** Adds the settings to an item that has some already, or as an item of their own. */
-  async addSettings(settings: Fields): Promise<void> {
+  async addSettings(module: string, settings: Fields): Promise<void> {
     const { config, server, proposals } = this.findings;
     if (isEmpty(settings)) return;
-    const entry = config.entries.find(({ kind, written }) => kind === 'settings' && isMap(dig(written, 'settings')));
+    const entry = config.entries.find(({ kind, written }) => kind === module && isMap(dig(written, 'settings')));
     const keeping = holdsSecret(settings) ? { update_secrets: false } : {};
-    const change = { action: entry ? 'update' : 'create', type: 'settings', name: 'all', title: 'settings' } as const;
+    const change = { action: entry ? 'update' : 'create', type: module, name: 'all', title: module } as const;
     const values = [
       ...Object.entries(settings).map(([key, value]) => ({ path: ['settings', key], value })),
       ...Object.entries(entry?.item?.update_secrets === undefined ? keeping : {}).map(([key, value]) => ({
@@ -88,7 +88,7 @@ export class Additions {
     });
     if (entry) proposals.push(proposalFor(entry, change, edits));
     else {
-      const list = server.estate.catalog.listOf('settings') as List;
+      const list = server.estate.catalog.listOf(module) as List;
       const proposal = await this.#proposal(
         change,
         { list, home: undefined, within: undefined },

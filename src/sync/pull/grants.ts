@@ -4,6 +4,7 @@ import { formatPath, NotFoundError } from '../../base/errors.ts';
 import { groupBy } from '../../base/lists.ts';
 import type { Path } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty, own } from '../../base/values.ts';
+import { grantsRoles } from '../../catalog/index.ts';
 import { type Param, spellingsOf } from '../../params/index.ts';
 import { idOf } from '../claims.ts';
 import type { ConfigEntry } from '../entry.ts';
@@ -28,8 +29,6 @@ interface Grant {
 }
 
 const WORTH = { stale: 0, granted: 1, kept: 1e6 };
-
-export const isGranting = ({ kind }: ConfigEntry): boolean => /^role(_\w+_assignment)?$/.test(kind);
 
 function partsOf({ args, module }: ConfigEntry): { holders: Part[]; objects: Part[] } {
   const spellings = spellingsOf(module.params);
@@ -152,7 +151,7 @@ async function pullItem(findings: Findings, entries: readonly ConfigEntry[], sha
 
 /** Proposes to take the grants that the server lacks out of the files, and the revocations of those that it has. */
 export async function pullGrants(findings: Findings, shared: Set<string>): Promise<void> {
-  const granting = findings.config.entries.filter(isGranting);
+  const granting = findings.config.entries.filter(({ kind }) => grantsRoles(findings.server.estate.catalog, kind));
   // The entries of one item share its path. A template may give several items at one place, which then differ.
   const items = [...groupBy(granting, ({ path }) => path).values()].flatMap((entries) => [
     ...groupBy(entries, ({ args }) => JSON.stringify({ ...args, role: undefined })).values(),

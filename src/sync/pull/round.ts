@@ -22,9 +22,9 @@ export interface RoundOptions {
 }
 
 /** Of the selectors that match no undeclared object, each has to match an item or one of the undeclared `settings`. */
-function refuseUnmatched(selectors: readonly Selector[], config: Config, settings: Fields): void {
+function refuseUnmatched(selectors: readonly Selector[], config: Config, settings: Record<string, Fields>): void {
   const problems = selectors
-    .filter((selector) => !(selector.kind === 'settings' && selector.name in settings))
+    .filter((selector) => !(selector.name in (settings[selector.kind] ?? {})))
     .filter((selector) => !config.entries.some((entry) => picks(selector, entry)))
     .map(matchesNothing)
     .map((one) => ({ ...one, message: one.message.replace('the files', 'the files or on the server') }));
@@ -68,10 +68,12 @@ export class Rounds {
       if (!this.#referenced.has(key) && !claims.declared.has(key)) claims.named.delete(key);
     const listed = wholeLists(findings, this.drafts);
     const additions = new Additions(findings, this.drafts, folders);
-    const wantsSettings = !only || selectors.some(({ kind }) => kind === 'settings');
+    const { catalog } = this.server.estate;
+    const sought = only ? selectors.map(({ kind }) => kind) : [...listed];
+    const modules = sought.filter((module) => listed.has(module) && catalog.settingsOf(module));
     const settings =
-      wantsSettings && this.server.seesAll && listed.has('settings') && config.organization === undefined
-        ? await undeclaredSettings(findings)
+      modules.length && this.server.seesAll && config.organization === undefined
+        ? filterValues(await undeclaredSettings(findings), (_, module) => modules.includes(module))
         : {};
     if (only) {
       const referenced = judged.flatMap(({ task }) => [...(task?.view.referenced ?? [])].map(idOf));
@@ -79,10 +81,14 @@ export class Rounds {
       const { objects, matched } = await selectedObjects(findings, listed, selectors, wanted);
       const unmatched = selectors.filter((selector) => !matched.has(selector));
       if (isFirst) refuseUnmatched(unmatched, config, settings);
-      await additions.addSettings(filterValues(settings, (_, key) => selectors.some(({ name }) => name === key)));
+      for (const [module, values] of Object.entries(settings)) {
+        const isNamed = (_: unknown, key: string): boolean =>
+          selectors.some(({ kind, name }) => kind === module && name === key);
+        await additions.addSettings(module, filterValues(values, isNamed));
+      }
       await additions.addObjects(objects);
     } else {
-      await additions.addSettings(settings);
+      for (const [module, values] of Object.entries(settings)) await additions.addSettings(module, values);
       await additions.addObjects(await undeclaredObjects(findings, listed));
     }
     const edited = this.editing.carryOut(findings);

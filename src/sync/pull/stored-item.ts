@@ -1,9 +1,9 @@
-import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isMap, own } from '../../base/values.ts';
+import type { Kind } from '../../catalog/index.ts';
 import type { Declaration } from '../../core/index.ts';
 import { itemOf } from '../../estate/dump/items.ts';
 import { withoutKnownSecrets, withoutSecrets } from '../../estate/dump/secrets.ts';
-import { settingsOf } from '../../estate/dump/settings.ts';
+import { changedSettings, settingTrail } from '../../estate/dump/settings.ts';
 import type { EstateObject } from '../../estate/index.ts';
 import type { ConfigEntry } from '../entry.ts';
 import type { Server } from './server.ts';
@@ -33,15 +33,17 @@ export async function storedObject(
 /** The settings that an item names, whether or not they are at their defaults. */
 export async function storedSettings(
   { estate, module: server, runner }: Server,
-  { args, module }: ConfigEntry,
+  { args, module, kind: moduleName }: ConfigEntry,
 ): Promise<StoredItem> {
-  const all = (await server.get_endpoint<Fields>('settings/all')).body;
-  const changed = dig(await settingsOf(estate.reader, server), 0, 'settings') as Fields | undefined;
-  const dumped = { ...(withoutSecrets(all, ['setting'], ['settings']) as Fields), ...changed };
+  const kind = estate.catalog.settingsOf(moduleName) as Kind;
+  const trail = settingTrail(kind);
+  const all = (await server.get_endpoint<Fields>(kind.singleton ?? '')).body;
+  const changed = await changedSettings(estate.reader, server, kind);
+  const dumped = { ...(withoutSecrets(all, trail, ['settings']) as Fields), ...changed };
   const { name, settings } = args;
   const itemIn = (values: Fields): Fields =>
     isMap(settings)
       ? { settings: filterValues(values, (_, key) => Object.hasOwn(settings, key)) }
       : { name, value: own(values, String(name)) };
-  return { stored: itemIn(all), dumped: withoutKnownSecrets(itemIn(dumped), module, runner.secrets, ['setting']) };
+  return { stored: itemIn(all), dumped: withoutKnownSecrets(itemIn(dumped), module, runner.secrets, trail) };
 }

@@ -1,14 +1,13 @@
 // Finds what the server has and the files lack. That is whatever an exact plan would delete, revoke or list as undeclared.
 import type { Item } from '../../base/items.ts';
 import { append } from '../../base/lists.ts';
-import { dig } from '../../base/paths.ts';
-import { type Fields, filterValues, isEmpty } from '../../base/values.ts';
+import { type Fields, filterValues } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { holderNameOf, type Kind, type List, roleOptionOf, variableOf } from '../../catalog/index.ts';
 import { assignmentItems } from '../../estate/dump/assignments.ts';
 import { homeOf } from '../../estate/dump/homes.ts';
 import { rolesOf } from '../../estate/dump/roles.ts';
-import { settingsOf } from '../../estate/dump/settings.ts';
+import { changedSettings } from '../../estate/dump/settings.ts';
 import { Estate, type EstateObject } from '../../estate/index.ts';
 import { idOf } from '../claims.ts';
 import type { ConfigEntry } from '../entry.ts';
@@ -111,13 +110,23 @@ export async function selectedObjects(
   return { objects, matched };
 }
 
-/** The settings that are not at their defaults and that no item gives. */
-export async function undeclaredSettings({ server, config, claims, unchecked }: Findings): Promise<Fields> {
+/** The settings that are not at their defaults and that no item gives, by the name of their module. */
+export async function undeclaredSettings({
+  server,
+  config,
+  claims,
+  unchecked,
+}: Findings): Promise<Record<string, Fields>> {
   const found = await changedElsewhere(server.module, server.task.view, config.entries, claims);
   append(unchecked, found.unchecked);
-  if (isEmpty(found.undeclared)) return {};
-  const dumped = dig(await settingsOf(server.estate.reader, server.module), 0, 'settings') as Fields;
-  return filterValues(dumped, (_, key) => found.undeclared.some(({ name }) => name === key));
+  const { catalog, reader } = server.estate;
+  const settings: Record<string, Fields> = {};
+  for (const kind of catalog.settings) {
+    const names = found.undeclared.filter(({ type }) => type === kind.type).map(({ name }) => name);
+    const dumped = names.length ? await changedSettings(reader, server.module, kind) : {};
+    settings[catalog.moduleOf(kind) ?? ''] = filterValues(dumped, (_, key) => names.includes(key));
+  }
+  return settings;
 }
 
 /** The items that make the grants which an exact plan would revoke. */
@@ -125,8 +134,8 @@ export async function undeclaredGrants(findings: Findings, listed: ReadonlySet<s
   const { estate } = findings.server;
   const { catalog } = estate;
   const revocations: ConfigEntry[] = listed.has('role') ? await prunings(pruningOf(findings, listed)) : [];
-  const revoked = new Set(revocations.map(({ args }) => JSON.stringify({ ...args, state: undefined })));
-  const isRevoked = (args: Fields): boolean => revoked.has(JSON.stringify(args));
+  const revoked = new Set(revocations.map(({ kind, args }) => JSON.stringify([kind, { ...args, state: undefined }])));
+  const isRevoked = (module: string | undefined, args: Fields): boolean => revoked.has(JSON.stringify([module, args]));
   const idsOf = (object: EstateObject): { id: number } => ({ id: object.row.id });
   const homes = new Map<string, string | undefined>();
   const objects: EstateObject[] = [];
@@ -134,13 +143,16 @@ export async function undeclaredGrants(findings: Findings, listed: ReadonlySet<s
     [variableOf(catalog.listOf('role') as List)]: await rolesOf(
       estate,
       (holder, on, _, role) =>
-        isRevoked({ role, [holder.kind.endpoint]: [idsOf(holder)], [roleOptionOf(on.kind) ?? '']: [idsOf(on)] }) &&
-        picks(on),
+        isRevoked('role', {
+          role,
+          [holder.kind.endpoint]: [idsOf(holder)],
+          [roleOptionOf(on.kind) ?? '']: [idsOf(on)],
+        }) && picks(on),
     ),
     ...(await assignmentItems(
       estate,
-      (_, { definition, grantee, object }) =>
-        isRevoked({
+      (_, { kind, definition, grantee, object }) =>
+        isRevoked(catalog.moduleOf(kind), {
           role_definition: idsOf(definition),
           [grantee.kind.type]: idsOf(grantee),
           ...(object && { object: idsOf(object) }),

@@ -20,13 +20,13 @@ import { listFor } from '../../estate/dump/index.ts';
 import { inOrder } from '../../estate/dump/names.ts';
 import { rolesOf } from '../../estate/dump/roles.ts';
 import { holdsSecret, withoutKnownSecrets } from '../../estate/dump/secrets.ts';
-import { settingsOf } from '../../estate/dump/settings.ts';
+import { changedSettings, settingTrail } from '../../estate/dump/settings.ts';
 import { Estate, type EstateObject } from '../../estate/index.ts';
 import { Reader, type View } from '../../read/index.ts';
 import { idOf } from '../claims.ts';
 import type { Plan } from '../plan/index.ts';
 import { deletionOf, goesWithHolder, restorationOf, reversalOf, revocationOf } from './items.ts';
-import { isAssignment, Touched } from './touched.ts';
+import { Touched } from './touched.ts';
 
 /** What a change does that no item can take back: it starts something, or replaces a secret. */
 function limitsOf(change: Change): string[] {
@@ -71,7 +71,7 @@ export class UndoBuilder {
     for (const { kind, row } of this.#touched.orphans)
       this.#add(this.#listOf(kind), [{ name: row.id, organization: null, state: 'absent' }]);
     await this.#restoreGrants();
-    await this.#restoreSettings();
+    for (const kind of this.#catalog.settings) await this.#restoreSettings(kind);
     await this.#declareLabels();
     if (this.#touched.losesImported)
       this.limits.add('the hosts and groups that inventory sources made; sync those again');
@@ -112,7 +112,7 @@ export class UndoBuilder {
     const list = this.#listOf(kind);
     const declaration = this.#modules[list?.module ?? ''];
     if (!declaration || goesWithHolder(kind, made)) return;
-    if (isAssignment(made)) this.#add(list, await revocationOf(this.#estate, made));
+    if (kind.assigns) this.#add(list, await revocationOf(this.#estate, made));
     else if (declaration.params.state?.choices?.includes('absent'))
       this.#add(list, [await deletionOf(this.#estate, declaration, made)]);
     else {
@@ -183,16 +183,15 @@ export class UndoBuilder {
   }
 
   /** A setting that is not at its default is written as a dump has it, which hides its secrets. */
-  async #restoreSettings(): Promise<void> {
-    const updates = this.#updates.get(this.#catalog.kind('settings').singleton ?? '') ?? [];
+  async #restoreSettings(kind: Kind): Promise<void> {
+    const updates = this.#updates.get(kind.singleton ?? '') ?? [];
     const before: Fields = Object.fromEntries(updates.flatMap((update) => Object.entries(update.before)));
     if (isEmpty(before)) return;
-    const dumped = (dig(await settingsOf(this.#estate.reader, this.server), 0, 'settings') ?? {}) as Fields;
+    const dumped = await changedSettings(this.#estate.reader, this.server, kind);
     const settings = mapValues(before, (value, name) => own(dumped, name) ?? value);
-    const item = withoutKnownSecrets({ settings }, this.#modules.settings as Declaration, this.plan.planner.secrets, [
-      'setting',
-    ]);
-    this.#add(this.#catalog.listOf('settings'), [item]);
+    const list = this.#listOf(kind);
+    const declaration = this.#modules[list?.module ?? ''] as Declaration;
+    this.#add(list, [withoutKnownSecrets({ settings }, declaration, this.plan.planner.secrets, settingTrail(kind))]);
   }
 
   /** The server drops a label that nothing carries, so each one that an item or an operation names is declared too. */

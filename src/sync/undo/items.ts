@@ -64,12 +64,18 @@ export async function reversalOf(estate: Estate, grant: Association): Promise<Fi
 }
 
 /** The item that revokes an assignment which a plan makes. There is none if it goes with something that is new too. */
-export async function revocationOf(estate: Estate, { key }: Target): Promise<Fields[]> {
+export async function revocationOf(estate: Estate, { kind, key }: Target): Promise<Fields[]> {
+  const { catalog } = estate;
   const parts = filterValues(key, isMap) as Record<string, Fields>;
   if (Object.values(parts).some(({ id }) => isPending(id))) return [];
   const item: Fields = {};
-  for (const [option, part] of Object.entries(parts))
-    item[option] = await refOf(estate, estate.catalog.ofType(part.type ?? option)?.endpoint ?? '', part);
+  for (const [option, part] of Object.entries(parts)) {
+    const of =
+      option === 'role_definition'
+        ? catalog.kind(kind).assigns?.definitions
+        : catalog.ofType(part.type ?? option)?.endpoint;
+    item[option] = await refOf(estate, of ?? '', part);
+  }
   return [{ ...item, state: 'absent' }];
 }
 

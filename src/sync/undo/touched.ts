@@ -1,14 +1,10 @@
 import { type Item, isPending } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { assignmentsAt, GRANTEES, holderOf, identityFields, type Kind, type Target } from '../../catalog/index.ts';
+import { holderOf, identityFields, type Kind, type Target } from '../../catalog/index.ts';
 import type { Impact, Operation } from '../../diff/index.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
 import { impactOf, type View } from '../../read/index.ts';
 import { idOf } from '../claims.ts';
-
-export function isAssignment({ kind }: Target): boolean {
-  return GRANTEES.some((type) => assignmentsAt(type) === kind);
-}
 
 /** The objects that exist now and that a plan changes or deletes, directly or not. */
 export class Touched {
@@ -33,7 +29,7 @@ export class Touched {
 
   async add(operation: Operation): Promise<void> {
     if (operation.action === 'request' || isPending(operation.id)) return;
-    if (isAssignment(operation)) this.revoked.add(`${operation.kind}/${operation.id}`);
+    if (this.estate.catalog.kind(operation.kind).assigns) this.revoked.add(`${operation.kind}/${operation.id}`);
     else if (operation.action === 'delete') await this.#delete(operation, operation.impact);
     else if (!('member' in operation && operation.member.key.resource)) await this.change(operation);
   }

@@ -1,0 +1,12 @@
+export { gateway_authenticator } from './authenticator.ts';
+export { gateway_authenticator_map } from './authenticator_map.ts';
+export { gateway_http_port } from './http_port.ts';
+export { gateway_role_team_assignment, gateway_role_user_assignment } from './role_assignments.ts';
+export { gateway_role_definition } from './role_definition.ts';
+export { gateway_route } from './route.ts';
+export { gateway_service } from './service.ts';
+export { gateway_service_cluster } from './service_cluster.ts';
+export { gateway_service_key } from './service_key.ts';
+export { gateway_service_node } from './service_node.ts';
+export { gateway_service_type } from './service_type.ts';
+export { gateway_settings } from './settings.ts';
