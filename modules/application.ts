@@ -19,6 +19,7 @@ export const application = defineResource({
   list: {
     name: 'applications',
     rank: 160,
+    ignores: ['client_id'],
     roleAliases: ['gateway_applications'],
     defaults: { authorization_grant_type: 'password', client_type: 'public', redirect_uris: [] },
   },

@@ -15,7 +15,7 @@ const host = p.object(
 export const bulk_host_create = defineModule({
   summary: 'Add many hosts to an inventory in a few requests. Hosts that are already there are left as they are.',
   returns: { ids: 'Ids of all the hosts, in the order given.' },
-  list: { name: 'bulk_hosts', rank: 180, role: 'bulk_host_create', tag: 'bulk_hosts' },
+  list: { name: 'bulk_hosts', rank: 180, role: 'bulk_host_create', tag: 'bulk_hosts', tags: ['inventories'] },
   params: {
     inventory: p.ref('inventories', { required: true, help: 'Inventory to add them to.' }),
     hosts: p.list(host, { required: true, help: 'The hosts.' }),

@@ -53,7 +53,7 @@ export const credential = defineResource({
   summary: 'Create, update or delete a credential.',
   identity: ['name', 'credential_type', 'organization'],
   rules: { exclusive: [['organization', 'user', 'team']] },
-  list: { name: 'credentials', rank: 90, perEnvironment: true },
+  list: { name: 'credentials', rank: 90, grants: true, perEnvironment: true },
   traits: {
     roles: ['admin', 'read', 'use'],
     fates: { credential_type: 'refused' },

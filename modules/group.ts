@@ -46,7 +46,14 @@ export const group = defineResource({
   endpoint: 'groups',
   summary: 'Create, update or delete a group of hosts.',
   identity: ['name', 'inventory'],
-  list: { name: 'groups', rank: 190, roleAliases: ['host_groups'], tag: 'inventories', braces: ['variables'] },
+  list: {
+    name: 'groups',
+    rank: 190,
+    roleAliases: ['host_groups'],
+    tag: 'inventories',
+    tags: ['host_groups'],
+    braces: ['variables'],
+  },
   traits: {
     copiedWithHolder: true,
     importable: true,

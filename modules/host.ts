@@ -7,7 +7,7 @@ export const host = defineResource({
   endpoint: 'hosts',
   summary: 'Create, update or delete a host.',
   identity: ['name', 'inventory'],
-  list: { name: 'hosts', rank: 170, perEnvironment: true, braces: ['variables'] },
+  list: { name: 'hosts', rank: 170, tags: ['inventories'], perEnvironment: true, braces: ['variables'] },
   traits: { copiedWithHolder: true, importable: true, refuses: { fields: refusedInventory } },
   params: {
     name: p.name({

@@ -39,7 +39,12 @@ export const instance = defineResource({
   summary: 'Add, tune or deprovision a node of the mesh. Only a server on Kubernetes can add or remove one.',
   identity: ['hostname'],
   fixed: ['node_type'],
-  list: { name: 'instances', rank: 20, unenforced: ['node_type', 'node_state', 'capacity_adjustment'] },
+  list: {
+    name: 'instances',
+    rank: 20,
+    perEnvironment: 'also',
+    unenforced: ['node_type', 'node_state', 'capacity_adjustment'],
+  },
   traits: {
     forms: { peers: unordered, capacity_adjustment: { view: (value) => (isEmpty(value) ? value : Number(value)) } },
     isBuiltIn: ({ node_type }) => node_type === 'control' || node_type === 'hybrid',

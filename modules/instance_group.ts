@@ -5,7 +5,7 @@ export const instance_group = defineResource({
   endpoint: 'instance_groups',
   summary: 'Create, update or delete an instance group or container group.',
   identity: ['name'],
-  list: { name: 'instance_groups', rank: 30, perEnvironment: true },
+  list: { name: 'instance_groups', rank: 30, grants: true, perEnvironment: true },
   traits: {
     roles: ['admin', 'read', 'use'],
     forms: { policy_instance_list: unordered },

@@ -18,7 +18,14 @@ export const inventory = defineResource({
   endpoint: 'inventories',
   summary: 'Create, update or delete an inventory.',
   identity: ['name', 'organization'],
-  list: { name: 'inventories', rank: 140, braces: ['variables'], unenforced: ['kind'] },
+  list: {
+    name: 'inventories',
+    rank: 140,
+    grants: true,
+    clearsInRoles: ['kind', 'host_filter', 'variables'],
+    braces: ['variables'],
+    unenforced: ['kind'],
+  },
   traits: {
     roles: ['admin', 'read', 'use', 'adhoc', 'update'],
     deletedLater: true,

@@ -29,7 +29,7 @@ export const inventory_source = defineResource({
   summary: 'Create, update or delete a source that an inventory takes hosts from.',
   identity: ['name', 'inventory'],
   neededToCreate: ['source'],
-  list: { name: 'inventory_sources', rank: 150, perEnvironment: true, braces: ['source_vars'] },
+  list: { name: 'inventory_sources', rank: 150, tags: ['inventories'], perEnvironment: true, braces: ['source_vars'] },
   traits: {
     launches: 'inventory_update',
     organizationFrom: 'inventory',

@@ -20,7 +20,14 @@ import {
 import { fault, kindOfCredential, linked } from './shared/refusals.ts';
 import { notifierFilters } from './shared/reverse-filters.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
-import { ask, labelsOfNoJob, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import {
+  ask,
+  CLEARED_BY_ROLES,
+  labelsOfNoJob,
+  refusedWebhook,
+  SURVEY_HELP,
+  templateOptions,
+} from './shared/templates.ts';
 import { verifySurvey } from './shared/verify.ts';
 
 const NO_INVENTORY = 'is needed, unless ask_inventory_on_launch is true.';
@@ -56,7 +63,9 @@ export const job_template = defineResource({
     role: 'job_templates',
     renames: { survey: 'survey_spec' },
     defaults: { job_type: 'run' },
+    grants: true,
     clears: ['survey_spec'],
+    clearsInRoles: CLEARED_BY_ROLES,
     unenforced: ['credentials'],
   },
   traits: {

@@ -38,6 +38,10 @@ export const project = defineResource({
   list: {
     name: 'projects',
     rank: 130,
+    tags: ['inventories'],
+    grants: true,
+    // Only the project_update role reads it.
+    ignores: ['update'],
     defaults: { scm_type: 'manual' },
     clears: ['scm_branch'],
     unenforced: ['local_path'],

@@ -7,6 +7,7 @@ import { notifierFilters } from './shared/reverse-filters.ts';
 import { rrule } from './shared/rrule.ts';
 import { rruleFaults } from './shared/rrule-faults.ts';
 import { refusedCredential, refusedPrompts } from './shared/saved-prompts.ts';
+import { CLEARED_BY_ROLES } from './shared/templates.ts';
 import { verifyWith } from './shared/verify.ts';
 
 const refusedFields: Refuses = async (row, sent, rows) => {
@@ -27,6 +28,9 @@ export const schedule = defineResource({
   list: {
     name: 'schedules',
     rank: 220,
+    ignores: ['dtstart', 'dtend', 'timezone'],
+    zeros: ['forks', 'job_slice_count', 'timeout', 'verbosity'],
+    clearsInRoles: CLEARED_BY_ROLES,
     unenforced: ['credentials', 'instance_groups', 'forks', 'timeout', 'job_type', 'limit', 'verbosity'],
   },
   traits: {

@@ -4,7 +4,14 @@ import { NODES } from './shared/nodes.ts';
 import { notification_templates_approvals, update_secrets, WEBHOOK_KEY } from './shared/options.ts';
 import { notifierFilters } from './shared/reverse-filters.ts';
 import { refusedSurvey } from './shared/survey-faults.ts';
-import { ask, labelsOfNoJob, refusedWebhook, SURVEY_HELP, templateOptions } from './shared/templates.ts';
+import {
+  ask,
+  CLEARED_BY_ROLES,
+  labelsOfNoJob,
+  refusedWebhook,
+  SURVEY_HELP,
+  templateOptions,
+} from './shared/templates.ts';
 import { verifySurvey } from './shared/verify.ts';
 import { verifyNodes } from './shared/verify-nodes.ts';
 
@@ -20,7 +27,9 @@ export const workflow_job_template = defineResource({
     name: 'workflows',
     rank: 210,
     role: 'workflow_job_templates',
+    grants: true,
     clears: ['survey_spec', 'workflow_nodes'],
+    clearsInRoles: CLEARED_BY_ROLES,
     unenforced: ['webhook_service'],
   },
   traits: {

@@ -38,6 +38,12 @@ export const refusedWebhook: Refuses = async ({ webhook_credential, webhook_serv
   ];
 };
 
+/** What an empty value clears on a template, a workflow or a schedule, through the current configuration roles. */
+export const CLEARED_BY_ROLES = [
+  ...['labels', 'credentials', 'instance_groups', 'limit', 'job_tags', 'skip_tags'],
+  ...['started', 'success', 'error', 'approvals'].map((on) => `notification_templates_${on}`),
+];
+
 /** A template's labels, less those that the server keeps because a past job carries them. */
 export const labelsOfNoJob: NonNullable<Kind['dropsWith']> = ({ type, id }, api) =>
   api.get_all(`${type}s/${id}/labels`, { unifiedjob_labels__isnull: true });

@@ -16,17 +16,27 @@ export interface ListDeclaration {
   roleAliases?: readonly string[];
   /** The tag that selects the list in those roles, if it is not the role's name. */
   tag?: string;
-  /** `filetree_read` takes the list from the folder of one environment, and not from `common`. */
-  perEnvironment?: boolean;
+  /** Further tags that select it in `infra.aap_configuration`, beside the full names of its roles. */
+  tags?: readonly string[];
+  /** `filetree_read` takes the list from the folder of one environment, and not from `common`. With `also`, from both. */
+  perEnvironment?: boolean | 'also';
 
   /** Keys of an item that stand for an option of another name. */
   renames?: Readonly<Record<string, string>>;
+  /** Keys that belong in an item and set nothing, such as the `dtstart` that `filetree_create` writes beside an `rrule`. */
+  ignores?: readonly string[];
+  /** An item may have `roles`, a map from a role on its object to the `users` and `teams` that get it. */
+  grants?: boolean;
   /** Options that an item has unless it gives them, or is absent. */
   defaults?: Fields;
-  /** Options in which `{  {` stands for `{{`. */
+  /** Options in which `{  {` stands for `{{`, and `{  %` for `{%`. */
   braces?: readonly string[];
   /** Options that an empty value clears. Elsewhere an empty value counts as not given. */
   clears?: readonly string[];
+  /** Further options that an empty value clears, but only through the roles of `infra.aap_configuration`. */
+  clearsInRoles?: readonly string[];
+  /** Options for which 0 counts as not given, through the roles and in an item that has one of the keys of `ignores`. */
+  zeros?: readonly string[];
   /** Options that `enforce_defaults` leaves alone, beside references and secrets. */
   unenforced?: readonly string[];
 }

@@ -2,6 +2,7 @@ import type { Location, TowerError } from '../base/errors.ts';
 import type { Fields } from '../base/values.ts';
 import type { Vault } from '../base/vault.ts';
 import type { Module, Observer, Runner } from '../core/index.ts';
+import type { Skip } from '../sync/index.ts';
 import type { Host } from '../template/index.ts';
 
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed';
@@ -76,6 +77,8 @@ export interface Summary {
   outputs: Fields;
   /** What `set_stats` gathered, by host, or under `_run`. */
   customStats: Record<string, Fields>;
+  /** The lists that the configuration roles were given and did not apply. */
+  skips: Skip[];
   /** What stopped the run, or the first host that failed. Absent on success. */
   error?: TowerError | undefined;
   /** The error ended the run from outside any task, or is an interrupt. */

@@ -8,7 +8,7 @@ import { lookupsFor } from '../playbook/lookups/index.ts';
 import type { Play } from '../playbook/model.ts';
 import {
   type Config,
-  configOf,
+  configFor,
   type PlanFlags,
   readFiles,
   UNDO_VARIABLE,
@@ -71,7 +71,7 @@ export function readLayers(
 }
 
 /** What the files ask for. `top` adds the variables that win. */
-export function loadConfig(
+export async function loadConfig(
   runner: Runner,
   paths: readonly string[],
   reading: ReadOptions,
@@ -85,6 +85,6 @@ export function loadConfig(
   const undo = maps.length > 1 && maps.find((map) => UNDO_VARIABLE in map);
   if (undo)
     throw new InputError('is an undo file, which has to be applied alone. Move it out of the folder.', locate(undo));
-  const input = wholeInput(variables, runner.catalog.lists, unread, overlays);
-  return configOf(input, { modules: runner.options.modules, exact, organization });
+  const input = await wholeInput(variables, runner.catalog.lists, unread, overlays);
+  return configFor(runner, input, { modules: runner.options.modules, exact, organization });
 }

@@ -57,7 +57,7 @@ export async function validateFiles(
   for (const error of unread) if (error instanceof UnknownError) warn(skippedVault(error));
   let input: Input = { parts: [], variables };
   try {
-    input = { ...wholeInput(variables, lists, [], overlays), partial: unread.length > 0 };
+    input = { ...(await wholeInput(variables, lists, [], overlays)), partial: unread.length > 0 };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (!unread.length) append(problems, error.problems.slice(0, 1));
@@ -65,7 +65,7 @@ export async function validateFiles(
   }
   const found = await validateInput(input, { modules }, [
     ...problems,
-    ...misspeltLists(variables, lists, input.overlays),
+    ...(await misspeltLists(variables, lists, input.overlays)),
   ]);
   const shown = runner.secrets.redact({ ...found, warnings: [...new Set([...warnings, ...found.warnings])] });
   return { ...shown, problems: shown.problems.map((problem) => ({ ...problem, message: hide(problem.message) })) };

@@ -43,5 +43,6 @@ export async function applyPlan(
     warnings: [...new Set([...plan.warnings, ...warningsOf(outcomes)])],
     unchecked: plan.unchecked,
     undeclared: plan.undeclared,
+    skipped: plan.skipped,
   };
 }

@@ -5,10 +5,11 @@ import { type Fields, filterValues, isEmpty, isMap } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type Catalog, holderOf, type List, spellings } from '../catalog/index.ts';
 import { catalogOf, keyOf, type Module, type Modules } from '../core/index.ts';
-import { checkOptions, p, toBoolean, toText } from '../params/index.ts';
-import { BLANK, type Draft, draftsOf, moduleOf } from './drafts.ts';
+import { checkOptions, p, spellingsOf, toBoolean, toList, toText } from '../params/index.ts';
+import { connectionOf } from './connection.ts';
+import { asIgnored, BLANK, type Draft, draftsOf, isUnknownKey, moduleOf } from './drafts.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
-import type { UncheckedItem } from './findings.ts';
+import type { Skip, UncheckedItem } from './findings.ts';
 import type { PlanFlags } from './flags.ts';
 import { withoutIdentical } from './identical.ts';
 import type { Input, Part } from './input.ts';
@@ -17,6 +18,10 @@ import { literalsIn, writtenAsOne } from './layers.ts';
 import { withOverlay } from './overlay/index.ts';
 import { leftUnpruned, widensPrune } from './overlay/reach.ts';
 import { Reader } from './reader.ts';
+import { EXCLUDED_ROLES } from './roles/dispatcher.ts';
+import { grantsOf, impliedLabels, MALFORMED_GRANT } from './roles/implied.ts';
+import { enforcingVariables, stateVariables } from './roles/names.ts';
+import { CREATED_LABELS, OBJECT_ROLES } from './roles/steering.ts';
 import { readUndoHeader, UNDO_VARIABLE, type UndoHeader, withSomePassword } from './undo/file.ts';
 
 /** What the variables ask for. */
@@ -43,15 +48,21 @@ export interface Config {
   organization?: string | undefined;
   /** Given if the input is an undo file. */
   undo?: UndoHeader | undefined;
-  /** The lists that are given and that towerkit does not apply. */
+  /** The variables that look like lists and are none that a plan takes, such as a misspelt one. */
   unapplied: UncheckedItem[];
+  /** The lists of the platform that towerkit has no module for. */
+  skipped: Skip[];
+  /** The roles whose lists a plan leaves out. */
+  excluded: string[];
+  /** Unknown keys are warnings. */
+  lenient: boolean;
   /** What a prune would reach if the base files declared it, and not only an overlay. */
   unpruned: UncheckedItem[];
 }
 
-export interface ConfigOptions extends Pick<PlanFlags, 'exact' | 'organization'> {
+export interface ConfigOptions extends Pick<PlanFlags, 'exact' | 'organization'>, Pick<Conventions, 'through'> {
   modules: Modules;
-  /** Sync each inventory source that is created or changed, and not only those whose item has `wait`. */
+  /** Whether to sync each inventory source that is created or changed. Unless given, those whose item has `wait` are. */
   syncSources?: boolean | undefined;
   /** Item keys to leave out. */
   without?: readonly string[] | undefined;
@@ -59,18 +70,12 @@ export interface ConfigOptions extends Pick<PlanFlags, 'exact' | 'organization'>
   reader?: Reader | undefined;
 }
 
-/** The variables that give each connection option. */
-const CONNECTION: Readonly<Record<string, string[]>> = {
-  controller_host: spellings('hostname'),
-  controller_username: spellings('username'),
-  controller_password: spellings('password'),
-  controller_oauthtoken: [...spellings('oauthtoken'), 'aap_token'],
-  validate_certs: spellings('validate_certs'),
-  request_timeout: spellings('request_timeout'),
-  controller_config_file: spellings('config_file'),
-};
+/** What holds for every item. */
+type Rules = ConfigOptions & Conventions & { grants: boolean };
 
 const GUARD = { prevent_destroy: p.boolean({ help: 'Refuse a plan that would delete the object.' }) };
+
+const SYNC = { update_project: p.boolean({ default: true, help: 'Let the project_update role sync it.' }) };
 
 /** True for a key of `related` under which an export nests objects that have their own list. The roles skip these too. */
 function isNested(catalog: Catalog, key: string): boolean {
@@ -79,7 +84,7 @@ function isNested(catalog: Catalog, key: string): boolean {
 }
 
 /** Adds the entries that one item stands for. */
-function addItem(config: Config, draft: Draft, rules: ConfigOptions & Conventions, partial: boolean): void {
+function addItem(config: Config, draft: Draft, rules: Rules, partial: boolean): void {
   const { list, item: given, layers, added, ...place } = draft;
   // What an overlay deletes is told of at the overlay's line.
   const { path, location, written } = layers?.findLast((one) => dig(one.item, 'state') === 'absent') ?? place;
@@ -92,8 +97,10 @@ function addItem(config: Config, draft: Draft, rules: ConfigOptions & Convention
   const tags = { literal: literalsIn(layers ?? [draft]), written: layers ? writtenAsOne(given, layers) : written };
   const add = (kind: string, options: Fields, more: Partial<ConfigEntry> = {}): ConfigEntry => {
     const module = rules.modules[kind] as Module;
-    const dialect = catalog.listOf(kind) ?? {};
-    const args = optionsOf(options, module, dialect, { ...rules, ...tags });
+    const dialect = kind === list.module ? list : (catalog.listOf(kind) ?? {});
+    const all = optionsOf(options, module, dialect, { ...rules, ...tags });
+    const args = filterValues(all, (_, key) => !config.lenient || spellingsOf(module.params).has(key));
+    const ignored = config.lenient ? checkOptions(module.params, all).problems.filter(isUnknownKey) : [];
     // The item that this one would be merged into may be among what is not known, and have what this one lacks.
     const problems = checkOptions(module.params, args, module.rules).problems.filter(
       ({ message }) => !(added && partial && /is required/.test(message)),
@@ -106,8 +113,9 @@ function addItem(config: Config, draft: Draft, rules: ConfigOptions & Convention
       empties: emptiesOf(options, args, module, dialect),
       unpruned: !config.exact && widensPrune(draft, module),
     };
-    const entry = { kind, module, dialect, args, stage: list.stage, ...marks, ...origin, ...more };
-    if (guarded && (args.state === 'absent' || !module.resource)) {
+    const entry = { kind, module, list, dialect, args, stage: list.stage, ...marks, ...origin, ...more };
+    for (const problem of ignored) config.warnings.push(asIgnored(problemAt(entry, problem)));
+    if (entry.protected && (args.state === 'absent' || !module.resource)) {
       const message = module.resource
         ? 'forbids state: absent. Take it out first.'
         : 'is only for items that are objects.';
@@ -146,16 +154,35 @@ function addItem(config: Config, draft: Draft, rules: ConfigOptions & Convention
   } else if (kind === 'inventory_source' || kind === 'inventory_source_update') {
     const { wait, ...rest } = item;
     const follows = kind === 'inventory_source' ? add(kind, rest) : undefined;
-    if (absent || (follows && (follows.invalid || !(rules.syncSources || !isEmpty(wait))))) return;
+    if (absent || (follows && (follows.invalid || !(rules.syncSources ?? !isEmpty(wait))))) return;
     const { name, new_name, inventory, organization } = follows?.args ?? item;
     add(
       'inventory_source_update',
       { name: new_name ?? name, inventory, organization, wait },
       { stage: 'last', follows },
     );
+  } else if (kind === 'project_update') {
+    // `update` is the older name of `update_project`.
+    const { name, new_name, organization, wait, interval, timeout, update, update_project = update } = item;
+    const wanted = checkOptions(SYNC, { update_project });
+    for (const problem of wanted.problems)
+      config.problems.push({ ...problem, path: [...path, 'update_project'], location });
+    if (!absent && wanted.args.update_project)
+      add(
+        kind,
+        { name: new_name ?? name, organization, wait, interval, timeout: timeout || undefined },
+        { protected: false },
+      );
   } else if (kind === 'label' && absent) {
     const message = 'a label cannot be deleted; the server drops it once nothing carries it.';
     config.warnings.push(formatProblem({ path, location, message }));
+  } else if (list.grants) {
+    const { roles, ...rest } = item;
+    const entry = add(kind, rest);
+    for (const { origin: at, item: grant } of absent || !rules.grants ? [] : grantsOf(entry, roles)) {
+      if (grant) add('role', grant, { ...at, protected: false });
+      else config.problems.push({ path: at.path, location: at.location, message: MALFORMED_GRANT });
+    }
   } else add(kind, item);
 }
 
@@ -170,10 +197,8 @@ function keepAssignedAuditors(entries: readonly ConfigEntry[]): void {
 }
 
 /** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */
-export async function configOf(
-  { parts, overlays = [], variables, warnings = [], omissions = [], unapplied = [], partial = false }: Input,
-  options: ConfigOptions,
-): Promise<Config> {
+export async function configOf(input: Input, options: ConfigOptions): Promise<Config> {
+  const { parts, overlays = [], variables, warnings = [], omissions = [], unapplied = [], partial = false } = input;
   const reader = options.reader ?? new Reader(variables);
   const exact = Boolean((await reader.setting(['towerkit_exact'], toBoolean)) || options.exact);
   const undo = await reader.setting([UNDO_VARIABLE], readUndoHeader);
@@ -187,18 +212,22 @@ export async function configOf(
     listed: new Set(exact ? catalogOf(options.modules).lists.map(moduleOf) : []),
     omissions: [...omissions],
     incomplete: new Map(),
-    connection: {},
+    connection: await connectionOf(reader, options.through),
     exact,
     organization: options.organization,
     undo,
     unapplied: [...unapplied],
+    skipped: [...(input.skipped ?? [])],
+    // `dispatch` has left these out already, and a role that is called by name runs all the same.
+    excluded: (!options.through && (await reader.setting([EXCLUDED_ROLES], toList))?.map(toText)) || [],
+    lenient: options.through !== undefined,
     unpruned: [],
   };
-  const asGiven = (value: unknown): unknown => value;
-  for (const [option, names] of Object.entries(CONNECTION))
-    config.connection[option] = await reader.setting(names, asGiven);
-  const state = await reader.setting(['controller_state', 'tower_state', 'platform_state'], toText);
-  const password = await reader.setting(spellings('user_default_password'), asGiven);
+  const password = await reader.setting(
+    [...spellings('user_default_password'), 'users_default_password'],
+    (value) => value,
+  );
+  const grants = (await reader.setting([OBJECT_ROLES], toBoolean)) ?? true;
   const { modules, organization } = options;
   const read = (some: readonly Part[]): Promise<Draft[]> => draftsOf(some, reader, modules.host as Module, config);
   let drafts = await read(parts);
@@ -208,13 +237,15 @@ export async function configOf(
     unknown ||= reader.partial;
     drafts = withOverlay(drafts, patches, { modules, organization, partial: unknown, problems: config.problems });
   }
-  const enforced = new Map<List, boolean | undefined>();
-  for (const { list } of [parts, ...overlays].flat()) {
-    const names = [`configuration_${list.role}_enforce_defaults`, 'configuration_enforce_defaults'];
-    if (!enforced.has(list)) enforced.set(list, await reader.setting(names.flatMap(spellings), toBoolean));
+  const ofList = new Map<List, Conventions>();
+  for (const list of new Set([parts, ...overlays].flat().map((part) => part.list))) {
+    const state = await reader.setting(stateVariables(list), toText);
+    ofList.set(list, { state, enforce: await reader.setting(enforcingVariables(list), toBoolean) });
   }
   for (const draft of drafts)
-    addItem(config, draft, { ...options, exact, state, password, enforce: enforced.get(draft.list) }, unknown);
+    addItem(config, draft, { ...options, exact, password, grants, ...ofList.get(draft.list) }, unknown);
+  if (await reader.setting([CREATED_LABELS], toBoolean))
+    append(config.entries, impliedLabels(config.entries, modules.label as Module));
   for (const { list } of parts) config.listed.add(moduleOf(list));
   config.unpruned = leftUnpruned(config, overlays.flat());
   config.entries = withoutIdentical(config.entries);

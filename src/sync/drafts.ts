@@ -1,8 +1,8 @@
 // From the lists in the variables to single items, before overlays are merged and the items become entries.
-import type { Problem } from '../base/errors.ts';
+import { formatProblem, type Problem } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { filterValues, isEmpty, isMap } from '../base/values.ts';
+import { filterValues, isEmpty, isMap, mapValues, own } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import type { List } from '../catalog/index.ts';
 import type { Module } from '../core/index.ts';
@@ -25,8 +25,19 @@ export interface Draft extends ListItem {
 /** Collects what is wrong with the items. */
 export interface Faults {
   problems: Problem[];
+  warnings: string[];
+  /** The items reach towerkit through a role, where a key that the roles never read does no harm. */
+  lenient: boolean;
   /** By module, why its list is not known in whole, and so is not pruned. */
   incomplete: Map<string, Problem>;
+}
+
+export const isUnknownKey = ({ message }: Problem): boolean => message.startsWith('unknown option.');
+
+/** The warning that takes the place of the mistake of an unknown key. */
+export function asIgnored(problem: Problem): string {
+  const message = problem.message.replace('unknown option.', 'is ignored, as it is by the roles.');
+  return formatProblem({ ...problem, message });
 }
 
 /** The module whose objects a list declares. */
@@ -43,7 +54,9 @@ function hostsIn(draft: Draft, { params }: Module, faults: Faults): Draft[] {
   const shared = filterValues(rest, (_, key) => known.includes(key));
   for (const key of Object.keys(rest).filter((one) => !known.includes(one))) {
     const message = `unknown option.${didYouMean(key, known)}`;
-    faults.problems.push({ path: [...path, key], location: locate(draft.written, key) ?? location, message });
+    const problem = { path: [...path, key], location: locate(draft.written, key) ?? location, message };
+    if (faults.lenient) faults.warnings.push(asIgnored(problem));
+    else faults.problems.push(problem);
   }
   if (isEmpty(hosts) && !Array.isArray(hosts))
     faults.incomplete.set('host', { path: [...path, 'hosts'], location, message: BLANK });
@@ -52,6 +65,20 @@ function hostsIn(draft: Draft, { params }: Module, faults: Faults): Draft[] {
     const place = { path: [...path, 'hosts', index], location: locate(written) ?? location, written };
     return { ...draft, ...place, item: { ...shared, ...(isMap(host) ? host : { name: host }) } };
   });
+}
+
+function merged(below: unknown, above: unknown): unknown {
+  if (!isMap(below) || !isMap(above)) return above;
+  return { ...below, ...mapValues(above, (value, key) => merged(own(below, key), value)) };
+}
+
+/** Wildcard variables that each hold one map of settings are merged, and the last to give a setting wins. */
+function withMapsMerged(drafts: readonly Draft[]): Draft[] {
+  const layers = drafts.filter(({ path, item }) => path.length === 1 && isMap(item) && !('value' in item));
+  const [first] = layers;
+  if (!first || layers.length < 2) return [...drafts];
+  const item = layers.map((one) => one.item).reduce(merged);
+  return [{ ...first, item, layers }, ...drafts.filter((draft) => !layers.includes(draft))];
 }
 
 /** The expanded items of these lists. `host` is the module of that name. */
@@ -67,7 +94,8 @@ export async function draftsOf(parts: readonly Part[], reader: Reader, host: Mod
     // Files that serve two versions of the roles define one spelling as the other.
     const values = spelt.map((items) => items.map(({ item }) => item));
     const distinct = spelt.filter((_, index) => !values.slice(0, index).some((other) => same(other, values[index])));
-    const drafts = distinct.flat().map((item) => ({ ...item, list }));
+    const all = distinct.flat().map((item) => ({ ...item, list }));
+    const drafts = parts.some((part) => part.list === list && part.isWildcard) ? withMapsMerged(all) : all;
     lists.push(list.module === 'bulk_host_create' ? drafts.flatMap((one) => hostsIn(one, host, faults)) : drafts);
   }
   return lists.flat();

@@ -2,6 +2,7 @@ import { formatPath, type Problem } from '../base/errors.ts';
 import { dig, type Path } from '../base/paths.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
+import type { List } from '../catalog/index.ts';
 import { type Entry, keyOf, type RunTaskOptions } from '../core/index.ts';
 import { type Conventions, type Dialect, optionOf } from './items.ts';
 import { identifierOf, NODE_LISTS, pathToNode, SIMPLIFIED, stepsMissing } from './layers.ts';
@@ -11,6 +12,10 @@ import type { ListItem, Origin } from './reader.ts';
 export interface ConfigEntry extends Entry, Origin {
   /** The name of its module. */
   kind: string;
+  /** The list that has its item. */
+  list?: List | undefined;
+  /** No item declares it. It is made because the item at its `path` names it. */
+  implied?: boolean;
   dialect?: Dialect | undefined;
   /** Its item with the templates expanded. `optionsOf` makes its `args` of this and its `conventions`. */
   item?: Fields;

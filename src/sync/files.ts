@@ -62,6 +62,8 @@ interface FileOptions extends ReadOptions {
   unreadable?: ((error: InputError) => void) | undefined;
   /** The real paths of the files that have been read already. They are passed over, and the others are added. */
   seen?: Set<string> | undefined;
+  /** Says which files of a tree are read, by their names. */
+  picks?: ((name: string) => boolean) | undefined;
 }
 
 /**
@@ -104,7 +106,8 @@ export function readFiles(paths: readonly string[], options: FileOptions, omitte
   const maps = paths.flatMap((path) => {
     if (!isFolder(path)) return read(path, true);
     if (!filesUnder(path, new Set()).length) omitted?.(`${path}: holds no variable file.`);
-    return filesUnder(path, folders, warn).flatMap((file) => read(file, false));
+    const picked = filesUnder(path, folders, warn).filter((file) => options.picks?.(basename(file)) ?? true);
+    return picked.flatMap((file) => read(file, false));
   });
   if (problems.length) throw new InputError(problems);
   return maps;

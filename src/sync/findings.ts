@@ -16,3 +16,11 @@ export interface Undeclared {
   /** Why it stays, and what to do about it. */
   msg: string;
 }
+
+/** A list that is given and not applied. `item` is its variable. */
+export interface Skip {
+  item: string;
+  location?: Location | undefined;
+  msg: string;
+  not_applied: true;
+}

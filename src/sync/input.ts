@@ -1,20 +1,17 @@
-import { formatProblem, InputError, type Problem } from '../base/errors.ts';
-import { didYouMean } from '../base/suggest.ts';
-import { type Fields, filterValues, isEmpty, isMap, leavesOf, own, toJson } from '../base/values.ts';
-import { locate } from '../base/yaml.ts';
-import { type List, variableOf, variablesOf } from '../catalog/index.ts';
+import { InputError } from '../base/errors.ts';
+import { UNKNOWN } from '../base/unknown.ts';
+import { type Fields, filterValues, isMap, own } from '../base/values.ts';
+import { CONTROLLER, type List, variablesOf } from '../catalog/index.ts';
 import { isExported } from '../core/index.ts';
-import { Variables } from '../template/index.ts';
+import { toBoolean } from '../params/index.ts';
+import type { Variables } from '../template/index.ts';
 import { holdersOf } from './files.ts';
-import type { UncheckedItem } from './findings.ts';
+import type { Skip, UncheckedItem } from './findings.ts';
+import { type Part, Reader } from './reader.ts';
+import { HUB_LISTS } from './roles/hub.ts';
+import { isSteering, WILDCARDS } from './roles/steering.ts';
 
-/** One file's share of a list: `holder[name]`. Its templates are expanded only if the user wrote it. */
-export interface Part {
-  list: List;
-  name: string;
-  holder: Fields;
-  isSource: boolean;
-}
+export type { Part };
 
 /** The lists to apply, and the variables that they may use. */
 export interface Input {
@@ -27,21 +24,31 @@ export interface Input {
   warnings?: readonly string[];
   /** What may have been meant as input and was not read. Any of it stops a prune. */
   omissions?: readonly string[];
-  /** The lists that towerkit does not apply. */
+  /** The variables that look like lists and are none that a plan takes, such as a misspelt one. */
   unapplied?: readonly UncheckedItem[];
+  /** The lists of the platform that towerkit has no module for. */
+  skipped?: readonly Skip[];
 }
 
 /** The maps behind each layer of joined lists, so that an item still has its file and line. */
 const joined = new WeakMap<Fields, readonly Fields[]>();
 
-function firstItem(value: unknown): Fields | undefined {
+/** The maps behind the layer in which the last file wins. A wildcard list is joined from them all the same. */
+const stacked = new WeakMap<Fields, readonly Fields[]>();
+
+export function firstItem(value: unknown): Fields | undefined {
   return Array.isArray(value) && isMap(value[0]) ? value[0] : undefined;
 }
 
+/** A bare name such as `projects` always means the controller's list. */
+function bareNamesOf({ service, bareName }: List): string[] {
+  return service === CONTROLLER ? [bareName] : [];
+}
+
 /** Every name under which one of the lists is read, with its prefix and without. */
-function namesOf(lists: readonly List[]): { prefixed: string[]; all: string[] } {
+export function namesOf(lists: readonly List[]): { prefixed: string[]; all: string[] } {
   const prefixed = lists.flatMap(variablesOf);
-  return { prefixed, all: [...prefixed, ...lists.map(({ bareName }) => bareName)] };
+  return { prefixed, all: [...prefixed, ...lists.flatMap(bareNamesOf)] };
 }
 
 /** A layer in which each list is that of all the maps together. */
@@ -60,16 +67,43 @@ export function joinLists(lists: readonly List[], maps: readonly Fields[]): Fiel
 
 /** The variables of several files. Their lists are joined. For any other variable, the last file wins. */
 export function withFiles(variables: Variables, lists: readonly List[], maps: readonly Fields[]): Variables {
-  return variables.withSource(Object.fromEntries(maps.flatMap(Object.entries))).withSource(joinLists(lists, maps));
+  const all = Object.fromEntries(maps.flatMap(Object.entries));
+  stacked.set(all, maps);
+  return variables.withSource(all).withSource(joinLists(lists, maps));
 }
 
-function partsOf(variables: Variables, list: List, name: string): Part[] {
+function partsOf(variables: Variables, list: List, name: string, isWildcard = false): Part[] {
   const { values = {}, isSource = false } = variables.layerOf(name) ?? {};
-  return holdersOf(joined.get(values) ?? [values], name, true).map((holder) => ({ list, name, holder, isSource }));
+  const maps = (isWildcard ? stacked : joined).get(values) ?? [values];
+  return holdersOf(maps, name, true).map((holder) => ({ list, name, holder, isSource, isWildcard }));
 }
 
-function barePartsOf(variables: Variables, list: List, anyBare = false): Part[] {
-  return partsOf(variables, list, list.bareName).filter(({ holder, name }) => {
+/** Each wildcard variable, with the name of the list that it adds to. */
+export type Wildcards = ReadonlyMap<string, string>;
+
+/** With `dispatch_include_wildcard_vars`, the variables whose names begin with that of a list. Otherwise none. */
+export async function wildcardsOf(variables: Variables, lists: readonly List[]): Promise<Wildcards> {
+  const reader = new Reader(variables);
+  const wanted = await reader.setting([WILDCARDS], (value) => value === UNKNOWN || toBoolean(value));
+  if (reader.problems.length) throw new InputError(reader.problems);
+  if (!wanted) return new Map();
+  const stems = [...lists.flatMap(variablesOf), ...HUB_LISTS].sort((a, b) => b.length - a.length);
+  return new Map(
+    variables.names().flatMap((name) => {
+      const stem = stems.find((one) => name.startsWith(one));
+      return stem && stem !== name && !isSteering(name) ? [[name, stem] as const] : [];
+    }),
+  );
+}
+
+/** These names of lists, and then the wildcard variables that add to them. */
+export function withWildcards(names: readonly string[], wildcards: Wildcards): string[] {
+  return [...names, ...[...wildcards].flatMap(([name, stem]) => (names.includes(stem) ? name : []))];
+}
+
+export function barePartsOf(variables: Variables, list: List, anyBare = false): Part[] {
+  const parts = bareNamesOf(list).flatMap((name) => partsOf(variables, list, name));
+  return parts.filter(({ holder, name }) => {
     const item = firstItem(holder[name]);
     return item && (anyBare || isExported(item));
   });
@@ -79,59 +113,19 @@ function barePartsOf(variables: Variables, list: List, anyBare = false): Part[] 
  * The lists among the variables. A bare name such as `users` may well mean something else, so it counts only if
  * `awx export` wrote it, or if `anyBare` says that it is meant.
  */
-export function inputOf(variables: Variables, lists: readonly List[], anyBare = false): Input {
+export function inputOf(
+  variables: Variables,
+  lists: readonly List[],
+  { anyBare = false, wildcards = new Map() }: { anyBare?: boolean; wildcards?: Wildcards } = {},
+): Input {
   const parts = lists.flatMap((list) => {
-    const named = variablesOf(list).flatMap((name) => partsOf(variables, list, name));
+    const names = withWildcards(variablesOf(list), wildcards);
+    const named = names.flatMap((name) => partsOf(variables, list, name, wildcards.has(name)));
     return named.some(({ holder, name }) => holder[name] !== null)
       ? named
       : [...named, ...barePartsOf(variables, list, anyBare)];
   });
   return { parts, variables };
-}
-
-/** True if a template in any variable mentions this name, so that its value may well end up in a list. */
-function isUsed(variables: Variables, name: string, overlays: Input['overlays'] = []): boolean {
-  const mentions = (leaf: unknown): boolean =>
-    typeof leaf === 'string' && /\{[{%]/.test(leaf) && leaf.split(/\W+/).includes(name);
-  const values = variables.names().map((other) => variables.layerOf(other)?.values[other]);
-  return [...values, ...overlays.flat().map((part) => part.holder[part.name])].some((one) =>
-    leavesOf(one).some(mentions),
-  );
-}
-
-/** The variables that look like lists of the format but are not applied, each with a warning. */
-function straysAmong(
-  variables: Variables,
-  lists: readonly List[],
-): { name: string; warning: string; ours: boolean; slip?: Problem }[] {
-  const { prefixed, all } = namesOf(lists);
-  return variables.names().flatMap((name) => {
-    const holder = variables.layerOf(name)?.values ?? {};
-    const hint = didYouMean(name, prefixed);
-    const ours = /^(controller|tower|aap)_/.test(name);
-    // A misspelt name is suspect whatever it holds, such as a template or the one map of settings.
-    const filled =
-      firstItem(holder[name]) ?? (hint && !isEmpty(holder[name]) && /^\{|\{[{%]/.test(toJson(holder[name])));
-    if (all.includes(name) || /_configuration_/.test(name) || !filled) return [];
-    if (!ours && !hint && !/^(ah|hub|eda|gateway)_/.test(name)) return [];
-    const meant = lists.find(({ role }) => name.endsWith(`_${role}`) && ours);
-    const message = `is not a list that towerkit applies.${meant ? ` Did you mean "${variablesOf(meant)[0]}"?` : hint}`;
-    const problem = { location: locate(holder[name]), path: [name], message };
-    const slip = meant || hint ? problem : undefined;
-    return [{ name, warning: formatProblem(problem), ours: !/^(ah|hub|eda)_/.test(name), slip }];
-  });
-}
-
-/** The variables whose names are a near miss for that of a list, and that no template uses. */
-export function misspeltLists(variables: Variables, lists: readonly List[], overlays?: Input['overlays']): Problem[] {
-  return straysAmong(variables, lists).flatMap(({ name, ours, slip }) =>
-    slip && ours && !isUsed(variables, name, overlays) ? [slip] : [],
-  );
-}
-
-/** A warning for each variable that looks like a list of the format but is not one that towerkit applies. */
-export function strayLists(variables: Variables, lists: readonly List[]): string[] {
-  return straysAmong(variables, lists).map(({ warning }) => warning);
 }
 
 /** The variables with those of an overlay's files, which win. Its lists are left out, since they are merged by item. */
@@ -140,61 +134,4 @@ export function withOverlayVariables(variables: Variables, lists: readonly List[
   const { prefixed } = namesOf(lists);
   const all = Object.fromEntries(maps.flatMap(Object.entries));
   return variables.withSource(filterValues(all, (_, name) => !prefixed.includes(name) && !own(joinedLists, name)));
-}
-
-/** A warning for each list of an export that is passed over, because the same files give it under its usual name. */
-function hiddenLists(variables: Variables, lists: readonly List[], used: (name: string) => boolean): string[] {
-  const { parts } = inputOf(variables, lists);
-  return lists
-    .flatMap((list) => barePartsOf(variables, list))
-    .filter(({ name }) => !parts.some((part) => part.name === name) && !used(name))
-    .map(({ list, name, holder }) =>
-      formatProblem({
-        location: locate(holder, name),
-        path: [name],
-        message: `is not applied, because ${variableOf(list)} is given too.`,
-      }),
-    );
-}
-
-/**
- * All the lists among the variables, of which there must be one. `unread` is what reading the files left out, and
- * `overlayFiles` has the variables of each file of each overlay.
- */
-export function wholeInput(
-  variables: Variables,
-  lists: readonly List[],
-  unread: readonly string[] = [],
-  overlayFiles: readonly (readonly Fields[])[] = [],
-): Input {
-  const { parts } = inputOf(variables, lists);
-  const overlaid = overlayFiles.map((maps) => new Variables().withSource(joinLists(lists, maps)));
-  const overlays = overlaid.map((one) => inputOf(one, lists).parts);
-  const used = (name: string): boolean => isUsed(variables, name, overlays);
-  const strays = straysAmong(variables, lists);
-  const hidden = [variables, ...overlaid].flatMap((one) => hiddenLists(one, lists, used));
-  const warnings = [...strays.map(({ warning }) => warning), ...hidden];
-  if (!parts.some(({ holder, name }) => holder[name] !== null)) {
-    const message = 'The input has no list to apply, such as controller_organizations.';
-    throw new InputError([message, ...warnings].map((line) => ({ message: line })));
-  }
-  const suspect = strays.filter(({ name, ours }) => ours && !used(name)).map(({ warning }) => warning);
-  const unprefixed = lists.flatMap((list) =>
-    [...new Set([list.name, list.bareName])]
-      .filter((name) => firstItem(variables.layerOf(name)?.values[name]) && !used(name))
-      .filter((name) => !parts.some((part) => part.name === name))
-      .map((name) => `${name}: is not applied, and no template uses it. Did you mean "${variableOf(list)}"?`),
-  );
-  const idle = overlayFiles.some((maps) => maps.every(isEmpty)) ? ['An overlay is empty, and changes nothing.'] : [];
-  const unapplied = strays
-    .filter(({ name }) => !used(name))
-    .map(({ name, warning }) => ({ what: 'list', item: name, msg: warning }));
-  return {
-    parts,
-    overlays,
-    variables,
-    warnings: [...warnings, ...unprefixed, ...idle],
-    omissions: [...unread, ...suspect, ...hidden, ...unprefixed],
-    unapplied,
-  };
 }

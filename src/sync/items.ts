@@ -8,10 +8,12 @@ import { EDGES } from '../estate/dump/nodes.ts';
 import { defaultOf, type Params, spellingsOf, toList } from '../params/index.ts';
 
 /** How the items of a list differ from the options of its module. */
-export type Dialect = Pick<ListDeclaration, 'renames' | 'defaults' | 'braces' | 'clears' | 'unenforced'>;
+export type Dialect = Omit<ListDeclaration, 'name'>;
 
 /** What the variables beside the lists say about every item. */
 export interface Conventions {
+  /** The items reach towerkit through a role: one of `infra.aap_configuration`, or of a collection before that. */
+  through?: 'current' | 'older' | undefined;
   state?: unknown;
   /** An item that is to be present is enforced. */
   exact?: boolean | undefined;
@@ -39,7 +41,7 @@ function joinText(value: unknown, name: string): unknown {
 
 function withBraces(value: unknown, literal: readonly unknown[] = []): unknown {
   return mapLeaves(value, (leaf) =>
-    typeof leaf === 'string' && !literal.includes(leaf) ? leaf.replaceAll('{  {', '{{') : leaf,
+    typeof leaf === 'string' && !literal.includes(leaf) ? leaf.replace(/\{ {2}([{%])/g, '{$1') : leaf,
   );
 }
 
@@ -129,10 +131,19 @@ export function optionOf(key: string, { params }: Module, { renames = {} }: Dial
   return own(renames, key) ?? spellingsOf(params).get(key) ?? key;
 }
 
+/** An item without the keys that set nothing. */
+function withoutIdleKeys(item: Fields, { ignores = [], zeros = [] }: Dialect, { through }: Conventions): Fields {
+  // `filetree_create` writes 0 for a prompt that is not set. A dump, like a person, writes 0 only where that is meant.
+  const dropsZeros = (through && item.state !== 'enforced') || ignores.some((key) => key in item);
+  const isIdleZero = (value: unknown, key: string): boolean =>
+    Boolean(dropsZeros) && value === 0 && zeros.includes(key);
+  return filterValues(item, (value, key) => key !== 'loop_delay' && !ignores.includes(key) && !isIdleZero(value, key));
+}
+
 /** An item as the options of its module. Keys that are no option stay, for validation to name. */
 export function optionsOf(item: Fields, module: Module, dialect: Dialect, conventions: Conventions): Fields {
-  const { braces = [], clears = [], renames = {}, defaults } = dialect;
-  const { loop_delay: _, ...written } = optionsOfExported(module, item);
+  const { braces = [], clears = [], clearsInRoles = [], renames = {}, defaults } = dialect;
+  const written = withoutIdleKeys(optionsOfExported(module, item), dialect, conventions);
   const exported = isMap(item.natural_key);
   const state = stateOf(module, written.state || conventions.state, conventions.exact);
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {
@@ -145,6 +156,9 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
     const meant = literal || clears.includes(name) || isTagged(conventions.written, key);
     // An empty value is no omission, so in an enforced item it also clears the secrets among variables.
     const cleared = state === 'enforced' && param && /^(map|string)$/.test(param.kind) && !param.secret;
+    // A cleared prompt is one that is not set. As `""` it would override the template's value, and lift its limit.
+    if (isEmpty(value) && value !== null && !meant && conventions.through === 'current' && clearsInRoles.includes(name))
+      return param ? [[name, param.nullable ? null : param.element ? [] : defaultOf(param)]] : [];
     if (isEmpty(value) && !meant && !noOrganization)
       return cleared && isResettable(module, name) ? [[name, defaultOf(param)]] : [];
     if (param?.element?.members && !exported && !isEmpty(value))
@@ -155,6 +169,8 @@ export function optionsOf(item: Fields, module: Module, dialect: Dialect, conven
     return [[renamed, braces.includes(name) ? withBraces(value, conventions.literal) : text]];
   });
   const options = Object.fromEntries(entries);
+  // `filetree_create` spells this role as the server displays it.
+  if (options.role === 'ad_hoc' && module.params.role?.choices?.includes('adhoc')) options.role = 'adhoc';
   const members = module.params.workflow_nodes?.element?.members;
   if (members && options.simplified_workflow_nodes) {
     const nodes = [options.simplified_workflow_nodes]

@@ -2,8 +2,18 @@ import { InputError, type Location, type Problem } from '../base/errors.ts';
 import type { Path } from '../base/paths.ts';
 import { type Fields, isEmpty, isMap } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
+import type { List } from '../catalog/index.ts';
 import { expand, OMIT, TemplateError, type Variables, variable } from '../template/index.ts';
-import type { Part } from './input.ts';
+
+/** One file's share of a list: `holder[name]`. Its templates are expanded only if the user wrote it. */
+export interface Part {
+  list: List;
+  name: string;
+  holder: Fields;
+  isSource: boolean;
+  /** Its name only begins with that of the list, as `controller_projects_live` does. */
+  isWildcard?: boolean;
+}
 
 /** Where an item stands. */
 export interface Origin {
@@ -33,6 +43,10 @@ export class Reader {
     return this.problems.length > 0;
   }
 
+  has(name: string): boolean {
+    return this.variables.has(name);
+  }
+
   /** The first of these variables that has a value. */
   async setting<T>(names: readonly string[], decode: (value: unknown) => T): Promise<T | undefined> {
     for (const name of names.filter((one) => this.variables.has(one))) {
@@ -52,7 +66,7 @@ export class Reader {
       isSource ? this.expanded(written, origin) : written;
     const whole = { path: [name], location: locate(holder, name) ?? locate(value), holder };
     const list = Array.isArray(value) ? value : await expanded(value, whole);
-    if (isMap(list) && name.endsWith('_settings')) return [{ ...whole, item: list, written: value }];
+    if (isMap(list) && part.list.name === 'settings') return [{ ...whole, item: list, written: value }];
     if (!Array.isArray(list) && !isEmpty(list)) this.problems.push({ ...whole, message: 'must be a list.' });
     else if (!Array.isArray(list)) this.blanks.push({ ...whole, part });
     const items: ListItem[] = [];

@@ -22,6 +22,8 @@ export interface Unfinished {
   msg: string;
   /** What to do about it, if running the same files again would not finish it. */
   advice?: string;
+  /** It is a whole list that is left out: the hub's, or that of a service which the server lacks. */
+  not_applied?: true;
 }
 
 /** What a plan would do, or what an apply has done. */
@@ -73,7 +75,7 @@ function adviceFor({ entry, changes, error }: Outcome, outcomes: readonly Outcom
   return 'It may be half made, and state: exists would leave it so. Apply it once with state: present, or delete it.';
 }
 
-export function reportOf({ outcomes, warnings, unchecked, undeclared }: Run): Report {
+export function reportOf({ outcomes, warnings, unchecked, undeclared, skipped }: Run): Report {
   const having = (status: string): Run['outcomes'] => outcomes.filter((outcome) => outcome.status === status);
   const unfinished = (outcome: Outcome): Unfinished => {
     const { entry, error, blocker, status } = outcome;
@@ -86,11 +88,16 @@ export function reportOf({ outcomes, warnings, unchecked, undeclared }: Run): Re
   const changed = having('changed').length;
   return {
     changed: changed > 0 || (failures.length + skips.length > 0 && changes.length > 0),
-    counts: { ok: having('ok').length + changed, changed, failed: failures.length, skipped: skips.length },
+    counts: {
+      ok: having('ok').length + changed,
+      changed,
+      failed: failures.length,
+      skipped: skips.length + skipped.length,
+    },
     objects: objectsOf(changes),
     changes,
     failures,
-    skips,
+    skips: [...skips, ...skipped],
     unchecked,
     undeclared,
     warnings,
@@ -101,11 +108,16 @@ export function describeUnfinished({ item, location, msg, advice }: Unfinished):
   return `${location ? `${formatLocation(location)}: ` : ''}${item}: ${msg}${advice ? ` ${advice}` : ''}`;
 }
 
+/** True if an item has failed, or was skipped because of a failure or an interrupt. */
+export function wasCutShort({ failures, skips }: Report): boolean {
+  return failures.length > 0 || skips.some(({ not_applied }) => !not_applied);
+}
+
 /** What an apply that did not finish amounts to, with its report as the `result`. */
 export function failureOf(run: Run): TowerError | undefined {
   const report = reportOf(run);
   const errors = run.outcomes.map(({ error }) => error);
-  if (!report.failures.length && !report.skips.length) return undefined;
+  if (!wasCutShort(report)) return undefined;
   const lines = [...report.failures, ...report.skips.filter(({ advice }) => advice)].map(describeUnfinished).join('\n');
   const unreachable = errors.some((error) => error instanceof ConnectionError);
   const error: TowerError = errors.some((one) => one instanceof InterruptedError)

@@ -4,7 +4,7 @@ import { ApiError, ConnectionError } from '../http/index.ts';
 import { checkOptions } from '../params/index.ts';
 import type { Config } from './config.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
-import type { UncheckedItem, Undeclared } from './findings.ts';
+import type { Skip, UncheckedItem, Undeclared } from './findings.ts';
 
 /** What each entry would do, or has done. */
 export interface Run {
@@ -12,6 +12,7 @@ export interface Run {
   warnings: string[];
   unchecked: UncheckedItem[];
   undeclared: Undeclared[];
+  skipped: Skip[];
 }
 
 export interface RunOptions {

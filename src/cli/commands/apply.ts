@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.ts';
 import { p } from '../../params/index.ts';
 import { carryOut } from '../../sdk/planning.ts';
-import { describeUnfinished, failureOf, type Report, reportOf, titleOf, verbOf } from '../../sync/index.ts';
+import { describeUnfinished, failureOf, notApplied, type Report, reportOf, titleOf, verbOf } from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
@@ -85,6 +85,7 @@ export const command = defineCommand({
     );
     if (failure) printUnfinished(context, report, launched);
     if (failure && undoFile) output.line(`To take back what was done, apply ${flags.undo_file}.`);
+    if (notApplied(report.skips) && !flags.json) output.line(notApplied(report.skips), 'yellow');
     conclude(context, made.commented(report, true), failure && { failed: true, msg: failure.message });
     return failure ? exitCodeOf(failure) : EXIT.ok;
   },

@@ -1,7 +1,15 @@
 import type { Runner } from '../../core/index.ts';
 import { p } from '../../params/index.ts';
 import { makePlan, type Planned, type PlanRequest } from '../../sdk/planning.ts';
-import { FORMATS, PLAN_FLAGS, type Report, refuseTooMany, takenAlong, writePlan } from '../../sync/index.ts';
+import {
+  FORMATS,
+  notApplied,
+  PLAN_FLAGS,
+  type Report,
+  refuseTooMany,
+  takenAlong,
+  writePlan,
+} from '../../sync/index.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -44,14 +52,15 @@ export function uncheckedIn({ unchecked }: Pick<Report, 'unchecked'>): string {
 }
 
 export function printPlan({ output }: Context, report: Report): void {
-  const { changed, changes, objects, unchecked, undeclared } = report;
+  const { changed, changes, objects, undeclared } = report;
   output.changes(changes);
   for (const { item, msg } of undeclared)
     output.line(`? ${item.replaceAll('\n', '\\n')} is undeclared. ${msg}`, 'magenta');
-  const rest = `${undeclared.length ? ` Undeclared and left alone: ${undeclared.length}.` : ''}${uncheckedIn(report)}`;
+  const alone = undeclared.length ? ` Undeclared and left alone: ${undeclared.length}.` : '';
+  const rest = `${alone}${uncheckedIn(report)} ${notApplied(report.skips)}`.trimEnd();
   if (!changed) {
     if (undeclared.length) output.line(`\nNothing to write, but the server is not as declared.${rest}`, 'yellow');
-    else if (unchecked.length) output.line(`No changes in what was checked.${rest}`, 'yellow');
+    else if (rest) output.line(`No changes in what was checked.${rest}`, 'yellow');
     else output.line('No changes: the server is as declared.', 'green');
     return;
   }

@@ -7,6 +7,7 @@ import { isStandIn } from '../../base/secret-texts.ts';
 import { HIDDEN, type Secrets, textOf } from '../../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, mapLeaves, toJson } from '../../base/values.ts';
 import type { Event, PlayOutline, ResultEvent, Summary } from '../../playbook/index.ts';
+import { notApplied } from '../../sync/index.ts';
 import { pythonText } from '../../template/index.ts';
 import type { Context } from '../context.ts';
 import type { Colour, Output } from '../output.ts';
@@ -75,7 +76,7 @@ export class PlaybookPrinter {
     if (event.type === 'task' && this.verbosity > 1) output.line(`task path: ${this.#place(event.location)}`, 'dim');
   }
 
-  finish({ stats, outputs, customStats, error, stopped }: Summary): void {
+  finish({ stats, outputs, customStats, skips, error, stopped }: Summary): void {
     const output = this.#output;
     output.progress(undefined);
     if (stopped) output.note(`Error: ${error?.message}`, 'red');
@@ -85,10 +86,18 @@ export class PlaybookPrinter {
     this.#banner('PLAY RECAP');
     for (const host of isEmpty(stats) ? ['localhost'] : Object.keys(stats).sort())
       output.recap(stats[host] ?? {}, host);
+    if (skips.length) output.line(notApplied(skips), 'yellow');
     if (!output.jsonOnly) return;
     const changed = Object.values(stats).some((counts) => counts.changed);
     const ending = { changed, failed: Boolean(error), ...(stopped && { msg: error?.message }) };
-    output.json({ ...ending, stats, outputs: hide(outputs), custom_stats: hide(customStats), plays: this.#plays });
+    output.json({
+      ...ending,
+      stats,
+      outputs: hide(outputs),
+      custom_stats: hide(customStats),
+      skips,
+      plays: this.#plays,
+    });
   }
 
   #place({ file, line }: Location): string {

@@ -88,7 +88,10 @@ function simplifiedNodes(workflow: Module, node: Module): Param {
 }
 
 /** The options of a module as an item of its list has them. */
-function itemParams(modules: Modules, { module: name, renames = {}, defaults = {} }: List): Params {
+function itemParams(
+  modules: Modules,
+  { module: name, renames = {}, defaults = {}, ignores = [], grants }: List,
+): Params {
   const module = forAnyServer(modules[name] as Module);
   const params = mapValues(module.params, (param, option): Param => {
     const renamed = Object.keys(filterValues(renames, (target) => target === option));
@@ -115,6 +118,8 @@ function itemParams(modules: Modules, { module: name, renames = {}, defaults = {
   return {
     ...params,
     ...own[name]?.(),
+    ...Object.fromEntries(ignores.map((key) => [key, p.raw({ help: 'Sets nothing on the object.' })])),
+    ...(grants && { roles: p.map({ help: 'By role on this object, the users and teams that get it.' }) }),
     prevent_destroy: p.boolean({ help: 'Refuse any plan that would delete it.' }),
     loop_delay: p.raw({ help: 'Ignored. The configuration roles pause this long between items.' }),
     related: p.map({ help: 'Its lists, as an export has them.' }),

@@ -46,6 +46,8 @@ interface Traits {
   choosesByTags?: boolean;
   /** It is a configuration role that applies lists. In a syntax check it validates them instead. */
   configures?: boolean;
+  /** It is a role, and these are its default variables. */
+  defaults?: Fields;
   /** It only controls the flow of the run, so the recap does not count it. */
   steers?: boolean;
   /** It runs other tasks, which do not take over its keywords. */

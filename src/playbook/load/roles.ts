@@ -52,7 +52,11 @@ export async function loadRole(loader: Loader, use: RoleUse, outer: Scope, locat
   const path = findRole(loader, use.name, outer);
   const role: Role = { name: basename(use.name), defaults: [], vars: [] };
   const within = { ...outer, roles: [...outer.roles, role] };
-  if (typeof path !== 'string') return [impliedTask(use.tasks_from || 'main', path, {}, within, location)];
+  if (typeof path !== 'string') {
+    role.defaults = path.defaults ? [path.defaults] : [];
+    if (use.public && path.defaults) outer.play.roles.push(role);
+    return [impliedTask(use.tasks_from || 'main', path, {}, within, location)];
+  }
   role.path = path;
   const meta = readMeta(loader, path, 'main');
   const [defaults = [], vars = []] = (['defaults', 'vars'] as const).map((part) =>

@@ -20,7 +20,7 @@ export class Run {
   readonly signal: AbortSignal;
   readonly hosts = new Map<string, Host>();
   readonly background = new Background(() => this.runner.invalidate());
-  readonly summary: Summary = { stats: growingMap(), outputs: growingMap(), customStats: growingMap() };
+  readonly summary: Summary = { stats: growingMap(), outputs: growingMap(), customStats: growingMap(), skips: [] };
   #breathed = 0;
 
   constructor(

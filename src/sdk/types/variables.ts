@@ -45,7 +45,13 @@ type AliasesOf<P> = P extends { aliases: readonly (infer Alias extends string)[]
 interface ListKeys {
   roles: 'roles';
   inventory_sources: 'wait';
-  workflows: 'simplified_workflow_nodes';
+  workflows: 'simplified_workflow_nodes' | 'roles';
+  templates: 'roles';
+  inventories: 'roles';
+  projects: 'roles' | 'update';
+  credentials: 'roles';
+  instance_groups: 'roles';
+  schedules: 'dtstart' | 'dtend' | 'timezone';
   bulk_hosts: keyof Bundled['host']['params'];
 }
 

@@ -1,5 +1,5 @@
 import type { Plan } from '../plan/index.ts';
-import type { Report } from '../report.ts';
+import { type Report, wasCutShort } from '../report.ts';
 import type { WorkflowGraph } from './graph.ts';
 import { markdownOf } from './index.ts';
 import { graphsOf } from './read-graphs.ts';
@@ -22,7 +22,7 @@ export async function commenterFor(plan: Plan, format: string | undefined): Prom
   });
   return (report, applied) => {
     // After a failure, a workflow may be neither as it was nor as it was planned.
-    const drawn = report.failures.length + report.skips.length ? [] : graphs;
+    const drawn = wasCutShort(report) ? [] : graphs;
     // Secrets are hidden first, since they would not be recognised once they are escaped or cut short.
     const { counts, objects } = report;
     const changes = report.changes.map((change) => ({ ...secrets.redact(change), action: change.action }));

@@ -1,7 +1,7 @@
 import { formatLocation, type Location } from '../../base/errors.ts';
 import type { Change } from '../../diff/index.ts';
 import { renderChanges } from '../../diff/render.ts';
-import { describeUnfinished, type Report } from '../report.ts';
+import { describeUnfinished, type Report, wasCutShort } from '../report.ts';
 import { clipped, code, fenced, fit, folded, oneLine, type Section } from './blocks.ts';
 import { mermaidOf, type WorkflowGraph } from './graph.ts';
 
@@ -17,20 +17,19 @@ function headOf(report: Report, applied: boolean): string {
   const { changed, changes, objects, failures, skips, unchecked, undeclared, warnings } = report;
   const words = applied ? ['created', 'updated', 'deleted', 'run'] : ['to create', 'to update', 'to delete', 'to run'];
   const counts = [objects.create, objects.update, objects.delete, ...(objects.run ? [objects.run] : [])];
-  const unfinished = failures.length + skips.length > 0;
+  const unfinished = wasCutShort(report);
+  const lists = skips.filter(({ not_applied }) => not_applied).length;
   const verb = unfinished ? 'Partly applied' : applied ? 'Applied' : 'Plan';
-  const calm = unchecked.length
-    ? ' in what was checked'
-    : undeclared.length
-      ? ' to make'
-      : ': the server is as declared';
+  const calm =
+    unchecked.length + lists ? ' in what was checked' : undeclared.length ? ' to make' : ': the server is as declared';
   const title =
     changed || unfinished
       ? `${verb}: ${counts.map((count, index) => `${count} ${words[index]}`).join(', ')}`
       : `No changes${calm}`;
   const more = Object.entries({
     Failed: failures.length,
-    Skipped: skips.length,
+    Skipped: skips.length - lists,
+    'Lists not applied': lists,
     'Deleted along with these': sum(changes.flatMap(({ along = [] }) => along.map(({ count }) => count))),
     'Left broken': new Set(changes.flatMap(({ broken = [] }) => broken.map(({ title }) => title))).size,
     Undeclared: undeclared.length,

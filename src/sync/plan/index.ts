@@ -10,7 +10,9 @@ import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
 import type { UncheckedItem, Undeclared } from '../findings.ts';
 import type { PlanFlags } from '../flags.ts';
 import { changedElsewhere, closeEdges, listsToPrune, prunings } from '../prune/index.ts';
+import { withoutExcludedLists } from '../roles/exclusion.ts';
 import { type Run, type RunOptions, warningsOf } from '../run.ts';
+import { refuseSkips, skipWarning } from '../skips.ts';
 import { refuseOtherServer } from '../undo/file.ts';
 import { protectedAmong } from './deletions.ts';
 import { ignoredEmpties } from './empties.ts';
@@ -77,8 +79,9 @@ async function warnOfEmpties(planner: Planner, outcomes: Run['outcomes']): Promi
 }
 
 /** Runs every entry in check mode. Throws an `InputError` with all the mistakes, so a plan is always whole. */
-export async function planConfig(runner: Runner, config: Config, options: PlanOptions = {}): Promise<Plan> {
+export async function planConfig(runner: Runner, given: Config, options: PlanOptions = {}): Promise<Plan> {
   const { catalog } = runner;
+  const config = withoutExcludedLists(given, catalog.lists);
   const { modules } = runner.options;
   const { exact, organization } = config;
   const selectors = (flag: string, texts: readonly string[] = []): Selector[] =>
@@ -100,6 +103,9 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
   const edged = entries.filter(({ kind, unpruned }) => listed.has(kind) && !unpruned);
   if (listed.size && !exact) await closeEdges(catalog, server, edged, organization);
   const declared = await planner.plan(entries);
+  // What `--only` leaves out anyway is not missed.
+  const skipped = [...(only ? [] : config.skipped), ...planner.unserved()];
+  if (exact) refuseSkips(skipped);
 
   const strays = listed.size
     ? await prunings({
@@ -136,7 +142,8 @@ export async function planConfig(runner: Runner, config: Config, options: PlanOp
     awaited: planner.awaited(outcomes),
     planner: planner.runner,
     server: reading.view.client.host,
-    warnings: [...new Set(warnings)],
+    warnings: [...new Set([...warnings, ...skipped.map(skipWarning)])],
+    skipped,
     unchecked: [...config.unapplied, ...unchecked, ...planner.uncomparedSecrets(), ...doubts],
     undeclared: [...undeclared, ...planner.undeclaredSecrets()],
   };

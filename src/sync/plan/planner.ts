@@ -1,14 +1,16 @@
-import { InputError, inOrder, type Problem } from '../../base/errors.ts';
+import { InputError, inOrder, NoServiceError, type Problem } from '../../base/errors.ts';
 import { type Item, nameOf } from '../../base/items.ts';
+import { locate } from '../../base/yaml.ts';
 import { type Result, type Runner, type RunTaskOptions, runEntries, type Task, TowerModule } from '../../core/index.ts';
 import type { KeptSecret, Operation } from '../../diff/index.ts';
 import { ConnectionError } from '../../http/index.ts';
 import { Claims, idOf } from '../claims.ts';
 import type { Config } from '../config.ts';
 import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
-import type { UncheckedItem, Undeclared } from '../findings.ts';
+import type { Skip, UncheckedItem, Undeclared } from '../findings.ts';
 import { repeatsIn } from '../repeats.ts';
 import { expectAll, isFatal, type Run, type RunOptions, taskOptionsOf } from '../run.ts';
+import { skipOf } from '../skips.ts';
 import { titleOfTask } from '../titles.ts';
 import { writesOutside } from './boundary.ts';
 import { Dropped } from './dropped.ts';
@@ -37,6 +39,8 @@ export class Planner {
   readonly server: TowerModule;
   readonly #kept = new Map<ConfigEntry, KeptSecret[]>();
   readonly #changed = new Set<ConfigEntry>();
+  /** The entries that need a service which the server lacks, each with the reason. */
+  readonly #unserved = new Map<ConfigEntry, string>();
   readonly #usedByWrites = new Set<string>();
 
   private constructor(
@@ -86,7 +90,20 @@ export class Planner {
     // A plan that stopped halfway must not be reported as a result.
     if (fatal) throw Object.assign(fatal, { result: {} });
     this.refuse(await explain(outcomes, this.server));
-    return outcomes.filter(({ entry, status }) => !entry.passive && (status === 'changed' || !entry.follows));
+    return outcomes.filter(
+      ({ entry, status }) => !entry.passive && !this.#unserved.has(entry) && (status === 'changed' || !entry.follows),
+    );
+  }
+
+  /** The lists that have items for a service which the server lacks. */
+  unserved(): Skip[] {
+    const skips = new Map<string, Skip>();
+    for (const entry of this.config.entries) {
+      const [name, why] = [String(entry.path[0]), this.#unserved.get(entry)];
+      if (why && !entry.passive && !skips.has(name))
+        skips.set(name, skipOf(name, why, locate(entry.holder, name) ?? entry.location));
+    }
+    return [...skips.values()];
   }
 
   /** The entries that write nothing, but whose running job has to end before another's write can use their object. */
@@ -125,10 +142,13 @@ export class Planner {
     if (entry.follows && !this.#changed.has(entry.follows)) return UNCHANGED;
     const options: RunTaskOptions = { ...this.reading.options, ...taskOptionsOf(this.config, entry) };
     if (this.options.no_secrets || entry.passive) options.unsetSecrets = 'assume';
-    const result = await this.runner.run(entry.module, args, {
-      ...options,
-      inspect: (task) => this.#note(entry, task),
-    });
+    const result = await this.runner
+      .run(entry.module, args, { ...options, inspect: (task) => this.#note(entry, task) })
+      .catch((error: unknown) => {
+        if (!(error instanceof NoServiceError)) throw error;
+        this.#unserved.set(entry, error.message);
+        return UNCHANGED;
+      });
     if (result.changed) this.#changed.add(entry);
     return result;
   }

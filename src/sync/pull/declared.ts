@@ -1,5 +1,5 @@
 // Looks at the objects and settings that the files declare.
-import { InputError, type TowerError } from '../../base/errors.ts';
+import { InputError, NoServiceError, type TowerError } from '../../base/errors.ts';
 import type { Item } from '../../base/items.ts';
 import { append } from '../../base/lists.ts';
 import { isEmpty } from '../../base/values.ts';
@@ -34,6 +34,11 @@ export function noteMistake({ problems }: Findings, entry: ConfigEntry, error: T
 async function judged(findings: Findings, entry: ConfigEntry): Promise<Judged> {
   const { judge } = findings.server;
   const verdict = await judge.ofOptions(entry, entry.args);
+  if (verdict.error instanceof NoServiceError) {
+    const { message: msg } = verdict.error;
+    findings.unchecked.push({ what: 'item', item: titleOf(entry), location: entry.location, msg });
+    return { entry, agrees: true };
+  }
   const found = !verdict.agrees && entry.module.resource ? await judge.find(entry) : verdict;
   const mistake = verdict.error?.missing ? verdict.error : entry.module.resource && found.error;
   if (mistake) noteMistake(findings, entry, mistake);

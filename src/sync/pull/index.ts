@@ -4,6 +4,7 @@ import type { Config } from '../config.ts';
 import { isFolder } from '../files.ts';
 import type { UncheckedItem } from '../findings.ts';
 import { selectorOf } from '../plan/selectors.ts';
+import { skipWarning } from '../skips.ts';
 import { Drafts } from './drafts.ts';
 import type { Findings } from './findings.ts';
 import { patchOf } from './patch.ts';
@@ -34,7 +35,8 @@ async function read({ load, paths }: PullRequest, drafts: Drafts, { secrets }: R
   const config = await load([...paths, ...drafts.created], drafts.read);
   if (config.undo) throw new InputError('An undo file holds only what one apply touched, so it cannot be pulled.');
   if (config.problems.length) throw new InputError(secrets.redact(inOrder(config.problems)));
-  return config;
+  // An implied entry has no item that could be edited.
+  return { ...config, entries: config.entries.filter(({ implied }) => !implied) };
 }
 
 /** Goes on until a round edits nothing. Gives the findings of the first round and of that last one. */
@@ -90,6 +92,7 @@ export async function pull(runner: Runner, request: PullRequest): Promise<Pull> 
     const { changes, variables } = rounds.editing;
     const warnings = [
       ...original.warnings,
+      ...original.skipped.map(skipWarning),
       ...server.task.warnings,
       ...(server.seesAll ? [] : [UNSEEN.msg]),
       ...(variables.length
@@ -103,7 +106,12 @@ export async function pull(runner: Runner, request: PullRequest): Promise<Pull> 
       missing: placed('missing'),
       left: placed('left'),
       refused: [...drafts.refused].map(([file, why]) => ({ file, msg: `It is left as it is, because ${why}.` })),
-      unchecked: [...original.unapplied, ...last.unchecked, ...(server.seesAll ? [] : [UNSEEN])],
+      unchecked: [
+        ...original.unapplied,
+        ...original.skipped.map(({ item, location, msg }) => ({ what: 'list', item, location, msg })),
+        ...last.unchecked,
+        ...(server.seesAll ? [] : [UNSEEN]),
+      ],
       warnings: [...new Set(warnings)],
     };
     const diff = patchOf(

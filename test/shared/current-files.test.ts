@@ -1,0 +1,4 @@
+import { resolve } from 'node:path';
+import { testScripts } from './scripts.ts';
+
+testScripts(resolve('../shared/current-files'));
