@@ -1,4 +1,4 @@
-import { TaskError } from '../base/errors.ts';
+import { NoServiceError, TaskError } from '../base/errors.ts';
 import { type Item, isPending, nameOf, wordsOf } from '../base/items.ts';
 
 import { type Catalog, endpointsOf, fateOf, holderOf, type Kind } from '../catalog/index.ts';
@@ -31,7 +31,7 @@ interface Reach {
 
 /** A list that the server lacks, or that the login may not read, shows no objects. */
 function none(error: unknown): Promise<never[]> {
-  return hasStatus(error, 403, 404) ? Promise.resolve([]) : Promise.reject(error);
+  return hasStatus(error, 403, 404) || error instanceof NoServiceError ? Promise.resolve([]) : Promise.reject(error);
 }
 
 /** The objects of a kind whose `field` refers to `target`. */

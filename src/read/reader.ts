@@ -1,3 +1,4 @@
+import { NoServiceError } from '../base/errors.ts';
 import { type Item, nameOf } from '../base/items.ts';
 import { Memo } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
@@ -55,7 +56,7 @@ export class Reader {
       return await reading;
     } catch (error) {
       if (hasStatus(error, 403)) this.server.warn(`This login may not read ${what}, so they are left out.`);
-      else if (!hasStatus(error, 404)) throw error;
+      else if (!hasStatus(error, 404) && !(error instanceof NoServiceError)) throw error;
       return undefined;
     }
   }

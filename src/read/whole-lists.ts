@@ -1,3 +1,4 @@
+import { NoServiceError } from '../base/errors.ts';
 import type { Item } from '../base/items.ts';
 import { Memo } from '../base/memo.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
@@ -62,7 +63,7 @@ export class WholeLists {
       const reading = this.client.all(endpoint, this.catalog.kind(endpoint).importable ? query : {});
       // Only a superuser may list the management jobs, and they are one part of a longer list.
       const unseen = (error: unknown): Promise<Item[]> =>
-        this.catalog.kind(endpoint).isBuiltIn === true && hasStatus(error, 403)
+        error instanceof NoServiceError || (this.catalog.kind(endpoint).isBuiltIn === true && hasStatus(error, 403))
           ? Promise.resolve([])
           : Promise.reject(error);
       return new Table(await reading.catch(unseen));

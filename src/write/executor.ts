@@ -8,7 +8,7 @@ import { impactOf, type Overlay, type View } from '../read/index.ts';
 import { Sender } from './send.ts';
 import { awaitContents } from './send-copy.ts';
 import { Simulator } from './simulate.ts';
-import type { Batches, Outcome, Subject } from './subject.ts';
+import type { Batches, Outcome, SideEffect, Subject } from './subject.ts';
 
 export interface ExecutorOptions {
   /** What check-mode tasks have planned. A real write takes its object out of it. */
@@ -79,10 +79,10 @@ export class Executor {
   }
 
   /** Carries out any other request. In check mode the reply has a pending id and the fields of `expected`. */
-  async request<T>(operation: Request, expected: Fields | undefined = operation.body): Promise<Reply<T>> {
+  async request<T>(operation: Request, expected: Fields | undefined = operation.body, effects: readonly SideEffect[] = []): Promise<Reply<T>> {
     this.#approve(operation);
     this.options.waiter.signal?.throwIfAborted();
-    const reply = await this.#backend.request(operation, expected);
+    const reply = await this.#backend.request(operation, expected, effects);
     this.options.record(operation);
     return reply as Reply<T>;
   }

@@ -6,7 +6,7 @@ import { bodyOf, type Operation, type Request, type Update } from '../diff/index
 import type { Reply } from '../http/index.ts';
 import { label, type Overlay, type View } from '../read/index.ts';
 import { expectedRow, withSurvey } from './expected-row.ts';
-import type { Outcome, Subject } from './subject.ts';
+import type { Outcome, SideEffect, Subject } from './subject.ts';
 
 /** Check mode: notes what each operation would do, so that the run's later lookups see it, and sends nothing. */
 export class Simulator {
@@ -41,16 +41,23 @@ export class Simulator {
         return { item, response: undefined };
       }
     }
-    for (const effect of subject.effects?.(item) ?? []) {
-      if ('member' in effect) planned.members.put(effect.endpoint, effect.item.id, effect.relation, effect.member);
-      else if (effect.item) planned.put(effect.endpoint, { ...effect.item, ...effect.fields }, effect.item);
-      else this.#add(effect.endpoint, effect.fields);
-    }
+    this.#note(subject.effects?.(item) ?? []);
     return { item, response: undefined };
   }
 
-  async request(_: Request, expected: Fields | undefined): Promise<Reply> {
+  async request(_: Request, expected: Fields | undefined, effects: readonly SideEffect[]): Promise<Reply> {
+    this.#note(effects);
     return { status: 202, body: { ...expected, id: this.planned.pendingId() } };
+  }
+
+  #note(effects: readonly SideEffect[]): void {
+    const { planned } = this;
+    for (const effect of effects) {
+      if ('member' in effect)
+        planned.members.put(effect.endpoint, effect.item.id, effect.relation, effect.member, effect.attached);
+      else if (effect.item) planned.put(effect.endpoint, { ...effect.item, ...effect.fields }, effect.item);
+      else this.#add(effect.endpoint, effect.fields);
+    }
   }
 
   /** Notes a new object. Like a real one it has roles of its own, which later tasks may grant. */

@@ -8,8 +8,8 @@ import type { HostBatches } from './host-batches.ts';
 export type SideEffect =
   /** It changes these fields of `item` or, if there is no `item`, creates an object that has them. */
   | { endpoint: string; item?: Item; fields: Fields }
-  /** It adds a member to one of `item`'s relations. */
-  | { endpoint: string; item: Item; relation: string; member: Item };
+  /** It adds a member to one of `item`'s relations or, if `attached` is false, removes one. */
+  | { endpoint: string; item: Item; relation: string; member: Item; attached?: boolean };
 
 /** What the executor needs beside an operation, to keep the cache true and to recover from a lost reply. */
 export interface Subject {
