@@ -85,6 +85,11 @@ export class TowerModule {
     return this.#task.jobs.output !== undefined;
   }
 
+  /** Whether the server has a service beside the controller, such as `gateway` or `eda`. */
+  has_service(name: string): Promise<boolean> {
+    return this.#task.view.client.hasService(name);
+  }
+
   /** The object that matches, or null. Several matches are an error, and so is a name that is undefined. */
   async get_one(endpoint: string, filter: Filter, hint?: Pick<Scope, 'needs'>): Promise<Item | null> {
     const { catalog } = this.#task.view;

@@ -1,9 +1,9 @@
 import { NoServiceError, TowerError } from '../base/errors.ts';
 import { baseUrl } from '../base/host.ts';
 import { own } from '../base/values.ts';
-import { discover } from './discovery.ts';
-import { throughGateway } from './gateway/index.ts';
-import { readList, readPage } from './paging.ts';
+import { discover, type Roots } from './discovery.ts';
+import { Gateway } from './gateway/index.ts';
+import { readAll, readList, readPage } from './paging.ts';
 import { Session } from './session.ts';
 import { Transport } from './transport.ts';
 import type { ClientOptions, Item, Method, Page, Query, Reply, RequestOptions, Send } from './types.ts';
@@ -18,6 +18,8 @@ export class Client {
   readonly #pending = new Set<Promise<unknown>>();
   #connecting: Promise<Send> | undefined;
   #session: Session | undefined;
+  #gateway: Gateway | undefined;
+  #services: Roots['services'] = {};
   #closing: Promise<void> | undefined;
 
   constructor(options: ClientOptions) {
@@ -32,13 +34,20 @@ export class Client {
    * server path as in `related`. A status from 400 up throws.
    */
   async request<T = unknown>(method: Method, path: string, options: RequestOptions<T> = {}): Promise<Reply<T>> {
-    this.#connecting ??= this.#connect().catch((error: unknown) => {
-      this.#connecting = undefined;
-      throw error;
-    });
-    const reply = this.#connecting.then((send) => send(method, path, options));
+    const reply = this.#connected().then((send) => send(method, path, options));
     this.#pending.add(reply);
     return reply.finally(() => this.#pending.delete(reply));
+  }
+
+  /** Whether the server has a service such as `gateway` or `eda`. It costs no request beyond the first of a run. */
+  async hasService(name: string): Promise<boolean> {
+    await this.#connected();
+    return Boolean(own(this.#services, name));
+  }
+
+  /** Drops the little that the client keeps of what it has read: the memberships behind a gateway. */
+  dropReads(): void {
+    this.#gateway?.memberships.forget();
   }
 
   page(path: string, query?: Query): Promise<Page> {
@@ -51,10 +60,8 @@ export class Client {
   }
 
   /** Every item of a list. */
-  async all(...list: Parameters<Client['list']>): Promise<Item[]> {
-    const items: Item[] = [];
-    for await (const item of this.list(...list)) items.push(item);
-    return items;
+  all(path: string, query?: Query, { ordered = false } = {}): Promise<Item[]> {
+    return readAll(this.request.bind(this), path, query, ordered);
   }
 
   /** Lets writes in flight finish, revokes the run's token and closes the sockets. Never throws. */
@@ -70,11 +77,20 @@ export class Client {
     await this.#transport.close();
   }
 
+  #connected(): Promise<Send> {
+    this.#connecting ??= this.#connect().catch((error: unknown) => {
+      this.#connecting = undefined;
+      throw error;
+    });
+    return this.#connecting;
+  }
+
   async #connect(): Promise<Send> {
     const { controller, gateway, services } = await discover(this.#transport, this.host, this.#options.api_prefix);
     const tokens = serverUrl(this.host, `${gateway ?? controller}tokens`);
     const session = new Session(this.#options, this.#transport, tokens);
     this.#session = session;
+    this.#services = services;
     const send: Send = async (method, path, options = {}) =>
       session.send(method, serverUrl(this.host, under(controller, path), options.query), options);
     const toService: Send = async (method, path, options) => {
@@ -85,7 +101,9 @@ export class Client {
       return send(method, root + path.slice(prefix.length), options);
     };
     if (!gateway) return toService;
-    const { references = () => ({}) } = this.#options;
-    return throughGateway(toService, { host: this.host, roots: services, pacing: this.#transport.pacing, references });
+    const { references = () => ({}), warn } = this.#options;
+    const { pacing } = this.#transport;
+    this.#gateway = new Gateway(toService, { host: this.host, roots: services, pacing, references, warn });
+    return this.#gateway.send;
   }
 }

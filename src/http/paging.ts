@@ -48,6 +48,13 @@ async function* pass(send: Send, path: string, query: Query, byId: boolean): Asy
   }
 }
 
+/** Every item of a list, as `readList` gives them. */
+export async function readAll(...list: Parameters<typeof readList>): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const item of readList(...list)) items.push(item);
+  return items;
+}
+
 /** Every item of a list, once. They come by id, unless the caller or the list itself has an order. */
 export async function* readList(
   send: Send,

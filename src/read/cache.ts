@@ -35,6 +35,7 @@ export class Cache {
     if (this.#snapshot && performance.now() - this.#snapshot.taken < this.options.maxAge * 1000) return this.#snapshot;
     this.#demand?.restart();
     const { catalog, client, options } = this;
+    client.dropReads();
     const whole = options.whole && new WholeLists(catalog, client, options.whole.organization);
     this.#snapshot = new Snapshot(catalog, client, this.#demand, whole);
     if (options.readAhead && !whole && !this.#begun) this.#snapshot.prefetch();

@@ -19,6 +19,13 @@ export interface Sandbox {
   password: string;
   /** What it has answered, oldest first; `path` includes the query. At least the last 100,000 are kept. */
   requests: { method: string; path: string; status: number }[];
+  /** Set for a platform sandbox. */
+  platform?: {
+    /** How many requests later a change at the gateway reaches the services. It is 0 at first; `Infinity` loses changes. */
+    pushDelay: number;
+    /** Makes the services fetch what they have missed, as the controller does every 15 minutes. */
+    sync(): void;
+  };
   close(): Promise<void>;
 }
 
@@ -70,6 +77,7 @@ export async function startSandbox({ port = 0, platform: version }: SandboxOptio
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     ...ADMIN,
     requests,
+    ...(platform && { platform }),
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

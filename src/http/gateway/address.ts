@@ -1,6 +1,9 @@
+import { filterValues } from '../../base/values.ts';
 import type { Pacing } from '../retry.ts';
-import type { ClientOptions, Query } from '../types.ts';
+import type { ClientOptions, Item, Page, Query } from '../types.ts';
 import { serverUrl, under } from '../urls.ts';
+
+const PAGING = ['page', 'page_size', 'order', 'order_by', 'id__gt', 'format'];
 
 /** What the client knows about a server that has a gateway. */
 export interface Platform {
@@ -9,6 +12,7 @@ export interface Platform {
   roots: Record<string, string | undefined>;
   pacing: Pacing;
   references: NonNullable<ClientOptions['references']>;
+  warn: ClientOptions['warn'];
 }
 
 /** Where a request goes, however its path was written. */
@@ -36,4 +40,13 @@ export function addressOf({ host, roots }: Platform, target: string, query?: Que
 /** A query string as the client takes it. */
 export function queryFrom(search: URLSearchParams): Query {
   return Object.fromEntries([...search.keys()].map((key) => [key, search.getAll(key)]));
+}
+
+/** The parts of a query string that say which rows are wanted, and not in which order or on which page. */
+export function filtersOf(search: URLSearchParams): Query {
+  return filterValues(queryFrom(search), (_, key) => !PAGING.includes(key));
+}
+
+export function wholePage(results: Item[]): Page {
+  return { count: results.length, next: null, results };
 }

@@ -1,69 +1,78 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NotFoundError, TaskError } from '../../base/errors.ts';
-import { dig } from '../../base/paths.ts';
-import { isGone } from '../errors.ts';
+import { TaskError } from '../../base/errors.ts';
+import { nameOf } from '../../base/items.ts';
+import { Memo } from '../../base/memo.ts';
 import { readPage } from '../paging.ts';
-import type { Pacing } from '../retry.ts';
-import type { Item, Query, Send } from '../types.ts';
+import type { Item, Send } from '../types.ts';
+import type { Platform } from './address.ts';
+import { ansibleIdOf, Directory, isStandIn, type Shared, STAND_IN } from './directory.ts';
+import { RoleIds } from './role-ids.ts';
 
-const MAX_POLLS = 32;
+/** About a minute, and about two seconds once a change has failed to arrive in that time. */
+const [POLLS, POLLS_WHEN_BEHIND] = [32, 4];
 
-export type Side = 'controller' | 'gateway';
+export const CATCHING_UP = 'The controller fetches what it has missed every 15 minutes.';
 
-/** Finds the same object on both sides of the gateway, where its ids differ and its `ansible_id` does not. */
+/** What all requests through one gateway share. */
 export class Bridge {
-  readonly #ids = new Map<string, number>();
+  readonly roles = new RoleIds();
+  readonly directory: Directory;
+  readonly #once = new Memo();
+  #polls = POLLS;
 
+  /** `send` takes paths such as `gateway:teams/7`, and translates nothing. */
   constructor(
     readonly send: Send,
-    readonly roots: Record<Side, string>,
-    readonly pacing: Pacing,
-  ) {}
-
-  path(side: Side, ...steps: unknown[]): string {
-    return this.roots[side] + steps.join('/');
+    readonly platform: Platform,
+  ) {
+    this.directory = new Directory(send, (endpoint, row) => this.roles.learn(endpoint, row));
   }
 
-  async read(side: Side, endpoint: string, id: unknown): Promise<Item> {
-    return (await this.send<Item>('GET', this.path(side, endpoint, id))).body;
+  warnOnce(message: string): void {
+    void this.#once.once(message, async () => this.platform.warn?.(message));
   }
 
-  async find(side: Side, endpoint: string, query: Query): Promise<Item | undefined> {
-    return (await readPage(this.send, this.path(side, endpoint), query)).results[0];
-  }
-
-  /** Deletes an object at the gateway. It is no error if someone else has just done so. */
-  async delete(endpoint: string, id: unknown): Promise<void> {
-    await this.send('DELETE', this.path('gateway', endpoint, id)).catch((error: unknown) => {
-      if (!isGone(error)) throw error;
+  /** True if the gateway hides nothing from this login, so that what it does not show does not exist. */
+  seesEverything(): Promise<boolean> {
+    return this.#once.once('me', async () => {
+      const [me] = (await readPage(this.send, 'gateway:me')).results;
+      return Boolean(me?.is_superuser || me?.is_platform_auditor);
     });
   }
 
-  /** The object on `side` that is `item` on the other. */
-  twin(side: Side, endpoint: string, item: Item): Promise<Item | undefined> {
-    const id = dig(item, 'summary_fields', 'resource', 'ansible_id');
-    if (typeof id === 'string') return this.find(side, endpoint, { resource__ansible_id: id });
-    throw new TaskError(`${endpoint}/${item.id} has no ansible_id, so it cannot be found on the ${side}.`);
-  }
-
-  /** The id on `side` of the object that has `id` on the other. */
-  async idOn(side: Side, endpoint: string, id: unknown): Promise<number> {
-    const key = this.path(side, endpoint, id);
-    const other = side === 'gateway' ? 'controller' : 'gateway';
-    const found = this.#ids.get(key) ?? (await this.twin(side, endpoint, await this.read(other, endpoint, id)))?.id;
-    if (found === undefined) throw new NotFoundError(`The ${other}'s ${endpoint}/${id} is not known to the ${side}.`);
-    this.#ids.set(key, found);
-    return found;
-  }
-
-  /** The controller's copy of a gateway object, or undefined, once `ready` accepts it. */
-  async arrival(endpoint: string, item: Item, ready: (copy?: Item) => boolean): Promise<Item | undefined> {
-    const { delay, signal } = this.pacing;
-    for (let poll = 0; poll < MAX_POLLS; poll++) {
-      const copy = await this.twin('controller', endpoint, item);
-      if (ready(copy)) return copy;
+  /** Repeats a read for a while until `ready` accepts what it gives, and gives the last result in any case. */
+  async poll<T>(read: () => Promise<T>, ready: (result: T) => boolean): Promise<T> {
+    const { delay, signal } = this.platform.pacing;
+    for (let poll = 0; ; poll++) {
+      const result = await read();
+      if (ready(result)) return result;
+      if (poll >= this.#polls) {
+        this.#polls = POLLS_WHEN_BEHIND;
+        return result;
+      }
       await sleep(delay * Math.min(8, 2 ** poll), undefined, { signal }).catch(() => {});
     }
-    throw new TaskError(`The change to "${item.name ?? item.username}" has not reached the controller in time.`);
+  }
+
+  /** The controller's copy of a gateway object, if it has one. With `ready`, it waits a while for that to accept it. */
+  copyOf(endpoint: Shared, row: Item, ready: (copy?: Item) => boolean = () => true): Promise<Item | undefined> {
+    const resource__ansible_id = ansibleIdOf(row);
+    if (!resource__ansible_id) throw new TaskError(`"${nameOf(row)}" has no ansible_id to find it by.`);
+    return this.poll(
+      async () => (await this.directory.list('controller', endpoint, { resource__ansible_id }))[0],
+      ready,
+    );
+  }
+
+  /** An id that the controller itself knows. For a stand-in, that has to wait until the object arrives. */
+  async realId(endpoint: Shared, id: number): Promise<number> {
+    if (!isStandIn(id)) return id;
+    const { body } = await this.send<Item>('GET', `gateway:${endpoint}/${id - STAND_IN}`);
+    const copy = await this.copyOf(endpoint, body, Boolean);
+    if (copy) return copy.id;
+    const what = `${endpoint.slice(0, -1)} "${nameOf(body)}"`;
+    throw new TaskError(
+      `The ${what} is at the gateway, but has not reached the controller. ${CATCHING_UP} Run again then.`,
+    );
   }
 }

@@ -1,11 +1,12 @@
 import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap, own } from '../../base/values.ts';
-import type { Method, Reply, RequestOptions } from '../types.ts';
-import { type Address, type Platform, queryFrom } from './address.ts';
-import { type Directory, SHARED } from './directory.ts';
+import type { Method, Query, Reply, RequestOptions } from '../types.ts';
+import { type Address, type Platform, queryFrom, wholePage } from './address.ts';
+import type { Bridge } from './bridge.ts';
+import { type Directory, isShared, SHARED, type Shared } from './directory.ts';
 
 /** By field, the endpoint of the organization, team or user that it refers to. */
-export type Links = Readonly<Record<string, string>>;
+export type Links = Readonly<Record<string, Shared>>;
 
 const ASSIGNMENTS = /^role_(user|team)_assignments$/;
 
@@ -15,7 +16,7 @@ export function linksOf({ service, path }: Address, references: Platform['refere
   if (service === 'controller') return undefined;
   const grantee = service === 'gateway' && ASSIGNMENTS.exec(endpoint)?.[1];
   const declared = { ...references(`${service}:${endpoint}`), ...(grantee && { [grantee]: `${grantee}s` }) };
-  const links = filterValues(declared, (target) => SHARED.includes(target));
+  const links = filterValues(declared, isShared) as Links;
   return isEmpty(links) ? undefined : links;
 }
 
@@ -24,24 +25,27 @@ const isId = (value: unknown): boolean => /^\d+$/.test(String(value));
 /** What an assignment's `object_id` refers to, if that is an organization or a team. Other ids are their service's own. */
 function objectLink(contentType: unknown): Links {
   const model = /(?:^|\.)(organization|team)$/.exec(String(contentType))?.[1];
-  return model ? { object_id: `${model}s` } : {};
+  return model ? { object_id: `${model}s` as Shared } : {};
 }
 
-/** A body or a query with the service's ids. */
-async function outgoing(directory: Directory, service: string, links: Links, fields: Fields): Promise<Fields> {
+/** A body or a query with each reference replaced by what `idOf` gives for it. */
+async function outgoing(
+  { send }: Bridge,
+  links: Links,
+  fields: Fields,
+  idOf: (endpoint: Shared, id: unknown) => Promise<number | null>,
+): Promise<Fields> {
   const { object_id, role_definition, content_type__model, content_type__api_slug } = fields;
-  const definition = async (): Promise<unknown> =>
-    isId(role_definition) && (await directory.send('GET', `${service}:role_definitions/${role_definition}`)).body;
+  const typeOfRole = async (): Promise<unknown> =>
+    isId(role_definition) &&
+    (await send<Fields>('GET', `gateway:role_definitions/${role_definition}`)).body.content_type;
   const all = isId(object_id)
-    ? {
-        ...links,
-        ...objectLink(content_type__model ?? content_type__api_slug ?? dig(await definition(), 'content_type')),
-      }
+    ? { ...links, ...objectLink(content_type__model ?? content_type__api_slug ?? (await typeOfRole())) }
     : links;
   const copy = { ...fields };
   for (const [key, value] of Object.entries(fields)) {
     const endpoint = own(all, key) ?? own(all, key.replace(/_?_id$/, ''));
-    if (endpoint && isId(value)) copy[key] = await directory.idIn(service, endpoint, Number(value));
+    if (endpoint && isId(value)) copy[key] = await idOf(endpoint, value);
   }
   return copy;
 }
@@ -63,24 +67,33 @@ export async function incoming(directory: Directory, service: string, links: Lin
     );
     for (const { row, field, id } of these) {
       // An id that is left as it was would be taken for that of another object.
-      const own = ids.get(id) ?? 0;
-      row[field] = field === 'object_id' ? String(own) : own;
+      const found = ids.get(id) ?? 0;
+      row[field] = field === 'object_id' ? String(found) : found;
       const summary = dig(row, 'summary_fields', field === 'object_id' ? 'content_object' : field);
-      if (isMap(summary)) summary.id = own;
+      if (isMap(summary)) summary.id = found;
     }
   }
 }
 
 /** Sends a request whose references have the controller's ids to another service, and answers in the controller's ids. */
 export async function sendTranslated(
-  directory: Directory,
+  bridge: Bridge,
   { service, path, search }: Address,
   links: Links,
   method: Method,
   options: RequestOptions,
 ): Promise<Reply> {
-  const query = (await outgoing(directory, service, links, queryFrom(search))) as RequestOptions['query'];
-  const body = isMap(options.body) ? await outgoing(directory, service, links, options.body) : options.body;
+  const { directory } = bridge;
+  const known = async (endpoint: Shared, id: unknown): Promise<number | null> =>
+    (await directory.find(service, endpoint, id)) ?? null;
+  const arrived = async (endpoint: Shared, id: unknown): Promise<number> =>
+    // An organization that was just made may still be on its way to a service.
+    (service !== 'gateway' && (await bridge.poll(() => known(endpoint, id), Boolean))) ||
+    directory.idIn(service, endpoint, id);
+  const query = (await outgoing(bridge, links, queryFrom(search), known)) as Query;
+  // Nothing in a service refers to an object that the service does not have.
+  if (method === 'GET' && Object.values(query).includes(null)) return { status: 200, body: wholePage([]) };
+  const body = isMap(options.body) ? await outgoing(bridge, links, options.body, arrived) : options.body;
   // What the caller's look-up finds has the controller's ids already.
   let recovered: Reply | undefined;
   const recover = async (): Promise<Reply | undefined> => {

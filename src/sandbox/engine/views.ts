@@ -66,7 +66,7 @@ export function view(call: Call, row: Row, detail = true, endpoint = row.table):
   // The newer role API does not say what its objects are.
   const type = store.api.plainRows || model.type.startsWith('role_') ? undefined : model.type;
   const result: Fields = { id: row.id, type, url: urlOf(store, row, endpoint), related, summary_fields: summary };
-  if (detail && model.naming) related.named_url = `${store.api.root}${endpoint}/${namedUrl(store, row)}/`;
+  if (detail && model.naming?.length) related.named_url = `${store.api.root}${endpoint}/${namedUrl(store, row)}/`;
   for (const [name, field] of Object.entries(model.fields)) {
     if (!field.hidden) result[name] = shown(store, model, row, name);
     const target = field.table && store.get(field.table, row[name]);

@@ -98,6 +98,14 @@ const COMPAT: Record<string, Record<string, string[]>> = {
   'Organization Execute': { job_templates: ['execute', 'view'], workflow_job_templates: ['execute', 'view'] },
 };
 
+/** The name of the managed definition that would stand for an old-style role, such as `Inventory Use`. */
+export function managedNameOf(store: Store, role: Row): string {
+  const action = String(role.role_field).replace(/_role$/, '');
+  const administered = TABLES.find((other) => ORGANIZATION_ADMINS[other] === action);
+  const title = administered ? `${modelName(store, administered)} Admin` : titleOf(ROLE_ACTIONS[action] ?? action);
+  return `${modelName(store, (role.resource as Row).table)} ${title}`;
+}
+
 /**
  * The definition that stands for an old-style role. Where no managed one fits, AWX takes the oldest that has the same
  * permissions, even a custom one, and makes one on first use if there is none.
@@ -105,10 +113,11 @@ const COMPAT: Record<string, Record<string, string[]>> = {
 export function definitionFor(store: Store, role: Row): Row {
   const { table } = role.resource as Row;
   const action = String(role.role_field).replace(/_role$/, '');
-  const administered = TABLES.find((other) => ORGANIZATION_ADMINS[other] === action);
-  const title = administered ? `${modelName(store, administered)} Admin` : titleOf(ROLE_ACTIONS[action] ?? action);
   const compat = `${modelName(store, table)} ${titleOf(action)}`;
-  const managed = store.find('role_definitions', { name: `${modelName(store, table)} ${title}`, managed: true });
+  // The controller of AAP 2.5 has definitions of its own for memberships.
+  const [managed] = ['Controller ', ''].flatMap((prefix) =>
+    store.where('role_definitions', { name: prefix + managedNameOf(store, role), managed: true }),
+  );
   if (managed && !COMPAT[compat]) return managed;
   const extra = Object.entries(COMPAT[compat] ?? {}).flatMap(([of, actions]) => permissionsOn(store, of, actions));
   const permissions = [...extra, contentType(store, table, 'view')].sort();
@@ -170,7 +179,7 @@ function checkAssignment(store: Store, { permissions }: Row, holder: Row, resour
   if (!inside) refuse({ detail: `A credential's roles can be assigned only to its organization's teams and admins.` });
 }
 
-const tableOf = (store: Store, content_type: unknown): string | undefined =>
+export const tableOf = (store: Store, content_type: unknown): string | undefined =>
   TABLES.find((table) => contentType(store, table) === content_type);
 
 const MODEL = internal(column((_, { content_type }) => content_type && String(content_type).split('.')[1]));

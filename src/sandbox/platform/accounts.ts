@@ -1,6 +1,7 @@
 import type { Fields } from '../../base/values.ts';
+import { mustBeMap } from '../engine/decode.ts';
 import { children } from '../engine/relations.ts';
-import { forbid } from '../engine/replies.ts';
+import { forbid, invalid } from '../engine/replies.ts';
 import {
   type Call,
   choice,
@@ -21,6 +22,7 @@ import {
 } from '../engine/schema.ts';
 import { ACCOUNTS } from '../models/accounts.ts';
 import { isAuditor } from './access.ts';
+import { isExternal, linksOf, settleLinks, uidsOf } from './logins.ts';
 import { withAnsibleId } from './shared.ts';
 
 const NO_PASSWORD = 'Password Disabled';
@@ -41,10 +43,13 @@ function holders(name: string): Relation {
   return { table: 'users', rows };
 }
 
-function checkUser({ user, body }: Call, draft: Fields, old?: Row): void {
+function checkUser(call: Call, draft: Fields, old?: Row): void {
+  const { store, user, body } = call;
   draft.username = String(draft.username).normalize('NFKC');
   if (draft.is_superuser !== (old?.is_superuser ?? false) && !user.is_superuser) forbid();
   if (!body.password || body.password === MASK || body.password === NO_PASSWORD) draft.password = old?.password ?? '';
+  else if (old && isExternal(store, old)) invalid('password', 'This user logs in through an outside provider.');
+  settleLinks(call, draft);
 }
 
 /** The gateway's own organizations, teams, users, applications and tokens. */
@@ -71,6 +76,9 @@ export const GATEWAY_ACCOUNTS: Models = {
       ...(pick(users.fields, ['username', 'first_name', 'last_name', 'email', 'is_superuser']) as Model['fields']),
       password: text({ secret: true, show: (_, { password }) => (password ? MASK : NO_PASSWORD) }),
       is_platform_auditor: computed(isAuditor),
+      associated_authenticators: json({}, { check: mustBeMap }),
+      authenticators: computed((_, row) => Object.keys(linksOf(row)).map(Number)),
+      authenticator_uid: computed((_, row) => uidsOf(row).join(', ')),
       last_login: fixed(json(null)),
       managed: fixed(flag()),
     },
@@ -81,6 +89,7 @@ export const GATEWAY_ACCOUNTS: Models = {
   }),
   applications: {
     ...applications,
+    naming: [],
     fields: {
       ...applications.fields,
       client_secret: masked('client_secret'),

@@ -40,5 +40,9 @@ export function withAnsibleId(model: Model): Model {
     ...model.summary?.(store, row),
     resource: { ansible_id: ansibleIdOf(store, row), resource_type: `shared.${model.type}` },
   });
-  return { ...model, summary, fields: { ...model.fields, resource__ansible_id: internal(column(ansibleIdOf)) } };
+  const saved: Model['saved'] = (call, row, old) => {
+    ansibleIdOf(call.store, row);
+    model.saved?.(call, row, old);
+  };
+  return { ...model, summary, saved, fields: { ...model.fields, resource__ansible_id: internal(column(ansibleIdOf)) } };
 }
