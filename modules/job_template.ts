@@ -61,7 +61,8 @@ export const job_template = defineResource({
     name: 'templates',
     rank: 200,
     role: 'job_templates',
-    renames: { survey: 'survey_spec' },
+    // Some releases of filetree_create misspelt the second.
+    renames: { survey: 'survey_spec', ask_labels_on_launc: 'ask_labels_on_launch' },
     defaults: { job_type: 'run' },
     grants: true,
     clears: ['survey_spec'],

@@ -40,6 +40,8 @@ export const project = defineResource({
     rank: 130,
     tags: ['inventories'],
     grants: true,
+    // Some releases of filetree_create misspelt it.
+    renames: { scm_refspace: 'scm_refspec' },
     // Only the project_update role reads it.
     ignores: ['update'],
     defaults: { scm_type: 'manual' },

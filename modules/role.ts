@@ -5,7 +5,11 @@ export const role = defineModule({
   summary: 'Grant a role on resources to users and teams, or revoke it.',
   joins: { SOURCE: 'the grantee', TARGET: 'the resource' },
   returns: { role: 'The role.' },
-  list: { name: 'roles', rank: 230, renames: { workflow_job_templates: 'workflows' } },
+  list: {
+    name: 'roles',
+    rank: 230,
+    renames: { workflow_job_templates: 'workflows', workflow_job_template: 'workflow' },
+  },
   params: {
     role: p.choice(ROLES, { required: true, help: 'The role. Each kind of resource has its own.' }),
     users: p.refs('users', { help: 'Users who get it.' }),

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import type { Action } from '../actions/action.ts';
-import { configRole } from '../config-roles.ts';
+import { configRole } from '../config-roles/index.ts';
 import type { Scope } from '../model.ts';
 import { expandHome, isFolder } from '../search.ts';
 import type { Loader } from './loader.ts';

@@ -1,6 +1,7 @@
-// What an item asks for beside its own object: roles on that object, and the labels that it names.
+// What an item asks for beside its own object: roles on it, its labels, and a constructed inventory's source.
+import { formatProblem } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
-import { type Fields, isEmpty, isMap } from '../../base/values.ts';
+import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { roleOptionOf } from '../../catalog/index.ts';
 import { keyOf, kindOf, type Module } from '../../core/index.ts';
@@ -58,4 +59,26 @@ export function impliedLabels(entries: readonly ConfigEntry[], label: Module): C
       return { kind: 'label', module: label, args: { name, organization }, implied: true, list, path, location };
     }),
   );
+}
+
+/** The server shows these on a constructed inventory, so `filetree_create` writes them there. They are its source's. */
+const OF_SOURCE = ['source_vars', 'limit', 'verbosity', 'update_cache_timeout'];
+
+/** An inventory's item without those keys and, if it has any, an item for the source that the server gives it. */
+export function splitConstructed(item: Fields): [inventory: Fields, source?: Fields] {
+  const given = filterValues(item, (_, key) => OF_SOURCE.includes(key));
+  if (item.kind !== 'constructed' || isEmpty(given)) return [item];
+  const { name, new_name: inventory = name, organization, state } = item;
+  const source = { ...given, name: `Auto-created source for: ${nameIn(inventory)}`, inventory, organization, state };
+  return [filterValues(item, (_, key) => !OF_SOURCE.includes(key)), source];
+}
+
+/** The entries without each source that an inventory's item implies and that another item declares in full. */
+export function withoutRedeclaredSources(entries: readonly ConfigEntry[], warn: (text: string) => void): ConfigEntry[] {
+  const sources = entries.filter(({ kind }) => kind === 'inventory_source');
+  const declared = new Set(sources.flatMap(({ implied, args }) => (implied ? [] : nameIn(args.inventory))));
+  const surplus = sources.filter(({ implied, args }) => implied && declared.has(nameIn(args.inventory)));
+  const message = `its ${OF_SOURCE.join(', ')} are ignored, because its source has an item of its own.`;
+  for (const { path, location } of surplus) warn(formatProblem({ path, location, message }));
+  return entries.filter((entry) => !surplus.includes(entry));
 }

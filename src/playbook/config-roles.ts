@@ -1,1 +1,0 @@
-export { configRole } from './config-roles/index.ts';
