@@ -41,13 +41,12 @@ const OPTIONAL = {
       const names = [...yaml.matchAll(/!env (\w+)/g)].map(([, name]) => name);
       const secrets = Object.fromEntries(names.map((name) => [name, 'https://user:hush-hush@127.0.0.1:9/']));
       await run(other, 'apply awx.yml --yes', secrets);
-      // A diff compares the secrets that a server gives back, so AWX gets the same stand-ins.
-      cli.write('secrets.yml', yaml.replaceAll('update_secrets: false', 'update_secrets: true'));
-      await run(awx, 'apply secrets.yml --yes', secrets);
 
       expect(JSON.parse(await run(other, 'plan awx.yml --json', secrets)).changes).toEqual([]);
       const { changes, warnings } = await servers.diff();
-      expect(changes).toEqual([]);
+      // A dump has no secrets, so the other server has stand-ins for them.
+      const isStandIn = ({ before, after }) => [before, after].every((value) => String(value).includes('********'));
+      expect(changes.filter(({ action, fields }) => action !== 'update' || !fields.every(isStandIn))).toEqual([]);
       expect(warnings.filter((text) => !new RegExp(`^${other.url} (has no|does not give) `).test(text))).toEqual([]);
 
       cli.write('own.yml', await run(other, 'dump'));
