@@ -9,6 +9,7 @@ export { controller_meta } from './controller_meta.ts';
 export { credential } from './credential.ts';
 export { credential_input_source } from './credential_input_source.ts';
 export { credential_type } from './credential_type.ts';
+export * from './eda/index.ts';
 export { execution_environment } from './execution_environment.ts';
 export { group } from './group.ts';
 export { host } from './host.ts';

@@ -9,7 +9,7 @@ export {
   TaskError,
 } from './base/errors.ts';
 export { readBytes } from './base/files.ts';
-export { type Item, nameOf, organizationOf, wordsOf } from './base/items.ts';
+export { type Item, KNOWN_LATER, nameOf, organizationOf, wordsOf } from './base/items.ts';
 export { append } from './base/lists.ts';
 export { dig } from './base/paths.ts';
 export type { WaitOptions } from './base/polling.ts';

@@ -25,6 +25,7 @@ import {
   type RequestOptions,
   remove,
   requestOf,
+  type SideEffect,
   update,
   type Writer,
 } from '../write/index.ts';
@@ -43,6 +44,8 @@ export interface WriteOptions<M = TowerModule> extends ConvergeOptions {
 export interface SendOptions extends RequestOptions {
   /** The fields that the reply has in check mode, instead of those that were sent. */
   expected?: Fields | undefined;
+  /** What the server does by itself after the request, so that a check run's later lookups see that too. */
+  effects?: readonly SideEffect[] | undefined;
   /** Runs after the server has accepted the request, and so never in check mode. */
   on_sent?: (() => unknown) | undefined;
 }
@@ -321,7 +324,7 @@ export class TowerModule {
   async #send<T>(request: Pick<Request, 'method' | 'path' | 'body'>, options: SendOptions = {}): Promise<Reply<T>> {
     const { view, executor } = this.#writer();
     const operation = await requestOf(view, this.#task.concealed, request, options);
-    const reply = await executor.request<T>(operation, options.expected);
+    const reply = await executor.request<T>(operation, options.expected, options.effects);
     await executor.afterSending(options.on_sent);
     return reply;
   }

@@ -79,7 +79,11 @@ export class Executor {
   }
 
   /** Carries out any other request. In check mode the reply has a pending id and the fields of `expected`. */
-  async request<T>(operation: Request, expected: Fields | undefined = operation.body, effects: readonly SideEffect[] = []): Promise<Reply<T>> {
+  async request<T>(
+    operation: Request,
+    expected: Fields | undefined = operation.body,
+    effects: readonly SideEffect[] = [],
+  ): Promise<Reply<T>> {
     this.#approve(operation);
     this.options.waiter.signal?.throwIfAborted();
     const reply = await this.#backend.request(operation, expected, effects);

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.ts';
 import { type Fields, filterValues, isEmpty, mapValues } from '../../base/values.ts';
-import { holderOf, type Kind, type List, variableOf } from '../../catalog/index.ts';
+import { fateOf, holderOf, type Kind, type List, variableOf } from '../../catalog/index.ts';
 import { type Declaration, type Declarations, type Runner, reporting, TowerModule } from '../../core/index.ts';
 import { decodeOptions, p, type Ref, storedParams } from '../../params/index.ts';
 import { Reader, seesEverything } from '../../read/index.ts';
@@ -47,10 +47,13 @@ async function neededBy(estate: Estate, kind: Kind): Promise<EstateObject[]> {
     const grants = await Promise.all(users.map((user) => user.grants()));
     return users.filter((_, index) => grants[index]?.some(({ resource }) => estate.covers(resource)));
   }
-  // A parent that is not the holder, such as the type of a credential.
+  // A parent that is not the holder, or another object that cannot go while it is used, such as the type of a credential.
   const ids = new Set<unknown>();
   for (const child of estate.catalog.kinds)
-    for (const [field, endpoint] of Object.entries(child.parents))
+    for (const [field, endpoint] of Object.entries({
+      ...child.parents,
+      ...filterValues(child.references, (_, one) => fateOf(child, one) === 'refused'),
+    }))
       if (endpoint === kind.endpoint && field !== holderOf(child)?.field)
         for (const { row } of await estate.objects(child)) ids.add(row[field]);
   return ids.size ? (await everywhere()).filter(({ row }) => ids.has(row.id)) : [];
