@@ -137,3 +137,10 @@ test.each([
   write({ 'files/a.txt': '{{ 1 + 1 }}\n', 'templates/a.txt': '{{ 1 + 1 }}\n' });
   expect((await pass(`- debug: {msg: "{{ ${expression} }}"}`)).said).toEqual([expected]);
 });
+
+test('include_vars warns when a later file of a folder replaces a list of objects', async () => {
+  write({ 'config/a.yml': '{teams: [{name: Ops}], size: 1}', 'config/b.yml': '{teams: [], size: 2}' });
+  const { said, stderr } = await pass('[{include_vars: {dir: config}}, {debug: {msg: "{{ [teams, size] }}"}}]');
+  expect(said).toEqual([[[], 2]]);
+  expect(stderr).toMatch(/^Warning: \S*b.yml defines teams again, so the items in \S*a.yml are not used.*\n$/);
+});

@@ -6,7 +6,7 @@ import { p } from '../../params/index.ts';
 import { patternOf } from '../inventory/patterns.ts';
 import { FLAG, INTEGER, PLAIN, TEXT, TEXTS } from '../kinds.ts';
 import { firstOf, isFile, isFolder, placesOf } from '../search.ts';
-import { defineAction } from './action.ts';
+import { type ActionContext, defineAction } from './action.ts';
 
 /** A folder's files, then those of its folders, each in order of name. */
 function filesUnder(folder: string, depth: number): string[] {
@@ -23,6 +23,19 @@ function merged(below: unknown, above: unknown): unknown {
     ...below,
     ...Object.fromEntries(Object.entries(above).map(([key, value]) => [key, merged(own(below, key), value)])),
   };
+}
+
+/** The variables of all files. A later file wins, which for a list of objects is seldom what its author meant. */
+function readAll(files: readonly string[], loader: ActionContext['run']['loader']): Fields {
+  const found = new Map<string, { file: string; value: unknown }>();
+  for (const file of files)
+    for (const [name, value] of loader.readVariables(file).flatMap(Object.entries)) {
+      const earlier = found.get(name);
+      if (Array.isArray(earlier?.value) && earlier.value.some(isMap))
+        loader.warn(`${file} defines ${name} again, so the items in ${earlier.file} are not used, as in Ansible.`);
+      found.set(name, { file, value });
+    }
+  return Object.fromEntries([...found].map(([name, { value }]) => [name, value]));
 }
 
 export const include_vars = defineAction({
@@ -56,7 +69,7 @@ export const include_vars = defineAction({
       );
     };
     const files = dir ? filesUnder(found, depth).filter(fits) : [found];
-    const values = Object.fromEntries(files.flatMap((path) => run.loader.readVariables(path)).flatMap(Object.entries));
+    const values = readAll(files, run.loader);
     const facts: Fields = name ? { [name]: values } : values;
     const earlier = Object.keys(facts).map((key) => [key, own(variables.layerOf(key)?.values ?? {}, key)]);
     const ansible_facts = more.hash_behaviour === 'merge' ? merged(Object.fromEntries(earlier), facts) : facts;
