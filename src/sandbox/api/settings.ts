@@ -48,16 +48,18 @@ function read(store: Store, defaults: Fields): Reply {
   );
 }
 
-export function settingsRoute({ path }: Call, slug?: string): Route {
+export function settingsRoute({ path, store: { api } }: Call, slug?: string): Route {
   if (slug === undefined) {
     const results = ['all', 'changed', ...Object.keys(DEFAULT_SETTINGS)].map((slug) => {
       return { url: `${path}${slug}/`, slug, name: titleOf(slug) };
     });
     return { GET: () => ok({ count: results.length, next: null, previous: null, results }) };
   }
-  const defaults = ['all', 'changed'].includes(slug)
-    ? ALL_SETTINGS
-    : (own(DEFAULT_SETTINGS, slug) ?? missing('category'));
+  const whole = ['all', 'changed'].includes(slug);
+  const defaults = {
+    ...(whole ? ALL_SETTINGS : (own(DEFAULT_SETTINGS, slug) ?? missing('category'))),
+    ...((whole || slug === 'system') && api.newerSettings),
+  };
   const write = ({ store, user, body }: Call, partial = true): Reply => {
     if (!user.is_superuser) forbid();
     const fields = mapValues(defaults, (initial, name) => ({ ...fieldOf(initial), readOnly: READ_ONLY.test(name) }));
@@ -80,10 +82,7 @@ export function settingsRoute({ path }: Call, slug?: string): Route {
   return {
     GET({ store, user }) {
       if (!user.is_superuser && !user.is_system_auditor) forbid();
-      return read(
-        store,
-        slug === 'changed' ? filterValues(ALL_SETTINGS, (_, name) => name in store.settings) : defaults,
-      );
+      return read(store, slug === 'changed' ? filterValues(defaults, (_, name) => name in store.settings) : defaults);
     },
     OPTIONS({ user }) {
       const GET = mapValues(defaults, (initial, name) => ({ type: typeOf(name, initial) }));

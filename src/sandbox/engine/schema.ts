@@ -14,6 +14,8 @@ export interface Api {
   pageSize?: number;
   /** Rows do not say their `type`, nor what the user may do with them. */
   plainRows?: boolean;
+  /** System settings that AWX 24.6.1 lacks, with their defaults. */
+  newerSettings?: Fields;
   /** Who may do what, in place of AWX's rules. `role` is `read`, `admin` or the name of an action's role. */
   access?: {
     may(call: Pick<Call, 'store' | 'user'>, role: string, row: Row): boolean;

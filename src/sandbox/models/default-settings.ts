@@ -140,5 +140,6 @@ export const DEFAULT_SETTINGS: Record<string, Fields> = {
 export const ALL_SETTINGS: Fields = Object.assign({}, ...Object.values(DEFAULT_SETTINGS));
 
 export function setting(store: Store, name: string): unknown {
-  return own(Object.hasOwn(store.settings, name) ? store.settings : ALL_SETTINGS, name);
+  if (Object.hasOwn(store.settings, name)) return store.settings[name];
+  return own(store.api.newerSettings ?? {}, name) ?? own(ALL_SETTINGS, name);
 }

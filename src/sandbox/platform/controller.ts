@@ -36,7 +36,10 @@ function refuseShared({ store, body }: Call, method: string, [endpoint = '', key
   if (method !== 'POST') return;
   if (own(SHARED, endpoint) && own(SHARED, list === 'admins' ? 'users' : String(list)) && !body.id)
     forbid('These are created at the gateway.');
-  const role = own({ 'users/roles': store.get('roles', toInteger(body.id)), 'roles/users': row }, `${endpoint}/${list}`);
+  const role = own(
+    { 'users/roles': store.get('roles', toInteger(body.id)), 'roles/users': row },
+    `${endpoint}/${list}`,
+  );
   if (role && MEMBERSHIPS.includes(managedNameOf(store, role))) forbid('Memberships are changed at the gateway.');
   const definition = store.get('role_definitions', toInteger(body.role_definition));
   if (endpoint.endsWith('_assignments') && MEMBERSHIPS.includes(String(definition?.name)))
@@ -58,7 +61,8 @@ export function mirror(store: Store, assignment: Row): void {
 /** A controller with the Demo objects, as it is behind a gateway. */
 export function startController(version: Version): Service {
   const models = { ...filterValues(MODELS, stays), ...shared('organizations'), ...shared('teams'), ...shared('users') };
-  const store = newStore(models, { root: '/api/controller/v2/' });
+  const newerSettings = version === '2.5' ? {} : { SUBSCRIPTIONS_CLIENT_ID: '', SUBSCRIPTIONS_CLIENT_SECRET: '' };
+  const store = newStore(models, { root: '/api/controller/v2/', newerSettings });
   preload(store);
   for (const [name, image] of Object.entries(ENVIRONMENTS))
     insert(store, 'execution_environments', { name, image: `registry.invalid/aap/${image}:latest` });
