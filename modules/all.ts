@@ -11,6 +11,7 @@ export { credential_input_source } from './credential_input_source.ts';
 export { credential_type } from './credential_type.ts';
 export * from './eda/index.ts';
 export { execution_environment } from './execution_environment.ts';
+export * from './gateway/index.ts';
 export { group } from './group.ts';
 export { host } from './host.ts';
 export { importAssets as import } from './import.ts';

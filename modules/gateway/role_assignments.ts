@@ -4,7 +4,10 @@ import { assign, assigning, assignment } from '../shared/assignments.ts';
 const options = {
   ...assignment,
   role_definition: p.ref('gateway:role_definitions', { required: true, help: 'The role.' }),
-  object_id: p.integer({ help: "Instead of object, its id: the gateway's for an organization or team." }),
+  object_id: {
+    ...assignment.object,
+    help: "Another way to write object. The id of an organization or team is the gateway's.",
+  },
   state: p.choice(['present', 'absent', 'exists'], {
     default: 'present',
     help: 'present grants the role, absent revokes it, exists fails unless it is granted.',
@@ -12,6 +15,7 @@ const options = {
 };
 
 export const gateway_role_user_assignment = defineModule({
+  service: 'gateway',
   summary: "Give a user one of the gateway's roles on objects or on the whole system, or take it away.",
   ...assigning('user', 235, 'gateway:'),
   params: {
@@ -30,6 +34,7 @@ export const gateway_role_user_assignment = defineModule({
 });
 
 export const gateway_role_team_assignment = defineModule({
+  service: 'gateway',
   summary: "Give a team one of the gateway's roles on objects or on the whole system, or take it away.",
   ...assigning('team', 234, 'gateway:'),
   returns: {

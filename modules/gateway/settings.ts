@@ -19,12 +19,13 @@ function unsetPasswords(stored: Fields): string[] {
 const usernameOf = (password: string): string => password.replace(/_PASSWORD$/, '_USERNAME');
 
 export const gateway_settings = defineModule({
+  service: 'gateway',
   summary: "Change the gateway's settings. Those that are not named stay as they are.",
   returns: {
     old_values: 'The settings that changed, as they were.',
     new_values: 'The settings that changed, as they are now.',
   },
-  list: { name: 'settings', rank: 2, stage: 'first', perEnvironment: true, clears: ['settings'] },
+  list: { name: 'settings', rank: 2, stage: 'first', perEnvironment: true, bare: 'settings', clears: ['settings'] },
   kinds: [
     {
       endpoint: SETTINGS,

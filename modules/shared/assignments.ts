@@ -67,7 +67,10 @@ export const assignment = {
   state: p.choice(['present', 'absent'], { default: 'present', help: 'present grants the role, absent revokes it.' }),
 };
 
-type Options = Omit<Args<typeof assignment>, 'state'> & { state: 'present' | 'absent' | 'exists' };
+type Options = Omit<Args<typeof assignment>, 'state' | 'object_id'> & {
+  state: 'present' | 'absent' | 'exists';
+  object_id?: Ref | null;
+};
 
 /** The prefix of the endpoints of the service that keeps the roles. The controller's have none. */
 type Prefix = '' | 'gateway:';
@@ -161,7 +164,9 @@ class Finder {
     const kind = kindAssigned(this.catalog, definition);
     if (!kind) throw new InputError(`${role} is on ${definition.content_type}, which is no kind that has roles.`);
     if (!option) throw new InputError(`one of ${OBJECT_OPTIONS.join(', ')} is required for ${role}.`);
-    const given = { object: [args.object], objects: args.objects, object_id: [{ object_id: args.object_id }] };
+    // The gateway's option takes a name too.
+    const byId = /^\d+$/.test(String(args.object_id)) ? { object_id: Number(args.object_id) } : args.object_id;
+    const given = { object: [args.object], objects: args.objects, object_id: [byId] };
     const refs = option === 'object_ansible_id' ? [{ [option]: args[option] }] : given[option];
     const found = await Promise.all((refs as Ref[]).map((ref) => unlessGone(args, this.find(kind, ref, option))));
     return found.filter((item) => item !== null);

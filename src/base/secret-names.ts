@@ -2,9 +2,9 @@
 const SECRET =
   /(pass(word|wd|_?phrase)?|pwd|(^|_|root|bind)pw|secret|token|authorization|cookie|(_|api|access|auth|private|secret)key|key_(data|unlock))$/;
 
-/** Ordinary words, settings about a secret, and keys that open nothing. */
+/** Ordinary words, settings about a secret, and keys that open nothing, such as the claims that OIDC's `ID_KEY` names. */
 const HARMLESS =
-  /(^|_)((by_?|com|encom|sur|tres|over|under|multi|low_?|high_?)pass|oldpwd|(ask|update|max|min)_?(pass|password|token)|(pub|public|sort|partition|foreign|cache|routing|tag|label|topology)_key(_data)?)$/;
+  /(^|_)((by_?|com|encom|sur|tres|over|under|multi|low_?|high_?)pass|oldpwd|(ask|update|max|min)_?(pass|password|token)|(pub|public|sort|partition|foreign|cache|routing|tag|label|topology)_key(_data)?)$|^(id|username)_key$/;
 
 /** `dbPassword`, `DB-PASSWORD` and `db.password2` all give `db_password`. */
 function snakeCase(name: string): string {

@@ -21,6 +21,8 @@ export interface ListDeclaration {
   /** `filetree_read` takes the list from the folder of one environment, and not from `common`. With `also`, from both. */
   perEnvironment?: boolean | 'also';
 
+  /** The variable may hold just the map that this option takes, as `gateway_settings` does. A dump writes it so. */
+  bare?: string;
   /** Keys of an item that stand for an option of another name. */
   renames?: Readonly<Record<string, string>>;
   /** Keys that belong in an item and set nothing, such as the `dtstart` that `filetree_create` writes beside an `rrule`. */

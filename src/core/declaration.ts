@@ -28,6 +28,8 @@ export interface Description<P extends Params> {
   reveals?: boolean;
   /** The variable list whose items are this module's options. `crews` is read and dumped as `controller_crews`. */
   list?: string | ListDeclaration | undefined;
+  /** The API that the module works with, if that is not the controller's but another that a gateway lists, such as `eda`. */
+  service?: string;
   /** Kinds of object that the module works with, and that no module manages as its resource. */
   kinds?: readonly KindDeclaration[] | undefined;
 }
@@ -117,8 +119,8 @@ export function catalogOf(modules: Declarations): Catalog {
   const contributions = (): ConstructorParameters<typeof Catalog>[0] =>
     Object.entries(modules).map(([module, declaration]) => {
       const list = typeof declaration.list === 'string' ? { name: declaration.list } : declaration.list;
-      const kinds = kindsOf(declaration);
-      return { module, kinds, list: list && { ...list, service: kinds.at(-1)?.service } };
+      const service = kindOf(declaration)?.service ?? declaration.service;
+      return { module, kinds: kindsOf(declaration), list: list && { ...list, service } };
     });
   const catalog = catalogs.get(modules) ?? new Catalog(contributions());
   catalogs.set(modules, catalog);

@@ -129,7 +129,7 @@ async function runResource(
     );
   const write = async (): Promise<Result> => {
     // An organization that is no part of the identity still says where references are sought.
-    if (params.organization && params.organization.field !== false && !isEmpty(args.organization))
+    if (params.organization?.endpoint && params.organization.field !== false && !isEmpty(args.organization))
       around.organization ??= await module.resolve_name_to_id('organizations', args.organization as Ref);
     checkWanted(resource, module, args, existing, `${wordsOf(kind.type)} "${name}"`);
 

@@ -3,6 +3,7 @@ import { baseUrl } from '../base/host.ts';
 import { own } from '../base/values.ts';
 import { discover, type Roots } from './discovery.ts';
 import { Gateway } from './gateway/index.ts';
+import { withOwnKinds } from './gateway/own-kinds.ts';
 import { readAll, readList, readPage } from './paging.ts';
 import { Session } from './session.ts';
 import { Transport } from './transport.ts';
@@ -103,7 +104,8 @@ export class Client {
     if (!gateway) return toService;
     const { references = () => ({}), warn } = this.#options;
     const { pacing } = this.#transport;
-    this.#gateway = new Gateway(toService, { host: this.host, roots: services, pacing, references, warn });
+    const platform = { host: this.host, roots: services, pacing, references, warn };
+    this.#gateway = new Gateway(withOwnKinds(toService, platform), platform);
     return this.#gateway.send;
   }
 }

@@ -79,7 +79,9 @@ export class Reader {
     const jobType = summary?.unified_job_type;
     const kind = endpoint === UNIFIED ? this.catalog.launching(jobType) : this.catalog.kind(endpoint);
     const [found] = kind ? await this.where(kind.endpoint, { id }) : [];
-    return found ?? { ...summary, id, type: kind?.type ?? jobType, hidden: true };
+    // The gateway's rows do not say what they are.
+    if (found) return found.type ? found : { ...found, type: kind?.type };
+    return { ...summary, id, type: kind?.type ?? jobType, hidden: true };
   }
 
   /**

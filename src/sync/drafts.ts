@@ -2,7 +2,7 @@
 import { formatProblem, type Problem } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { filterValues, isEmpty, isMap, mapValues, own } from '../base/values.ts';
+import { filterValues, isEmpty, isMap, mapValues, own, withoutUndefined } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import type { List } from '../catalog/index.ts';
 import type { Module } from '../core/index.ts';
@@ -81,6 +81,15 @@ function withMapsMerged(drafts: readonly Draft[]): Draft[] {
   return [{ ...first, item, layers }, ...drafts.filter((draft) => !layers.includes(draft))];
 }
 
+/** An item that is written as the map of one option, as that option. `update_secrets` may stand among its keys. */
+function withOptionName(draft: Draft): Draft {
+  const { item, written, list } = draft;
+  const { bare } = list;
+  if (!bare || !isMap(item) || isMap(item[bare])) return draft;
+  const { update_secrets, ...map } = item;
+  return { ...draft, bare, item: withoutUndefined({ [bare]: map, update_secrets }), written: { [bare]: written } };
+}
+
 /** The expanded items of these lists. `host` is the module of that name. */
 export async function draftsOf(parts: readonly Part[], reader: Reader, host: Module, faults: Faults): Promise<Draft[]> {
   const lists: Draft[][] = [];
@@ -94,7 +103,7 @@ export async function draftsOf(parts: readonly Part[], reader: Reader, host: Mod
     // Files that serve two versions of the roles define one spelling as the other.
     const values = spelt.map((items) => items.map(({ item }) => item));
     const distinct = spelt.filter((_, index) => !values.slice(0, index).some((other) => same(other, values[index])));
-    const all = distinct.flat().map((item) => ({ ...item, list }));
+    const all = distinct.flat().map((item) => withOptionName({ ...item, list }));
     const drafts = parts.some((part) => part.list === list && part.isWildcard) ? withMapsMerged(all) : all;
     lists.push(list.module === 'bulk_host_create' ? drafts.flatMap((one) => hostsIn(one, host, faults)) : drafts);
   }

@@ -6,7 +6,7 @@ import type { List } from '../catalog/index.ts';
 import { type Entry, keyOf, type RunTaskOptions } from '../core/index.ts';
 import { type Conventions, type Dialect, optionOf } from './items.ts';
 import { identifierOf, NODE_LISTS, pathToNode, SIMPLIFIED, stepsMissing } from './layers.ts';
-import type { ListItem, Origin } from './reader.ts';
+import { type ListItem, type Origin, pathFrom } from './reader.ts';
 
 /** An entry that knows the item that it came from. */
 export interface ConfigEntry extends Entry, Origin {
@@ -83,11 +83,9 @@ function sourceOf(entry: ConfigEntry, path: Path): { origin: Origin; inner: Path
 /** A problem with one of an entry's options, told by the key and line at which the user wrote it. */
 export function problemAt(entry: ConfigEntry, problem: Problem): Problem {
   const { origin, inner } = sourceOf(entry, problem.path ?? []);
-  return {
-    message: problem.message,
-    path: [...origin.path, ...inner],
-    location: problem.location ?? locate(origin.written, ...inner) ?? origin.location,
-  };
+  const path = pathFrom(origin, inner);
+  const location = origin.bare ? locate(origin.holder, ...path) : locate(origin.written, ...inner);
+  return { message: problem.message, path, location: problem.location ?? location ?? origin.location };
 }
 
 /** What the entry is about. Until it has been planned, that is only what it says itself, as in `team "Ops"`. */

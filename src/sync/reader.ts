@@ -24,6 +24,13 @@ export interface Origin {
   written?: unknown;
   /** The variables of its file, in which `path` leads to it unless a template gave it. */
   holder?: Fields | undefined;
+  /** The option whose map was written in place of the item, as the settings are in `gateway_settings`. */
+  bare?: string | undefined;
+}
+
+/** The path in a file to a value inside an item. */
+export function pathFrom({ path, bare }: Origin, inner: Path): Path {
+  return [...path, ...inner.slice(bare !== undefined && inner[0] === bare ? 1 : 0)];
 }
 
 export interface ListItem extends Origin {

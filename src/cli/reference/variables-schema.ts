@@ -1,5 +1,5 @@
 import { type Fields, filterValues, mapValues } from '../../base/values.ts';
-import { type List, spellings, variablesOf } from '../../catalog/index.ts';
+import { CONTROLLER, type List, spellings, variableOf, variablesOf } from '../../catalog/index.ts';
 import { catalogOf, forAnyServer, type Module, type Modules } from '../../core/index.ts';
 import { QUESTION_KEYS } from '../../diff/index.ts';
 import { type Kind, type Param, type Params, p, spellingsOf } from '../../params/index.ts';
@@ -129,6 +129,8 @@ function itemParams(
 /** A JSON Schema of a variable file. Other variables than these are the user's own, and may hold anything. */
 export function variablesSchema(modules: Modules): string {
   const { lists } = catalogOf(modules);
+  // Two services may each have a list of one name.
+  const nameOf = (list: List): string => (list.service === CONTROLLER ? list.name : variableOf(list));
   const described = (description: string, name: string): Fields => ({ description, allOf: [ref(name)] });
   const properties = {
     towerkit_exact: described('The files are the whole truth: what they leave out is reset or deleted.', 'boolean'),
@@ -137,17 +139,17 @@ export function variablesSchema(modules: Modules): string {
         name,
         described('Omitted options go back to their defaults.', 'boolean'),
       ]),
-      ...lists.flatMap((list) => variablesOf(list).map((name) => [name, ref(`list_${list.name}`)])),
+      ...lists.flatMap((list) => variablesOf(list).map((name) => [name, ref(`list_${nameOf(list)}`)])),
     ]),
   };
   const ofLists = lists.flatMap((list) => {
-    const item = ref(`item_${list.name}`);
+    const item = ref(`item_${nameOf(list)}`);
     // A member may itself be a list of items, as an alias of another list is.
     const items = { items: item, if: { type: 'array' }, else: item };
-    const whole = list.module === 'settings' ? items : { type: 'array', items };
+    const whole = list.name === 'settings' ? items : { type: 'array', items };
     return [
-      [`list_${list.name}`, { description: modules[list.module]?.summary, ...orLater(whole) }],
-      [`item_${list.name}`, orLater(objectOf(itemParams(modules, list)))],
+      [`list_${nameOf(list)}`, { description: modules[list.module]?.summary, ...orLater(whole) }],
+      [`item_${nameOf(list)}`, orLater(list.bare ? { type: 'object' } : objectOf(itemParams(modules, list)))],
     ];
   });
   return documentOf(

@@ -77,7 +77,7 @@ async function itemsOf(estate: Estate, server: TowerModule, list: List, homeOf: 
   const settings = catalog.settingsOf(list.module);
   if (settings) {
     const changed = organizations ? {} : await changedSettings(estate.reader, server, settings);
-    return settingsItems(undefined, changed).map((item) => ({ home: undefined, item }));
+    return settingsItems(list, changed).map((item) => ({ home: undefined, item }));
   }
   if (list.module === 'role') return dumpedRoles(estate, homeOf);
   const endpoint = declaration?.resource?.endpoint;

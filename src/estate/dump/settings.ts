@@ -3,7 +3,7 @@ import { type Item, nameOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { lookup } from '../../base/references.ts';
 import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
-import type { Kind } from '../../catalog/index.ts';
+import type { Kind, List } from '../../catalog/index.ts';
 import type { TowerModule } from '../../core/index.ts';
 import { same } from '../../diff/index.ts';
 import type { Reader } from '../../read/index.ts';
@@ -39,7 +39,7 @@ export async function changedSettings(reader: Reader, server: TowerModule, kind:
 }
 
 /** The one item of a list of settings, unless all are at their defaults. */
-export function settingsItems(bare: string | undefined, settings: Fields): Fields[] {
+export function settingsItems({ bare }: List, settings: Fields): Fields[] {
   const keeping = holdsSecret(settings) && { update_secrets: false };
   return isEmpty(settings) ? [] : [{ ...(bare ? settings : { settings }), ...keeping }];
 }

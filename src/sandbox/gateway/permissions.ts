@@ -12,13 +12,13 @@ const ON_ORGANIZATION = [
   ...ON_TEAM,
 ];
 
-/** By EDA's name for a kind of object: its table, and what can be permitted beside viewing, changing and deleting. */
-const EDA: Record<string, [string, ...string[]]> = {
-  activation: ['activations', 'enable', 'disable', 'restart'],
-  decisionenvironment: ['decision-environments'],
-  edacredential: ['eda-credentials'],
-  eventstream: ['event-streams'],
-  project: ['projects', 'sync'],
+/** By EDA's name for a kind of object: its table, its name in roles, and what can be permitted beside the usual. */
+const EDA: Record<string, [string, string, ...string[]]> = {
+  activation: ['activations', 'Activation', 'enable', 'disable', 'restart'],
+  decisionenvironment: ['decision-environments', 'Decision Environment'],
+  edacredential: ['eda-credentials', 'EDA Credential'],
+  eventstream: ['event-streams', 'Event Stream'],
+  project: ['projects', 'EDA Project', 'sync'],
 };
 
 const keepsAllRoles = (store: Store): boolean => platformOf(store).version !== '2.5';
@@ -27,7 +27,7 @@ const keepsAllRoles = (store: Store): boolean => platformOf(store).version !== '
 export function allowedPermissions(store: Store): Record<string, string[]> {
   if (!keepsAllRoles(store)) return { 'shared.organization': ON_ORGANIZATION, 'shared.team': ON_TEAM };
   const awx = controller.allowedPermissions(platformOf(store).controller);
-  const eda = mapValues(EDA, ([, ...more], model) =>
+  const eda = mapValues(EDA, ([, , ...more], model) =>
     ['view', 'change', 'delete', ...more].map((action) => `eda.${action}_${model}`),
   );
   const inOrganization = Object.entries(eda).flatMap(([model, all]) => [`eda.add_${model}`, ...all]);
@@ -39,6 +39,19 @@ export function allowedPermissions(store: Store): Record<string, string[]> {
   };
 }
 
+/** An admin role on each of EDA's kinds, and one on all of that kind in an organization. */
+function edaDefinitions(allowed: Record<string, string[]>): Fields[] {
+  return Object.entries(EDA).flatMap(([model, [, title]]) => {
+    const permissions = allowed[`eda.${model}`] ?? [];
+    const wider = [...permissions, `eda.add_${model}`, 'shared.view_organization'];
+    const name = title === 'EDA Project' ? 'EDA Organization Project' : `Organization ${title}`;
+    return [
+      { name: `${title} Admin`, content_type: `eda.${model}`, permissions, managed: true },
+      { name: `${name} Admin`, content_type: 'shared.organization', permissions: wider, managed: true },
+    ];
+  });
+}
+
 export function managedDefinitions(store: Store): Fields[] {
   const allowed = allowedPermissions(store);
   const own = [
@@ -48,7 +61,9 @@ export function managedDefinitions(store: Store): Fields[] {
     ['Organization Member', 'shared.organization', shared('view_organization member_organization')],
     ['Organization Admin', 'shared.organization', allowed['shared.organization']],
   ].map(([name, content_type, permissions]) => ({ name, content_type, permissions, managed: true }));
-  const others = keepsAllRoles(store) ? controller.managedDefinitions(platformOf(store).controller) : [];
+  const others = keepsAllRoles(store)
+    ? [...controller.managedDefinitions(platformOf(store).controller), ...edaDefinitions(allowed)]
+    : [];
   return [...own, ...others.filter(({ name, content_type }) => content_type && !own.some((one) => one.name === name))];
 }
 

@@ -23,7 +23,7 @@ const TOKEN_URLS = 'ACCESS_TOKEN_URL AUTHORIZATION_URL REVOKE_TOKEN_URL';
 const CONTACT = { givenName: '', emailAddress: '' };
 
 const PLUGINS: Record<string, Plugin> = {
-  local: { required: '' },
+  local: { required: '', optional: 'fallback_authentication' },
   azuread: { ...oauth(), optional: 'CALLBACK_URL GROUPS_CLAIM USERNAME_FIELD' },
   github: oauth(),
   github_org: oauth('NAME', { SCOPE: ['read:org'] }),

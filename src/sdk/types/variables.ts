@@ -70,9 +70,14 @@ type ItemOf<M, P = ParamsOf<M>> = Flat<
     (string extends AliasesOf<P[keyof P]> ? Record<string, unknown> : unknown)
 >;
 
+/** The gateway's settings are written as a plain map. */
+type SettingsOf<M, Item> = ServiceOf<M> extends 'controller' ? Item : Record<string, unknown>;
+
 /** A member may itself be a list of items, and the settings may be one item without a list around it. */
 type ListOf<M, Item = ItemOf<M>> =
-  readonly (Item | readonly Item[] | Anywhere)[] | (Known<M, 'list'> extends 'settings' ? Item : never) | Anywhere;
+  | readonly (Item | readonly Item[] | Anywhere)[]
+  | (Known<M, 'list'> extends 'settings' ? SettingsOf<M, Item> : never)
+  | Anywhere;
 
 type Prefix<M> = ServiceOf<M> extends 'controller' ? 'controller' | 'tower' | 'aap' : ServiceOf<M>;
 

@@ -10,6 +10,7 @@ import { inOrder } from '../../estate/dump/names.ts';
 import { holdsSecret, Secret } from '../../estate/dump/secrets.ts';
 import type { EstateObject } from '../../estate/index.ts';
 import { nameIn } from '../names.ts';
+import { pathFrom } from '../reader.ts';
 import type { Drafts } from './drafts.ts';
 import type { Findings } from './findings.ts';
 import { needsTags } from './obstacles.ts';
@@ -84,7 +85,7 @@ export class Additions {
     ];
     const edits = values.map((one): FileEdit => {
       const edit = { action: 'set', ...one } as const;
-      return { ...edit, path: [...(entry?.path ?? []), ...edit.path], fields: [fieldOf(edit, {})] };
+      return { ...edit, path: entry ? pathFrom(entry, edit.path) : edit.path, fields: [fieldOf(edit, {})] };
     });
     if (entry) proposals.push(proposalFor(entry, change, edits));
     else {

@@ -20,8 +20,6 @@ interface Judged extends Verdict {
   entry: ConfigEntry;
 }
 
-const SETTINGS_CHANGE = { action: 'update', type: 'settings', name: 'all', title: 'settings' } as const;
-
 export function noteMistake({ problems }: Findings, entry: ConfigEntry, error: TowerError): void {
   const all = error.missing ?? (error instanceof InputError ? error.problems : [{ message: error.message }]);
   append(
@@ -113,7 +111,7 @@ export async function judgeDeclared(
   const { config, claims, objects, server } = findings;
   // Settings are in no organization, and its admin may not even read them.
   const entries = config.entries.filter(
-    ({ module, kind }) => module.resource || (kind === 'settings' && !server.organization),
+    ({ module, kind }) => module.resource || (server.estate.catalog.settingsOf(kind) && !server.organization),
   );
   let done = 0;
   const all = await Promise.all(
@@ -147,7 +145,8 @@ export async function pullDeclared(findings: Findings, all: readonly Judged[], s
     if (!covered[index] && !(self && (await isShared(self)))) return;
     if (agrees && !task?.keptSecrets.size) return;
     const object = self && entry.module.resource && estate.object(self);
-    const change = object ? await server.headingOf('update', object) : SETTINGS_CHANGE;
+    const settings = { action: 'update', type: entry.kind, name: 'all', title: entry.kind } as const;
+    const change = object ? await server.headingOf('update', object) : settings;
     entry.title = change.title;
     noteSecrets(findings, entry, task);
     if (agrees) return;

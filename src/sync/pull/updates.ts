@@ -8,6 +8,7 @@ import { toYaml, Unsafe } from '../../base/yaml.ts';
 import { type FieldChange, parseVariables } from '../../diff/index.ts';
 import { holdsSecret, Secret } from '../../estate/dump/secrets.ts';
 import type { ConfigEntry } from '../entry.ts';
+import { pathFrom } from '../reader.ts';
 import { locatingOptions, withoutTags } from './judge.ts';
 import { LABELS, Merger, type ValueEdit } from './merge.ts';
 import { type FileEdit, MAY_BE_HIDDEN } from './proposal.ts';
@@ -93,7 +94,7 @@ export async function updatesOf(server: Server, entry: ConfigEntry, theirs: Stor
     const { inner, endpoint, ...rest } = edit;
     const isDoubtful = await server.mayHide(endpoint, dig(item, ...edit.path));
     const plain = { ...rest, ...(isDoubtful && { obstacle: MAY_BE_HIDDEN }) };
-    const path = [...entry.path, ...edit.path];
+    const path = pathFrom(entry, edit.path);
     const isObject = typeof edit.path.at(-1) === 'number' && isMap(dig(item, ...edit.path));
     if (!inner) return { ...plain, path, naming: isObject ? LABELS : undefined, fields: [fieldOf(edit, hidden)] };
     const text = String(dig(item, ...edit.path));
