@@ -53,10 +53,21 @@ async function runExamples(page: string, env: Record<string, string>, asPrinted 
 }
 
 const TWO_SERVERS = 'docs/test-and-live.md';
+const ON_PLATFORM = pages.filter((page) => /^docs\/(gateway|eda)\.md$/.test(page));
 
-test.each(pages.filter((page) => blocksOf(page).length && page !== TWO_SERVERS))(
+test.each(pages.filter((page) => blocksOf(page).length && ![TWO_SERVERS, ...ON_PLATFORM].includes(page)))(
   'the examples in %s work',
   async (page) => runExamples(page, await prepare()),
+  180_000,
+);
+
+test.each(ON_PLATFORM)(
+  'the examples in %s work on a platform',
+  async (page) => {
+    const env = await prepare();
+    const platform = await startSandbox({ platform: true });
+    await runExamples(page, { ...env, CONTROLLER_HOST: platform.url }).finally(() => platform.close());
+  },
   180_000,
 );
 

@@ -22,8 +22,8 @@ function declaredNames(cases: Case[]): Set<unknown> {
   ]);
 }
 
-/** Every example, after those that it needs, with `prefix` before the name of each object that an example makes. */
-export function casesOf(prefix: string): Case[] {
+/** The examples of one service's modules, each after those that it needs, with `prefix` before the name of each object that an example makes. */
+export function casesOf(prefix: string, service: string): Case[] {
   const cases: Case[] = Object.entries<Module>(modules).flatMap(([name, module]) =>
     (module.examples ?? []).map(({ title, args }) => ({ name, title, module, args, needs: [] })),
   );
@@ -48,6 +48,7 @@ export function casesOf(prefix: string): Case[] {
     ordered.add(one);
   };
   // Objects first, since what runs or joins may use one that it does not mention.
-  for (const one of [...cases.filter(({ module }) => module.resource), ...cases]) visit(one);
+  const own = cases.filter(({ name }) => (/^(gateway|eda)_/.exec(name)?.[1] ?? 'controller') === service);
+  for (const one of [...own.filter(({ module }) => module.resource), ...own]) visit(one);
   return [...ordered];
 }

@@ -18,9 +18,9 @@ function comparable(changes: Change[]) {
 }
 
 /** What every module promises, held against each of its examples. */
-export function describeContract(server: Server, openRunner: OpenRunner) {
+export function describeContract(server: Server, openRunner: OpenRunner, service = 'controller') {
   const prefix = `tk${randomBytes(3).toString('hex')}_`;
-  const cases = casesOf(prefix);
+  const cases = casesOf(prefix, service);
   cases.forEach(keepLocal);
   const world = new World(prefix, cases, server.simulated ? 10_000 : 90_000);
   const possible = cases.filter((one) => !obstacleTo(one, server));
@@ -182,7 +182,10 @@ export function describeContract(server: Server, openRunner: OpenRunner) {
     await changesOnce(one.name, { ...one.args, state: 'absent' });
     if (!one.module.resource) return;
     for (const need of one.needs) await world.run(need.name, need.args);
-    await changesOnce(one.name, { ...one.args, state: 'exists' });
+    const { existsOnlyChecks } = one.module.resource;
+    if (existsOnlyChecks)
+      await expect(world.run(one.name, { ...one.args, state: 'exists' })).rejects.toThrow('does not exist');
+    await changesOnce(one.name, { ...one.args, state: existsOnlyChecks ? 'present' : 'exists' });
     await world.removeJobs();
     expect((await remove(one)).changed).toBe(true);
   });

@@ -2,7 +2,9 @@ import { cpSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { jest } from '@jest/globals';
 import { modules } from '../../modules/index.ts';
+import { variableOf } from '../../src/catalog/index.ts';
 import { variablesSchema } from '../../src/cli/reference/variables-schema.ts';
+import { catalogOf } from '../../src/core/index.ts';
 import { connect } from '../../src/index.ts';
 import { useCli } from '../support/cli.ts';
 import { EVERY_TYPE, fill } from '../support/every-type.ts';
@@ -38,7 +40,7 @@ test('each module that makes one object or job promises its id', () => {
 test('each list and key that the schema of variable files has compiles in plan, and no other key does', () => {
   const { properties, definitions } = JSON.parse(variablesSchema(modules));
   const lines = Object.keys(properties).flatMap((variable) => {
-    const item = definitions[variable.replace(/^[a-z]+/, 'item')]?.else.else;
+    const item = definitions[properties[variable].$ref?.replace(/.*\/list_/, 'item_')]?.else.else;
     if (!item) return [];
     const keys = Object.keys(item.properties).map((key) => `${key}: value`);
     return [
@@ -56,8 +58,8 @@ test("the modules' examples and a task for every type compile as items", () => {
     examples.map(({ args }) => [name, args]),
   );
   const lines = [...examples, ...EVERY_TYPE].flatMap(([name, args]) => {
-    const { list } = modules[name];
-    return list ? [`await tower.plan({ controller_${list.name ?? list}: [${JSON.stringify(args)}] });`] : [];
+    const list = catalogOf(modules).listOf(name);
+    return list ? [`await tower.plan({ ${variableOf(list)}: [${JSON.stringify(args)}] });`] : [];
   });
   expect(lines.length).toBeGreaterThan(80);
   expect(complaintsAbout(lines)).toBe('');

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
 import { main } from '../../src/cli/main.ts';
-import { type Sandbox, startSandbox } from '../../src/sandbox/index.ts';
+import { type Sandbox, type SandboxOptions, startSandbox } from '../../src/sandbox/index.ts';
 
 export interface CliOptions {
   /** Laid over the sandbox's connection variables; undefined removes one. */
@@ -81,15 +81,15 @@ export class Cli {
   }
 }
 
-export async function startCli(): Promise<Cli> {
-  return new Cli(await startSandbox());
+export async function startCli(options?: SandboxOptions): Promise<Cli> {
+  return new Cli(await startSandbox(options));
 }
 
 /** Call at the top of a test file: gives a function that returns the fresh `Cli` of the current test. */
-export function useCli(): () => Cli {
+export function useCli(options?: SandboxOptions): () => Cli {
   let cli: Cli;
   beforeEach(async () => {
-    cli = await startCli();
+    cli = await startCli(options);
   });
   afterEach(() => cli.close());
   return () => cli;
