@@ -1,9 +1,12 @@
-import { defineResource, p } from '../src/kit.ts';
+import { defineResource, dig, p } from '../src/kit.ts';
+import { new_organization } from './shared/options.ts';
 
 /** The server keeps the addresses as one text, with spaces between them. */
 function words(value: unknown): string[] {
   return [value].flat().join(' ').split(/\s+/).filter(Boolean);
 }
+
+const addresses = { view: words, encode: (value: unknown): string => words(value).join(' ') };
 
 export const application = defineResource({
   endpoint: 'applications',
@@ -25,14 +28,18 @@ export const application = defineResource({
   },
   traits: {
     type: 'o_auth2_application',
-    forms: { redirect_uris: { view: words, encode: (value) => words(value).join(' ') } },
+    forms: { redirect_uris: addresses, post_logout_redirect_uris: addresses },
+    derivedOptions: async (row) => ({ user: dig(row, 'summary_fields', 'user', 'username') }),
     generated: { what: 'client ids and secrets', has: () => true },
     exportAs: 'applications',
   },
-  rows: {} as { applications: { organization: number | null; redirect_uris: string } },
+  rows: {} as {
+    applications: { organization: number | null; redirect_uris: string; post_logout_redirect_uris: string };
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the application.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
+    new_organization,
     description: p.string({ help: 'What the application is.' }),
     authorization_grant_type: p.choice(['password', 'authorization-code'], {
       help: 'How it obtains tokens. It cannot be changed later.',
@@ -40,10 +47,17 @@ export const application = defineResource({
     client_type: p.choice(['public', 'confidential'], { help: 'Whether it can keep a secret.' }),
     redirect_uris: p.strings({ help: 'Addresses that users may be sent back to. Needed for authorization-code.' }),
     skip_authorization: p.boolean({ help: 'Trust it without asking each user.' }),
+    algorithm: p.choice(['', 'RS256', 'HS256'], { help: 'Behind a gateway: how OpenID Connect tokens are signed.' }),
+    post_logout_redirect_uris: p.strings({
+      help: 'Behind a gateway: addresses that users may be sent to after logging out.',
+    }),
+    app_url: p.string({ help: 'Behind a gateway: address of the application itself.' }),
+    user: p.ref('users', { field: false, help: 'Behind a gateway: user who owns it.' }),
   },
-  async run({ module, existing, converge }) {
+  async run({ module, args, existing, fields, converge }) {
+    if (args.user !== undefined) fields.user = args.user && (await module.resolve('users', args.user));
     const { id, client_id, client_secret } = (await converge()).item;
-    if (!/^\*+$/.test(String(client_secret))) module.conceal(client_secret);
+    if (!/^(\*+|\$encrypted\$)$/.test(String(client_secret))) module.conceal(client_secret);
     else if (!existing) module.warn('The reply that held client_secret was lost. For a new one, recreate it.');
     return module.finish({ id, client_id, client_secret });
   },

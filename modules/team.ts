@@ -1,4 +1,5 @@
 import { defineResource, p } from '../src/kit.ts';
+import { new_organization } from './shared/options.ts';
 
 export const team = defineResource({
   endpoint: 'teams',
@@ -20,6 +21,7 @@ export const team = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the team.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
+    new_organization,
     description: p.string({ help: 'What the team is for.' }),
   },
   examples: [{ title: 'Create a team', args: { name: 'Operators', organization: 'Default', description: 'On call' } }],

@@ -1,6 +1,7 @@
-import { defineResource, type Item, isEmpty, p, trimmed } from '../src/kit.ts';
+import { defineResource, type Item, isEmpty, p, trimmed, unordered } from '../src/kit.ts';
+import { account, accountFields, accountOf, updateAccount } from './shared/accounts.ts';
 import { update_secrets } from './shared/options.ts';
-import { grantedRole } from './shared/roles.ts';
+import { grantedRole, roleOn } from './shared/roles.ts';
 
 /** The fields which say that an account is managed by a directory or an identity provider. */
 const EXTERNAL = ['ldap_dn', 'external_account', 'auth'];
@@ -9,7 +10,9 @@ const EXTERNAL = ['ldap_dn', 'external_account', 'auth'];
 function mayBePruned(row: Item, _: unknown, { exact }: { exact: boolean }): boolean | string {
   if (row.is_superuser || (row.is_system_auditor && !exact) || EXTERNAL.some((field) => !isEmpty(row[field])))
     return false;
-  const doubt = 'this server does not say which accounts come from a directory or an identity provider';
+  const doubt = accountOf(row)
+    ? 'behind a gateway, the account may be in use in another service'
+    : 'this server does not say which accounts come from a directory or an identity provider';
   return (
     'ldap_dn' in row || `The user "${row.username}" is not pruned: ${doubt}. Use state: absent to delete the account.`
   );
@@ -29,6 +32,7 @@ export const user = defineResource({
   summary: 'Create, update or delete a user.',
   identity: ['username'],
   neededToCreate: ['password'],
+  neededOnlyWithoutGateway: true,
   list: {
     name: 'user_accounts',
     rank: 60,
@@ -39,7 +43,8 @@ export const user = defineResource({
     unenforced: ['email', 'first_name', 'last_name'],
   },
   traits: {
-    forms: { password: { writeOnly: true }, email: { view: storedEmail } },
+    forms: { password: { writeOnly: true }, email: { view: storedEmail }, authenticators: unordered },
+    serverFields: (row) => (accountOf(row)?.has_password === false ? ['password'] : []),
     prune: mayBePruned,
     guards: EXTERNAL,
     exportAs: 'users',
@@ -52,9 +57,15 @@ export const user = defineResource({
     email: p.string({ help: 'Email address.' }),
     is_superuser: p.boolean({ aliases: ['superuser'], help: 'Whether the user may do everything.' }),
     is_system_auditor: p.boolean({ aliases: ['auditor'], help: 'Whether the user may read everything.' }),
-    password: p.string({ secret: true, help: 'Password. Needed for a new user.' }),
+    password: p.string({ secret: true, help: 'Password. Needed for a new user, except behind a gateway.' }),
     update_secrets,
     organization: p.ref('organizations', { field: false, help: 'Organization that a new user is made a member of.' }),
+    organizations: p.refs('organizations', {
+      field: false,
+      notRelation: true,
+      help: 'Organizations that the user is made a member of. Other memberships stay.',
+    }),
+    ...account,
   },
   // The server stores a username in this normal form, so that is the name to look for.
   prepare: (args) => ({ ...args, username: normal(args.username), new_username: normal(args.new_username) }),
@@ -71,9 +82,16 @@ export const user = defineResource({
       }
     }
     const home = !existing && args.organization && (await module.resolve('organizations', args.organization));
+    const joined = await Promise.all((args.organizations ?? []).map((one) => module.resolve('organizations', one)));
+    const atGateway = await accountFields(module, args);
+    if (!existing) Object.assign(fields, atGateway);
+    // On AAP 2.5 the row of a former superuser may say that the right is there, although only the controller grants it.
+    if (existing?.is_superuser && accountOf(existing) && args.is_superuser) atGateway.is_superuser = true;
     const { item } = await converge(
       home ? { via: `organizations/${home.id}/users`, effects: (item) => [grantedRole(item, home, 'member')] } : {},
     );
+    if (existing && !isEmpty(atGateway)) await updateAccount(module, item, atGateway);
+    await module.associate_if_needed('users', item, { roles: { add: joined.map((one) => roleOn(one, 'member')) } });
     return module.finish({ id: item.id });
   },
   examples: [

@@ -10,3 +10,4 @@ export { gateway_service_key } from './service_key.ts';
 export { gateway_service_node } from './service_node.ts';
 export { gateway_service_type } from './service_type.ts';
 export { gateway_settings } from './settings.ts';
+export * from './shared-objects/index.ts';

@@ -43,3 +43,5 @@ export const WEBHOOK_KEY = {
 
 export const JOB_TYPES = ['run', 'check'] as const;
 export const VERBOSITIES = [0, 1, 2, 3, 4, 5] as const;
+
+export const new_organization = p.ref('organizations', { field: false, help: 'Organization to move it to.' });

@@ -50,6 +50,8 @@ export interface Resource<P extends Params> extends Description<P> {
   identity: readonly [keyof P & string, ...(keyof P & string)[]];
   /** Options that the server needs for a new object, so that a check run fails where the real one would. */
   neededToCreate?: readonly (keyof P & string)[];
+  /** A gateway can do without those options. */
+  neededOnlyWithoutGateway?: boolean;
   /** Options that cannot be changed once the object exists. The server may ignore the attempt, so it is refused here. */
   fixed?: readonly (keyof P & string)[];
   /** `state: exists` fails if the object is missing, instead of creating it. */
@@ -65,13 +67,13 @@ export interface Resource<P extends Params> extends Description<P> {
 }
 
 /** Refuses what the server would refuse only after other writes, or would ignore. */
-function checkWanted(
+async function checkWanted(
   resource: Resource<Params>,
   module: TowerModule,
   args: Fields,
   existing: Item | null,
   what: string,
-): void {
+): Promise<void> {
   for (const option of existing ? (resource.fixed ?? []) : []) {
     const wanted = { [fieldOf(resource.params, option)]: args[option] };
     const [change] = module.compare_fields(resource.endpoint, existing ?? {}, wanted);
@@ -79,6 +81,7 @@ function checkWanted(
     if (change) throw new InputError([{ path: [option], message }]);
   }
   if (existing || !isEmpty(args.copy_from)) return;
+  if (resource.neededOnlyWithoutGateway && (await module.has_service('gateway'))) return;
   const missing = (resource.neededToCreate ?? []).filter((option) => isEmpty(args[option]));
   const message = `is needed to create the ${what}.`;
   if (missing.length) throw new InputError(missing.map((option) => ({ path: [option], message })));
@@ -115,9 +118,14 @@ async function runResource(
   const around = await finder
     .surroundings()
     .catch((error: unknown) => (error instanceof NotFoundError ? failNew(error) : Promise.reject(error)));
-  // The object is also sought under its new name, so that a rename can be run again.
+  const newHome = isEmpty(args.new_organization)
+    ? null
+    : await module.resolve('organizations', args.new_organization as Ref);
+  // The object is also sought under its new name and in its new organization, so that a rename or a move can be run again.
+  const findIn = async (place: typeof around): Promise<Item | null> =>
+    (await finder.find(name, place)) ?? (newName ? finder.find(newName, place) : null);
   const find = async (): Promise<Item | null> =>
-    (await finder.find(name, around)) ?? (newName ? finder.find(newName, around) : null);
+    (await findIn(around)) ?? (newHome && findIn({ organization: newHome.id, parents: { organization: newHome } }));
   const existing = await find();
   if (existing && args.state === 'exists') {
     module.offer(resource.ends?.(existing, around) ?? {});
@@ -131,7 +139,7 @@ async function runResource(
     // An organization that is no part of the identity still says where references are sought.
     if (params.organization?.endpoint && params.organization.field !== false && !isEmpty(args.organization))
       around.organization ??= await module.resolve_name_to_id('organizations', args.organization as Ref);
-    checkWanted(resource, module, args, existing, `${wordsOf(kind.type)} "${name}"`);
+    await checkWanted(resource, module, args, existing, `${wordsOf(kind.type)} "${name}"`);
 
     const copying = !existing && !isEmpty(args.copy_from);
     const source = copying ? await module.resolve(endpoint, args.copy_from as Ref, scopeFor(kind, around)) : null;
@@ -153,6 +161,7 @@ async function runResource(
       filterValues(given, (_, key) => !Object.hasOwn(params, key)),
     );
     fields[kind.nameField] = newName || (existing ? undefined : trimmed(String(name)));
+    if (newHome) fields.organization = newHome;
     if (!isEmpty(args.copy_from)) module.set_result({ copied: copying });
 
     const converge: ResourceTask<Fields>['converge'] = (options = {}) => {

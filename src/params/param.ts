@@ -24,6 +24,8 @@ export interface ParamOptions {
   ordered?: boolean;
   /** For a map that describes an object of its own, such as a node: its endpoint, and the `extensions` of its kind. */
   rows?: { endpoint: string; extensions?: Readonly<Record<string, { type: string }>> | undefined };
+  /** For a list of references that only steers the task: the server keeps no list of this name under the object. */
+  notRelation?: boolean;
   /** Why the option does nothing any more. Giving it is a warning. */
   obsolete?: string;
 }

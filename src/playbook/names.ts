@@ -14,9 +14,6 @@ const SERVICES: Readonly<Record<string, Service>> = {
   'ansible.eda': 'eda',
 };
 
-/** The modules for the objects that all services share. */
-const SHARED_MODULES = ['organization', 'team', 'user', 'application', 'token'];
-
 const HUB_COLLECTIONS = ['ansible.hub', 'infra.ah_configuration', 'redhat_cop.ah_configuration'];
 const HUB_SHORT_NAME = /^(ah_|collection_re|group_roles$)/;
 
@@ -37,12 +34,6 @@ function splitName(name: string): [collection: string, short: string] {
 /** The service of one of towerkit's names: `eda_project` is EDA's, and `project` is the controller's. */
 export function serviceOf(name: string): Service {
   return name.startsWith('gateway_') ? 'gateway' : name.startsWith('eda_') ? 'eda' : 'controller';
-}
-
-/** Adds the gateway's names for the shared modules, so that `ansible.platform.team` is the module `team`. */
-export function withSharedModules<T>(modules: Readonly<Record<string, T>>): Record<string, T> {
-  const shared = Object.entries(modules).filter(([name]) => SHARED_MODULES.includes(name));
-  return { ...Object.fromEntries(shared.map(([name, module]) => [`gateway_${name}`, module])), ...modules };
 }
 
 /** What the collections call one of towerkit's names. For example, `eda_project` is `ansible.eda.project`. */

@@ -74,7 +74,9 @@ async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Sc
       `The ${label(catalog, stated.endpoint, key)} was given where the ${wordsOf(kind.type)} belongs.`,
     );
   }
-  if (typeof key.id === 'number') return view.find(endpoint, { ...scope.within, id: key.id }, scope.needs);
+  // The result of a module such as `gateway_team` has the gateway's id as its `id`.
+  const id = key.controller_id ?? key.id;
+  if (typeof id === 'number') return view.find(endpoint, { ...scope.within, id }, scope.needs);
   const within: Record<string, Match[string]> = { ...scope.within };
   let organization: number | null | undefined;
   let unseen: string | undefined;

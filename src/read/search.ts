@@ -21,7 +21,7 @@ async function matchOf(view: View, endpoint: string, filter: Filter): Promise<Ma
   const match = withoutUndefined(filter);
   for (const [field, value] of Object.entries(match)) {
     const parent = own(parents, field);
-    if (isMap(value) && value.id !== undefined) match[field] = value.id;
+    if (isMap(value) && value.id !== undefined) match[field] = value.controller_id ?? value.id;
     else if (isMap(value)) {
       const of =
         parent ?? own(references, field) ?? (view.catalog.ofType(value.type) ?? view.catalog.ofType(field))?.endpoint;

@@ -1,15 +1,22 @@
-import { findNamed, serviceOfGroup, suggestName, withSharedModules } from '../../src/playbook/names.ts';
+import { findNamed, serviceOfGroup, suggestName } from '../../src/playbook/names.ts';
 import { usePlaybooks } from './harness.ts';
 
 const { cli, run, pass } = usePlaybooks();
 const named = (...names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
-const OURS = withSharedModules(
-  named('project', 'settings', 'team', 'gateway_settings', 'gateway_api', 'eda_project', 'eda_rulebook_activation'),
+const OURS = named(
+  'project',
+  'settings',
+  'team',
+  'gateway_team',
+  'gateway_settings',
+  'gateway_api',
+  'eda_project',
+  'eda_rulebook_activation',
 );
 
 test.each([
   ['ansible.platform.settings', [], 'gateway_settings'],
-  ['ansible.platform.team', [], 'team'],
+  ['ansible.platform.team', [], 'gateway_team'],
   ['ansible.platform.gateway_api', [], 'gateway_api'],
   ['ansible.platform.project', [], undefined],
   ['ansible.eda.project', [], 'eda_project'],

@@ -1,8 +1,8 @@
-import { type Fields, mapValues } from '../../base/values.ts';
+import { type Fields } from '../../base/values.ts';
 import { connectionParams } from '../../config/index.ts';
 import type { Module } from '../../core/index.ts';
 import { type Kind, type Param, type Params, spellingsOf } from '../../params/index.ts';
-import { fullNames, withSharedModules } from '../../playbook/names.ts';
+import { fullNames } from '../../playbook/names.ts';
 
 const TASK_LISTS = ['tasks', 'pre_tasks', 'post_tasks', 'handlers', 'block', 'rescue', 'always'];
 
@@ -40,9 +40,7 @@ function moduleSchema({ summary, params }: Module): Fields {
 /** A JSON Schema of a playbook or task list. */
 export function playbookSchema(modules: Readonly<Record<string, Module>>): string {
   const names = Object.keys(modules);
-  const spelt = Object.entries(withSharedModules(mapValues(modules, (_, name) => name))).flatMap(([spelling, name]) =>
-    [spelling, ...fullNames(spelling)].map((key) => [key, ref(`module_${name}`)]),
-  );
+  const spelt = names.flatMap((name) => [name, ...fullNames(name)].map((key) => [key, ref(`module_${name}`)]));
   const definitions: Fields = {
     list: { type: ['array', 'null'], items: ref('play_or_task') },
     play_or_task: {

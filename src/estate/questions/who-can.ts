@@ -112,7 +112,8 @@ async function usersWith(question: Question, object: EstateObject, role: string)
   const isPublic = rightOf(object.kind, role).everyone?.(object.row);
   for (const user of everyone) {
     if (user.row.is_superuser) add(user, { via: 'superuser', roles: [] });
-    if (user.row.is_system_auditor && AUDITOR_ROLES.includes(role)) add(user, { via: 'auditor', roles: [] });
+    const isAuditor = user.row.is_system_auditor || dig(user.row, 'summary_fields', 'gateway', 'is_platform_auditor');
+    if (isAuditor && AUDITOR_ROLES.includes(role)) add(user, { via: 'auditor', roles: [] });
     if (isPublic) add(user, { via: 'everyone', roles: [] });
   }
   for (const chain of await chainsTo(holders, await holdingsOf(question, holders, object, role))) {

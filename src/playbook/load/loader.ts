@@ -14,7 +14,7 @@ import { type Action, moduleAction } from '../actions/action.ts';
 import { type AnsibleConfig, readAnsibleConfig } from '../ansible-config.ts';
 import { lookupsFor } from '../lookups/index.ts';
 import type { Scope } from '../model.ts';
-import { findNamed, serviceOf, suggestName, withSharedModules } from '../names.ts';
+import { findNamed, serviceOf, suggestName } from '../names.ts';
 import type { PlaybookOptions } from '../options.ts';
 import { layersOf } from '../precedence.ts';
 import { runVariables, sources, stack, variableMaps } from '../variables.ts';
@@ -48,9 +48,7 @@ export class Loader {
     private readonly actions: Readonly<Record<string, Action>>,
   ) {
     this.config = readAnsibleConfig(options.runner.options.env, options.runner.options.cwd);
-    this.#modules = mapValues(withSharedModules(options.modules), (module, name) =>
-      moduleAction(module, serviceOf(name)),
-    );
+    this.#modules = mapValues(options.modules, (module, name) => moduleAction(module, serviceOf(name)));
   }
 
   action(name: string, { collections }: Scope): Action | undefined {

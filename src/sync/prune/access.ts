@@ -67,17 +67,21 @@ export async function strayUsers(finder: StrayFinder, users: readonly EstateObje
   return [];
 }
 
-/** True for the roles that come with a user's `organization` and with a credential's `user` or `team`. */
+/** True for the roles that come with a user's `organization` or `organizations`, and with a credential's `user` or `team`. */
 export function isImplied(claims: Claims, grantee: Item, role: string, resource: Item): boolean {
   const names = (item: Item, option: string, other: Item): boolean => {
-    const ref = claims.declared.get(idOf(item))?.args[option];
-    return ref !== undefined && [undefined, nameOf(other), String(other.id)].includes(keyOf(ref)?.split('++')[0]);
+    const refs = [claims.declared.get(idOf(item))?.args[option]].flat().filter((ref) => ref !== undefined);
+    return refs.some((ref) => [undefined, nameOf(other), String(other.id)].includes(keyOf(ref)?.split('++')[0]));
   };
   // A personal credential that the files only refer to keeps its owner.
   if (resource.type === 'credential' && resource.organization === null && !claims.declared.has(idOf(resource)))
     return role === 'admin';
   if (resource.type === 'organization')
-    return role === 'member' && grantee.type === 'user' && names(grantee, 'organization', resource);
+    return (
+      role === 'member' &&
+      grantee.type === 'user' &&
+      ['organization', 'organizations'].some((option) => names(grantee, option, resource))
+    );
   const owning = role === 'admin' || (role === 'use' && grantee.type === 'team');
   return resource.type === 'credential' && owning && names(resource, String(grantee.type), grantee);
 }

@@ -37,12 +37,13 @@ function isDeclared({ claims, estate }: StrayFinder, assignment: Assignment): bo
   const names = [roleMirrored(estate.catalog, definition.row) ?? definitionKey(definition.row), role];
   const entries = names.flatMap((name) => claims.grants.get(grantOf(grantee.row, name, object?.row)) ?? []);
   if (entries.some(({ args }) => args.state !== 'absent')) return true;
+  const user = claims.declared.get(idOf(grantee.row));
+  const option = (name: string): unknown => user && checkOptions(user.module.params, user.args).args[name];
+  // A user's item that gives an auditor's flag either keeps the assignment or ends it itself.
+  if (definition.name === 'Platform Auditor') return option('is_platform_auditor') !== undefined;
   if (!setsAuditorFlag(definition.row, grantee.kind.type))
     return Boolean(object && role && isImplied(claims, grantee.row, role, object.row));
-  // A user's item that gives the flag either keeps this assignment or ends it itself.
-  const user = claims.declared.get(idOf(grantee.row));
-  const flag = user && checkOptions(user.module.params, user.args).args.is_system_auditor;
-  return flag !== undefined || !grantee.row.is_system_auditor;
+  return option('is_system_auditor') !== undefined || !grantee.row.is_system_auditor;
 }
 
 /**

@@ -1,0 +1,65 @@
+// The gateway's modules take and give the gateway's ids. The modules that do their work use the controller's.
+import { dig, type Item, NotFoundError, type Ref, type Result, type TowerModule } from '../../../src/kit.ts';
+
+type Shared = 'organizations' | 'teams' | 'users';
+
+export const idReturns = {
+  id: 'Its id at the gateway, which the other modules of the gateway take.',
+  controller_id: "Its id at the controller, which the controller's modules take.",
+};
+
+/** The object that has this id at the gateway. Without a gateway, the controller's ids are the only ones. */
+async function byGatewayId(module: TowerModule, endpoint: Shared, id: number): Promise<Item | null> {
+  // An object that a check run has planned has one made-up id for every service.
+  if (id < 0 || !(await module.has_service('gateway'))) return module.get_one(endpoint, { id });
+  const original = await module.get_one(`gateway:${endpoint}`, { id });
+  const resource__ansible_id = dig(original, 'summary_fields', 'resource', 'ansible_id');
+  return original && module.get_one(endpoint, { resource__ansible_id });
+}
+
+/** The object that digits mean: the one of that name, or else the one with that id at the gateway. */
+export async function byDigits(module: TowerModule, endpoint: Shared, digits: string | number): Promise<Item | null> {
+  const [named] = await module.get_all(endpoint, { [endpoint === 'users' ? 'username' : 'name']: String(digits) });
+  return named ?? byGatewayId(module, endpoint, Number(digits));
+}
+
+export function isDigits(ref: unknown): ref is string | number {
+  return (typeof ref === 'number' || typeof ref === 'string') && /^-?\d+$/.test(String(ref));
+}
+
+/** A reference as the shared modules take it. */
+export async function refAt<R extends Ref | null | undefined>(
+  module: TowerModule,
+  endpoint: Shared,
+  ref: R,
+): Promise<R | Ref> {
+  if (!isDigits(ref)) return ref;
+  const found = await byDigits(module, endpoint, ref);
+  // As a name it finds nothing either, and is not mistaken for an id of the controller's.
+  return found ? { id: found.id } : { [endpoint === 'users' ? 'username' : 'name']: String(ref) };
+}
+
+/** The name of an object, which a task may give as its id at the gateway. */
+export async function nameAt(module: TowerModule, endpoint: Shared, name: string | number): Promise<string> {
+  const found = isDigits(name) ? await byDigits(module, endpoint, name) : null;
+  return String(found?.username ?? found?.name ?? name);
+}
+
+/** In `ansible.platform`, `state: exists` creates nothing. */
+export function mustExist(state: string, existing: Item | null, what: string): void {
+  if (state === 'exists' && !existing)
+    throw new NotFoundError(`The ${what} does not exist, and state: exists does not create it.`);
+}
+
+/** Gives a shared module's result the gateway's id. `existing` is the object as it was before. */
+export async function withGatewayId(
+  module: TowerModule,
+  endpoint: Shared,
+  existing: Item | null,
+  result: Result,
+): Promise<Result & { id?: number | undefined; controller_id?: number | undefined }> {
+  if (result.id === undefined) return result;
+  const row = existing ?? (await module.get_one(endpoint, { id: result.id }));
+  const id = dig(row, 'summary_fields', 'gateway', 'id') as number | undefined;
+  return { ...result, id: id ?? result.id, controller_id: result.id };
+}
