@@ -38,7 +38,7 @@ const COUNTED = ['inventories', 'teams', 'users', 'job_templates', 'admins', 'pr
 const OWNED =
   'execution_environments projects inventories job_templates workflow_job_templates teams credentials applications notification_templates';
 
-const newSecret = (): string => randomBytes(15).toString('hex');
+export const newSecret = (): string => randomBytes(15).toString('hex');
 const shownOnce = (name: string) => ({ ...computed((_, row) => (row[name] ? HIDDEN : row[name])), secret: true });
 
 /** Creates an object and answers with the secrets that later replies hide. */

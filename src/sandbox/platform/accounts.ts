@@ -20,7 +20,7 @@ import {
   type Store,
   text,
 } from '../engine/schema.ts';
-import { ACCOUNTS } from '../models/accounts.ts';
+import { ACCOUNTS, newSecret } from '../models/accounts.ts';
 import { isAuditor } from './access.ts';
 import { isExternal, linksOf, settleLinks, uidsOf } from './logins.ts';
 import { withAnsibleId } from './shared.ts';
@@ -30,7 +30,7 @@ const NO_PASSWORD = 'Password Disabled';
 const { users, teams, applications, tokens } = ACCOUNTS as Record<'users' | 'teams' | 'applications' | 'tokens', Model>;
 
 /** A secret that the reply to the create shows, and no later one. */
-const masked = (name: string) => ({ ...computed((_, row) => (row[name] ? MASK : undefined)), secret: true });
+const masked = (name: string) => ({ ...computed((_, row) => (row[name] ? MASK : row[name])), secret: true });
 
 /** The users who have a role on the parent. */
 function holders(name: string): Relation {
@@ -98,6 +98,18 @@ export const GATEWAY_ACCOUNTS: Models = {
       app_url: text(),
       user: ref('users', { cascade: true }),
     },
+    check(_, draft, old) {
+      draft.client_id = old?.client_id ?? newSecret();
+      draft.client_secret = draft.client_type === 'public' ? undefined : (old?.client_secret ?? newSecret());
+    },
   },
-  tokens: { ...tokens, fields: { ...tokens.fields, token: masked('token'), refresh_token: masked('refresh_token') } },
+  tokens: {
+    ...tokens,
+    fields: {
+      ...tokens.fields,
+      token: masked('token'),
+      refresh_token: masked('refresh_token'),
+      last_used: fixed(json(null)),
+    },
+  },
 };
