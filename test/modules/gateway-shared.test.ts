@@ -1,4 +1,3 @@
-import { dump } from '../../src/estate/dump/index.ts';
 import { whoCan } from '../../src/estate/questions/who-can.ts';
 import { openHarness } from '../support/harness.ts';
 import { platformOf, populated } from '../support/platform.ts';
@@ -21,7 +20,9 @@ test("results have the gateway's ids, which the gateway's modules take, and stan
   expect(await assigned()).toEqual(['bob: Organization Member Acme', 'bob: Team Member Ops']);
   await run('inventory', { name: 'Servers', organization: acme });
   expect((await one('controller:inventories?name=Servers')).organization).toBe(2);
-  await expect(run('gateway_team', { name: 'Dev', organization: 2 })).rejects.toThrow(/organization "2"/);
+  await expect(run('gateway_team', { name: 'Dev', organization: 2 })).rejects.toThrow(
+    'No organization has the name 2, or that id',
+  );
   expect(await run('gateway_organization', { name: acme.id, state: 'absent' })).toMatchObject({
     changed: true,
     id: 1002,
@@ -87,10 +88,10 @@ test('the further keys of the lists are applied once, are not pruned, and move o
 });
 
 test('a dump has no password for a user who has none, and names the owner of an application', async () => {
-  const { run, using, plan } = await populated();
+  const { run, using, plan, dumped } = await populated();
   await run('user', { username: 'sso', is_platform_auditor: true });
   await run('application', { ...APP, user: 'bob', app_url: 'https://a.example' });
-  const { lists } = await using((runner) => dump(runner));
+  const lists = await dumped();
   expect(lists.controller_user_accounts).toContainEqual({ username: 'sso' });
   expect(lists.controller_applications).toMatchObject([{ user: 'bob', app_url: 'https://a.example' }]);
   expect(lists.gateway_role_user_assignments).toEqual([{ role_definition: 'Platform Auditor', user: 'sso' }]);

@@ -1,4 +1,6 @@
+import { load } from 'js-yaml';
 import { modules } from '../../modules/index.ts';
+import { dump } from '../../src/estate/dump/index.ts';
 import { startSandbox } from '../../src/sandbox/index.ts';
 import { type ApplyOptions, converge } from '../../src/sdk/config.ts';
 import { runnerOn } from './harness.ts';
@@ -37,6 +39,7 @@ export async function platformOf(version: '2.5' | '2.6' = '2.6') {
   return {
     ...{ sandbox, warnings, api, one, using, apply },
     plan: (source, options: ApplyOptions = {}) => apply(source, { ...options, confirm: () => false }),
+    dumped: async () => load((await using((runner) => dump(runner))).yaml.replaceAll('!secret', '')),
     run: (name: string, args, options = {}) => using((runner) => runner.run(modules[name], args, options)),
     /** Assigns a role at the gateway, as its web interface would. */
     async assign(name: string, user, object = undefined) {

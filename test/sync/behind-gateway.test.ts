@@ -1,5 +1,10 @@
-import { dump } from '../../src/estate/dump/index.ts';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { modules } from '../../modules/index.ts';
 import { whoCan } from '../../src/estate/questions/who-can.ts';
+import { diffOn } from '../../src/sdk/diff.ts';
+import { pullOn } from '../../src/sdk/pull.ts';
 import { platformOf, populated, VERSIONS } from '../support/platform.ts';
 import { linesOf, smallEstate } from './harness.ts';
 
@@ -10,13 +15,13 @@ const ACME = {
 };
 
 describe.each(VERSIONS)('AAP %s', (version) => {
-  test('an estate is applied with late pushes, and then it and its dump plan clean', async () => {
-    const { sandbox, apply, plan, using, assigned } = await platformOf(version);
+  test('an estate is applied with late pushes, plans clean, and is dumped with its memberships once', async () => {
+    const { sandbox, apply, plan, dumped, assigned } = await platformOf(version);
     sandbox.platform.pushDelay = 3;
     await apply(smallEstate());
     expect(await assigned()).toEqual(['Acme-ann: Organization Member Acme']);
     expect(linesOf(await plan(smallEstate(), { prune: true }))).toEqual([]);
-    const { lists } = await using((runner) => dump(runner));
+    const lists = await dumped();
     expect(lists.controller_roles).toContainEqual({ role: 'member', users: ['Acme-ann'], organizations: ['Acme'] });
     expect([lists.controller_role_user_assignments, lists.gateway_role_user_assignments]).toEqual([
       undefined,
@@ -126,7 +131,6 @@ test("on 2.5 a revocation also ends the controller's own membership", async () =
 test("an organization's admin manages its teams' members", async () => {
   const { api, assign, assigned, using, bob, acme } = await populated('2.5');
   await Promise.all([assign('Organization Admin', bob, acme), api('POST gateway:users', { username: 'eve' })]);
-  const { modules } = await import('../../modules/index.ts');
   const asBob = (args) =>
     using((runner) => runner.run(modules.role, { ...MEMBER, user: 'eve', ...args }), {
       username: 'bob',
@@ -138,7 +142,7 @@ test("an organization's admin manages its teams' members", async () => {
 });
 
 test('the requests to the gateway do not grow with the number of users', async () => {
-  const { sandbox, api, assign, plan, using, ops } = await populated('2.5');
+  const { sandbox, api, assign, plan, dumped, ops } = await populated('2.5');
   const users = [];
   const costWith = async (count: number) => {
     while (users.length < count) {
@@ -152,9 +156,34 @@ test('the requests to the gateway do not grow with the number of users', async (
       controller_roles: [{ users, target_team: 'Ops', role: 'member' }],
     };
     expect(linesOf(await plan(files, { prune: true }))).toEqual([]);
-    await using((runner) => dump(runner));
+    await dumped();
     return sandbox.requests.slice(from).filter(({ path }) => path.startsWith('/api/gateway/')).length;
   };
   const few = await costWith(10);
   expect(await costWith(40)).toBeLessThanOrEqual(few + 4);
+});
+
+test('diff and pull show what only the gateway knows', async () => {
+  const [before, after] = await Promise.all([populated('2.5'), populated('2.5')]);
+  await after.assign('Team Member', after.bob, after.ops);
+  after.sandbox.platform.pushDelay = Infinity;
+  await after.api(`PATCH gateway:teams/${after.ops.id}`, { description: 'On call' });
+  await after.api(`PATCH gateway:users/${after.bob.id}`, { is_superuser: true });
+  const found = await before.using((first) => after.using((second) => diffOn(first, second, {})));
+  expect(linesOf(found).sort()).toEqual([
+    expect.stringMatching(/^associate user bob roles .*Ops/),
+    'update team Ops description',
+    'update user bob is_superuser',
+  ]);
+
+  const folder = mkdtempSync(join(tmpdir(), 'towerkit-'));
+  const file = join(folder, 'acme.yml');
+  writeFileSync(file, 'aap_organizations:\n  - name: Acme\naap_teams:\n  - name: Ops\n    organization: Acme\n');
+  try {
+    await after.using((runner) => pullOn(runner, file, { organization: 'Acme' }));
+    expect(readFileSync(file, 'utf8')).toMatch(/description: On call.*role: member.*bob/s);
+    expect(linesOf(await after.plan(file, { exact: true, organization: 'Acme' }))).toEqual([]);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 });

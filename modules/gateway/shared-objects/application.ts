@@ -1,24 +1,20 @@
 import { defineModule } from '../../../src/kit.ts';
 import { application } from '../../application.ts';
 import { state } from '../common.ts';
-import { mustExist, refAt } from './ids.ts';
+import { inOrganization, mustExist, refAt } from './ids.ts';
 
 export const gateway_application = defineModule({
   summary: 'Create, update, move or delete an OAuth2 application, with the options and ids of ansible.platform.',
   returns: application.returns ?? {},
   params: { ...application.params, state },
-  async run(module, args) {
-    const [organization, new_organization, user] = await Promise.all([
-      refAt(module, 'organizations', args.organization),
-      refAt(module, 'organizations', args.new_organization),
-      refAt(module, 'users', args.user),
-    ]);
-    if (args.state === 'exists') {
-      const within = { organization: await module.resolve_name_to_id('organizations', organization) };
-      mustExist(args.state, await module.find('applications', args.name, { within }), `application "${args.name}"`);
-    }
-    return application.run(module, { ...args, organization, new_organization, user });
-  },
+  run: (module, args) =>
+    inOrganization(module, args, async ({ id }) => {
+      const existing = await module.get_one('applications', { name: String(args.name), organization: id });
+      mustExist(args.state, existing, `application "${args.name}"`);
+      const new_organization = await refAt(module, 'organizations', args.new_organization);
+      const user = args.state === 'absent' ? undefined : await refAt(module, 'users', args.user);
+      return application.run(module, { ...args, organization: { id }, new_organization, user });
+    }),
   examples: [
     {
       title: 'Register a web application',

@@ -1,5 +1,5 @@
 // The gateway's modules take and give the gateway's ids. The modules that do their work use the controller's.
-import { dig, type Item, NotFoundError, type Ref, type Result, type TowerModule } from '../../../src/kit.ts';
+import { dig, type Item, NotFoundError, type Ref, type Result, type TowerModule, trimmed } from '../../../src/kit.ts';
 
 type Shared = 'organizations' | 'teams' | 'users';
 
@@ -18,12 +18,12 @@ async function byGatewayId(module: TowerModule, endpoint: Shared, id: number): P
 }
 
 /** The object that digits mean: the one of that name, or else the one with that id at the gateway. */
-export async function byDigits(module: TowerModule, endpoint: Shared, digits: string | number): Promise<Item | null> {
+async function byDigits(module: TowerModule, endpoint: Shared, digits: string | number): Promise<Item | null> {
   const [named] = await module.get_all(endpoint, { [endpoint === 'users' ? 'username' : 'name']: String(digits) });
   return named ?? byGatewayId(module, endpoint, Number(digits));
 }
 
-export function isDigits(ref: unknown): ref is string | number {
+function isDigits(ref: unknown): ref is string | number {
   return (typeof ref === 'number' || typeof ref === 'string') && /^-?\d+$/.test(String(ref));
 }
 
@@ -35,14 +35,27 @@ export async function refAt<R extends Ref | null | undefined>(
 ): Promise<R | Ref> {
   if (!isDigits(ref)) return ref;
   const found = await byDigits(module, endpoint, ref);
-  // As a name it finds nothing either, and is not mistaken for an id of the controller's.
-  return found ? { id: found.id } : { [endpoint === 'users' ? 'username' : 'name']: String(ref) };
+  if (found) return { id: found.id };
+  throw new NotFoundError(`No ${endpoint.slice(0, -1)} has the name ${ref}, or that id at the gateway.`);
+}
+
+/** Runs the task of an object that is in an organization. If that is gone, there is nothing to delete. */
+export async function inOrganization<R>(
+  module: TowerModule,
+  { organization, state }: { organization: Ref; state: string },
+  run: (home: Item) => Promise<R>,
+): Promise<R | Result> {
+  const finding = refAt(module, 'organizations', organization).then((ref) => module.resolve('organizations', ref));
+  const home = await finding.catch((error: unknown) =>
+    error instanceof NotFoundError && state === 'absent' ? null : Promise.reject(error),
+  );
+  return home ? run(home) : module.finish();
 }
 
 /** The name of an object, which a task may give as its id at the gateway. */
 export async function nameAt(module: TowerModule, endpoint: Shared, name: string | number): Promise<string> {
   const found = isDigits(name) ? await byDigits(module, endpoint, name) : null;
-  return String(found?.username ?? found?.name ?? name);
+  return trimmed(String(found?.username ?? found?.name ?? name));
 }
 
 /** In `ansible.platform`, `state: exists` creates nothing. */

@@ -11,7 +11,7 @@ export const gateway_organization = defineModule({
   params: { name, new_name, description, state },
   async run(module, args) {
     const name = await nameAt(module, 'organizations', args.name);
-    const existing = await module.find('organizations', { name });
+    const existing = await module.get_one('organizations', { name });
     mustExist(args.state, existing, `organization "${name}"`);
     // What only the controller has, such as `max_hosts`, is not this module's to reset.
     const enforced = args.state === 'enforced' && ({ state: 'present', description: args.description ?? '' } as const);

@@ -15,7 +15,7 @@ export const gateway_user = defineModule({
   },
   async run(module, args) {
     const username = await nameAt(module, 'users', args.username);
-    const existing = await module.find('users', { username });
+    const existing = await module.get_one('users', { username });
     mustExist(args.state, existing, `user "${username}"`);
     const organizations = await Promise.all(
       (args.organizations ?? []).map((one) => refAt(module, 'organizations', one)),

@@ -1,4 +1,4 @@
-import { type Fields } from '../../base/values.ts';
+import type { Fields } from '../../base/values.ts';
 import { connectionParams } from '../../config/index.ts';
 import type { Module } from '../../core/index.ts';
 import { type Kind, type Param, type Params, spellingsOf } from '../../params/index.ts';
