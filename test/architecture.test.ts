@@ -43,14 +43,25 @@ function importsOf(file: string): string[] {
   return specifiers.map(([, specifier]) => normalize(join(dirname(file), specifier)));
 }
 
+/**
+ * A module of the controller's stands alone, and those of another service may share the files of its folder. The
+ * gateway's module for a shared object runs the controller's module of the same name.
+ */
+function moduleMayImport(file: string, target: string): boolean {
+  if (/^modules\/(all|index)\.ts$/.test(file)) return true;
+  const folder = /^modules\/\w+\//.exec(file)?.[0];
+  return (!!folder && target.startsWith(folder)) || file.replace('gateway/shared-objects/', '') === target;
+}
+
 test('each layer imports only those below it', () => {
   const wrong = sources.flatMap((file) => {
     const layer = layerOf(file);
     const allowed = MAY_IMPORT[layer];
-    // A module stands alone; only the two files that list them all may import one.
-    const listing = /^modules\/(all|index)\.ts$/.test(file);
-    const within = layer === 'modules' && !listing ? [] : [layer];
-    const forbidden = importsOf(file).filter((target) => allowed && ![...within, ...allowed].includes(layerOf(target)));
+    const isAllowed = (target: string) =>
+      layerOf(target) === layer
+        ? layer !== 'modules' || moduleMayImport(file, target)
+        : allowed.includes(layerOf(target));
+    const forbidden = importsOf(file).filter((target) => allowed && !isAllowed(target));
     return forbidden.map((target) => `${file} imports ${target}`);
   });
   expect(wrong).toEqual([]);

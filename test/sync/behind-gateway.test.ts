@@ -171,9 +171,9 @@ test('diff and pull show what only the gateway knows', async () => {
   await after.api(`PATCH gateway:users/${after.bob.id}`, { is_superuser: true });
   const found = await before.using((first) => after.using((second) => diffOn(first, second, {})));
   expect(linesOf(found).sort()).toEqual([
-    expect.stringMatching(/^associate user bob roles .*Ops/),
     'update team Ops description',
     'update user bob is_superuser',
+    'update user bob roles',
   ]);
 
   const folder = mkdtempSync(join(tmpdir(), 'towerkit-'));

@@ -8,13 +8,16 @@ export const idReturns = {
   controller_id: "Its id at the controller, which the controller's modules take.",
 };
 
+const ansibleIdOf = (row: Item | null): unknown => dig(row, 'summary_fields', 'resource', 'ansible_id');
+
 /** The object that has this id at the gateway. Without a gateway, the controller's ids are the only ones. */
 async function byGatewayId(module: TowerModule, endpoint: Shared, id: number): Promise<Item | null> {
-  // An object that a check run has planned has one made-up id for every service.
-  if (id < 0 || !(await module.has_service('gateway'))) return module.get_one(endpoint, { id });
-  const original = await module.get_one(`gateway:${endpoint}`, { id });
-  const resource__ansible_id = dig(original, 'summary_fields', 'resource', 'ansible_id');
-  return original && module.get_one(endpoint, { resource__ansible_id });
+  if (!(await module.has_service('gateway'))) return module.get_one(endpoint, { id });
+  const resource__ansible_id = ansibleIdOf(await module.get_one(`gateway:${endpoint}`, { id }));
+  if (resource__ansible_id) return module.get_one(endpoint, { resource__ansible_id });
+  // An object that is only planned has no ansible_id yet, and has the same id for every service.
+  const row = await module.get_one(endpoint, { id });
+  return ansibleIdOf(row) ? null : row;
 }
 
 /** The object that digits mean: the one of that name, or else the one with that id at the gateway. */

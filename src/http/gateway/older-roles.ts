@@ -86,7 +86,7 @@ export async function holdersOf(
     const query = new URLSearchParams([...search].filter(([key]) => key in filters));
     query.set('id__in', ids.slice(at, at + IDS_PER_REQUEST).join());
     query.set('page_size', String(IDS_PER_REQUEST));
-    rows.push(...(await listShared(bridge, 'users', query)).results);
+    for (const row of (await listShared(bridge, 'users', query)).results) rows.push(row);
   }
   return wholePage(rows.sort((a, b) => a.id - b.id));
 }
