@@ -22,7 +22,7 @@ import { rolesOf } from '../../estate/dump/roles.ts';
 import { holdsSecret, withoutKnownSecrets } from '../../estate/dump/secrets.ts';
 import { changedSettings, settingTrail } from '../../estate/dump/settings.ts';
 import { Estate, type EstateObject } from '../../estate/index.ts';
-import { Reader, type View } from '../../read/index.ts';
+import { Reader, uncarriedOf, type View } from '../../read/index.ts';
 import { idOf } from '../claims.ts';
 import type { Plan } from '../plan/index.ts';
 import { deletionOf, goesWithHolder, restorationOf, reversalOf, revocationOf } from './items.ts';
@@ -141,10 +141,22 @@ export class UndoBuilder {
     );
     const item = withoutKnownSecrets(restoring, declaration, this.plan.planner.secrets, [kind.type, name]);
     this.#add(list, [item]);
+    await this.#noteUncarried(object);
     if (!this.#touched.gone.has(idOf(row))) return;
     this.limits.add('the ids, job history, facts and tokens of deleted objects');
     if (holdsSecret(item)) this.limits.add(`the secrets of ${kind.type} "${name}", unless their variables are set`);
     if (kind.generated?.has(row)) this.limits.add(`the ${kind.generated.what} of ${kind.type} "${name}"`);
+  }
+
+  /** What only this server has and no item can set, such as a conditional edge, is lost with its object or node. */
+  async #noteUncarried(object: EstateObject): Promise<void> {
+    const inline = this.#catalog.heldBy(object.kind).filter((kind) => kind.inline);
+    const parts = [object, ...(await Promise.all(inline.map((kind) => this.#estate.heldBy(object, kind)))).flat()];
+    // An edge also goes with the node that it leads to, so every node counts once one of them is deleted.
+    if (!parts.some(({ row }) => this.#touched.gone.has(idOf(row)))) return;
+    for (const { kind, row, name } of parts)
+      for (const field of await uncarriedOf(this.#estate.reader, kind, row))
+        this.limits.add(`${field} of ${kind.type} "${name}", which towerkit cannot set`);
   }
 
   /** True if the plan takes an object that the login cannot see away from another. This login could not put it back. */
