@@ -39,7 +39,7 @@ export async function platformOf(version: '2.5' | '2.6' = '2.6') {
   return {
     ...{ sandbox, warnings, api, one, using, apply },
     plan: (source, options: ApplyOptions = {}) => apply(source, { ...options, confirm: () => false }),
-    dumped: async () => load((await using((runner) => dump(runner))).yaml.replaceAll('!env ', '')),
+    dumped: async () => load((await using((runner) => dump(runner))).yaml.replace(/!(env|unsafe) /g, '')),
     run: (name: string, args, options = {}) => using((runner) => runner.run(modules[name], args, options)),
     /** Assigns a role at the gateway, as its web interface would. */
     async assign(name: string, user, object = undefined) {
