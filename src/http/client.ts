@@ -2,6 +2,7 @@ import { NoServiceError, TowerError } from '../base/errors.ts';
 import { baseUrl } from '../base/host.ts';
 import { own } from '../base/values.ts';
 import { discover, type Roots } from './discovery.ts';
+import { adaptingEda, withoutController } from './eda/index.ts';
 import { Gateway } from './gateway/index.ts';
 import { withOwnKinds } from './gateway/own-kinds.ts';
 import { readAll, readList, readPage } from './paging.ts';
@@ -101,11 +102,13 @@ export class Client {
       if (!root) throw new NoServiceError(`${this.host} has no ${service} service.`);
       return send(method, root + path.slice(prefix.length), options);
     };
-    if (!gateway) return toService;
-    const { references = () => ({}), warn } = this.#options;
+    const { references = () => ({}), warn, secrets } = this.#options;
     const { pacing } = this.#transport;
+    const withEda = adaptingEda(toService, { host: this.host, secrets, signal: pacing.signal });
+    if (!services.controller) return withoutController(withEda, this.host);
+    if (!gateway) return withEda;
     const platform = { host: this.host, roots: services, pacing, references, warn };
-    this.#gateway = new Gateway(withOwnKinds(toService, platform), platform);
+    this.#gateway = new Gateway(withOwnKinds(withEda, platform), platform);
     return this.#gateway.send;
   }
 }
