@@ -1,4 +1,5 @@
 import { findNamed, serviceOfGroup, suggestName } from '../../src/playbook/names.ts';
+import { startSandbox } from '../../src/sandbox/index.ts';
 import { usePlaybooks } from './harness.ts';
 
 const { cli, run, pass } = usePlaybooks();
@@ -76,4 +77,24 @@ test.each([
 ])('%s is refused by name', async (text) => {
   const { code, stderr } = await run(text);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/site.yml:1: ".*" is a module for the automation hub/)]);
+});
+
+test('on a platform, short names reach the gateway, and gateway_api reads it', async () => {
+  const platform = await startSandbox({ platform: true });
+  const text = `
+    - hosts: localhost
+      collections: [ansible.platform]
+      tasks:
+        - settings: {settings: {custom_login_info: Welcome}}
+        - awx.awx.settings: {name: SUBSCRIPTIONS_CLIENT_ID, value: robot}
+        - organization: {name: Acme}
+        - debug:
+            msg:
+              - "{{ lookup('ansible.platform.gateway_api', 'settings/all').custom_login_info }}"
+              - "{{ lookup('controller_api', 'settings/system').SUBSCRIPTIONS_CLIENT_ID }}"
+              - "{{ lookup('gateway_api', 'organizations', query_params={'name': 'Acme'}, expect_one=true).url }}"
+  `;
+  const { said } = await pass(text, '', { env: { CONTROLLER_HOST: platform.url } }).finally(platform.close);
+  expect(said).toEqual([['Welcome', 'robot', expect.stringMatching(/^\/api\/gateway\/v1\/organizations\//)]]);
+  expect((await run(`- debug: {msg: "{{ query('gateway_api', 'users') }}"}`)).all).toContain('has no gateway service');
 });
