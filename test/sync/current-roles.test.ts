@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { useCli } from '../support/cli.ts';
 import { syncOn } from './harness.ts';
 
@@ -56,6 +56,16 @@ describe('what dispatch runs', () => {
     const list = "{{ controller_configuration_dispatcher_roles | selectattr('var', 'eq', 'controller_labels') }}";
     await run(LISTS, { pre_tasks: [{ set_fact: { aap_configuration_dispatcher_roles: list } }] });
     expect(written()).toEqual(['labels']);
+  });
+
+  test("the gateway's part leaves an organization's references out, and those of nothing else", async () => {
+    const vars = {
+      aap_organizations: [{ name: organization, instance_groups: ['default'] }],
+      controller_templates: [{ name: TEMPLATE, instance_groups: ['default'] }],
+      controller_configuration_dispatcher_roles: [{ role: 'controller_job_templates' }],
+    };
+    await run(vars);
+    expect(cli().writes()).toEqual([expect.stringMatching(/job_templates\/\d+\/instance_groups/)]);
   });
 
   test('a role that it cannot run is refused before any write', async () => {
@@ -309,5 +319,44 @@ describe('filetree_read', () => {
     for (const name of ['a/red', 'b/blue', 'b/draft']) cli().write(`${name}.yml`, label(name.slice(2)));
     await run({ filetree_controller_labels: 'a,b', filetree_controller_exclude: 'draft*' }, { roles });
     expect(await server().names('labels/')).toEqual(['blue', 'red']);
+  });
+});
+
+describe('filetree_create', () => {
+  const roles = [`${CURRENT}_extended.filetree_create`];
+
+  test('writes a dump that plans clean, and the same again', async () => {
+    expect((await run({ output_path: 'out' }, { roles })).stdout).toContain('changed=1');
+    expect((await run({ output_path: 'out' }, { roles })).stdout).toContain('changed=0');
+    expect((await cli().run('plan out --json')).json).toMatchObject({ changed: false, skips: [] });
+    expect(readdirSync(`${cli().dir}/out/Default`)).toContain('templates.yml');
+  });
+
+  test('keeps to the lists of input_tag, and refuses a filter for one object', async () => {
+    const vars = { output_path: 'out', flatten_output: true, input_tag: ['inventory', 'controller_projects'] };
+    await run(vars, { roles });
+    expect(readdirSync(`${cli().dir}/out`)).toEqual(['hosts.yml', 'inventories.yml', 'projects.yml']);
+    expect((await run({ ...vars, job_template_id: 7 }, { roles })).stdout).toContain(
+      'job_template_id: filetree_create',
+    );
+  });
+
+  test("apply takes the keys that Ansible's own role writes", async () => {
+    const source_vars = { plugin: 'constructed' };
+    const vars = {
+      aap_teams: LISTS.aap_teams,
+      controller_inventories: [{ name: 'Built', organization, kind: 'constructed', source_vars, limit: 'web' }],
+      controller_templates: [{ name: TEMPLATE, ask_labels_on_launc: true }],
+      controller_applications: [{ name: 'Portal', organization, client_id: 'abc' }],
+      controller_workflows: [{ name: 'Flow', organization }],
+      controller_roles: [
+        { team: 'Ops', inventories: ['Demo Inventory'], role: 'ad_hoc' },
+        { team: 'Ops', workflow_job_templates: ['Flow'], role: 'execute' },
+      ],
+    };
+    await server().apply(vars);
+    expect(await server().plan(vars)).toMatchObject({ changed: false, warnings: [] });
+    expect((await server().one('inventory_sources', 'Auto-created source for: Built')).limit).toBe('web');
+    expect((await server().one('job_templates', TEMPLATE)).ask_labels_on_launch).toBe(true);
   });
 });

@@ -58,17 +58,27 @@ export function makeFolder(folder: string): void {
   }
 }
 
+/** What a dump does to its directory. */
+export interface DumpFiles {
+  directory: string;
+  folders: string[];
+  /** The text of each file to write. */
+  texts: Map<string, string>;
+  /** The files to remove. */
+  stale: string[];
+}
+
 /**
- * Writes one file for each list of each folder. It replaces and removes only files that an earlier dump wrote.
+ * One file for each list of each folder. A dump replaces and removes only files that an earlier dump wrote.
  * Unless `folders` has `TOP`, they are just a part of the dump, and all other folders are left alone.
  * `doubt` says why the dump may lack organizations that exist. It then refuses to remove an organization's folder.
  */
-export function writeDump(
+export function filesOf(
   directory: string,
   lists: readonly List[],
   folders: ReadonlyMap<string, Fields>,
   doubt?: string,
-): string[] {
+): DumpFiles {
   for (const file of [TOP, ...folders.keys()].map((folder) => join(directory, folder)))
     if (existsSync(file) && !statSync(file).isDirectory())
       throw new InputError('cannot be made a folder: it is a file. Move it away, or choose another folder.', { file });
@@ -91,11 +101,23 @@ export function writeDump(
       else texts.set(file, yamlOf({ [variable]: variables[variable] }, headerOf(folder)));
     }
   }
+  return { directory, folders: [...folders.keys()], texts, stale };
+}
+
+/** True if writing these files would change anything. */
+export function wouldChange({ texts, stale }: DumpFiles): boolean {
+  return (
+    stale.length > 0 ||
+    [...texts].some(([file, text]) => !existsSync(file) || !readBytes(file).equals(Buffer.from(text)))
+  );
+}
+
+export function writeDump({ directory, folders, texts, stale }: DumpFiles): string[] {
   // Removal comes first, because where case does not count, a stale "acme" is the same folder as a new "Acme".
   for (const file of stale) rmSync(file);
   for (const folder of foldersIn(directory).map((name) => join(directory, name)))
     if (stale.some((file) => dirname(file) === folder) && !readdirSync(folder).length) rmdirSync(folder);
-  for (const folder of folders.keys()) makeFolder(join(directory, folder));
+  for (const folder of folders) makeFolder(join(directory, folder));
   for (const [file, text] of texts) writeAtomically(file, text);
   return [...texts.keys()];
 }

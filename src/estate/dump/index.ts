@@ -6,7 +6,7 @@ import { decodeOptions, p, type Ref, storedParams } from '../../params/index.ts'
 import { Reader, seesEverything } from '../../read/index.ts';
 import { Estate, type EstateObject } from '../index.ts';
 import { dumpedAssignments, withAssigned } from './assignments.ts';
-import { organizationFolder, TOP, writeDump } from './folders.ts';
+import { type DumpFiles, filesOf, organizationFolder, TOP, writeDump } from './folders.ts';
 import { type Home, type HomeOf, homeOf, type Placed } from './homes.ts';
 import { itemOf } from './items.ts';
 import { warnOfOmissions } from './left-out.ts';
@@ -95,13 +95,18 @@ async function itemsOf(estate: Estate, server: TowerModule, list: List, homeOf: 
 }
 
 /** The items of each list, by its variable. */
-async function listsOf(estate: Estate, server: TowerModule, homeOf: HomeOf): Promise<Record<string, Placed[]>> {
+async function listsOf(
+  estate: Estate,
+  server: TowerModule,
+  wanted: readonly List[],
+  homeOf: HomeOf,
+): Promise<Record<string, Placed[]>> {
   const { catalog } = estate;
   const lists = await Promise.all(
-    catalog.lists.map(async (list) => [variableOf(list), await itemsOf(estate, server, list, homeOf)] as const),
+    wanted.map(async (list) => [variableOf(list), await itemsOf(estate, server, list, homeOf)] as const),
   );
   const modules = server.get_modules();
-  const endpoints = new Set(catalog.lists.flatMap(({ module }) => modules[module]?.resource?.endpoint ?? []));
+  const endpoints = new Set(wanted.flatMap(({ module }) => modules[module]?.resource?.endpoint ?? []));
   await warnOfOmissions(
     estate,
     [...endpoints].map((endpoint) => catalog.kind(endpoint)),
@@ -140,8 +145,12 @@ async function doubtOf({ reader, organizations }: Estate): Promise<string | unde
   return 'This login may just not see its organization. Give --organization and --split-by, or log in as a system auditor.';
 }
 
-/** Reads the server as the variables that `plan` and `apply` take. */
-export async function dump(runner: Runner, options: DumpOptions = {}): Promise<Dump> {
+/** A dump of these lists, with its files not yet written. */
+export async function readDump(
+  runner: Runner,
+  options: DumpOptions,
+  wanted: readonly List[],
+): Promise<Omit<Dump, 'files'> & { files: DumpFiles | undefined }> {
   const { organization, out } = options;
   const { split_by } = decodeOptions(SPLIT, { split_by: options.split_by });
   if (split_by && out === undefined)
@@ -152,14 +161,20 @@ export async function dump(runner: Runner, options: DumpOptions = {}): Promise<D
     const server = new TowerModule(task);
     const only = organization === undefined ? undefined : [await server.resolve('organizations', organization as Ref)];
     const estate = new Estate(new Reader(server, catalog), only);
-    const lists = await listsOf(estate, server, split_by ? homeOf : async () => undefined);
+    const lists = await listsOf(estate, server, wanted, split_by ? homeOf : async () => undefined);
     const variables = variablesOf(estate, lists);
     const folders = split_by ? await splitOf(estate, lists) : new Map([[TOP, variables]]);
     return { variables, folders, doubt: await doubtOf(estate) };
   });
   return {
     yaml: yamlOf(variables),
-    files: out === undefined ? [] : writeDump(out, catalog.lists, folders, doubt),
+    files: out === undefined ? undefined : filesOf(out, wanted, folders, doubt),
     warnings: [...new Set(task.warnings)].sort(),
   };
+}
+
+/** Reads the server as the variables that `plan` and `apply` take. */
+export async function dump(runner: Runner, options: DumpOptions = {}): Promise<Dump> {
+  const { yaml, files, warnings } = await readDump(runner, options, runner.catalog.lists);
+  return { yaml, files: files ? writeDump(files) : [], warnings };
 }

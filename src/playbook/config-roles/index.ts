@@ -3,6 +3,7 @@ import type { Catalog } from '../../catalog/index.ts';
 import { commandListOf, fullRoleName, listOfRole } from '../../sync/roles/index.ts';
 import type { Action } from '../actions/action.ts';
 import { dispatch } from './dispatch.ts';
+import { filetreeCreate } from './filetree-create.ts';
 import { filetreeRead } from './filetree-read.ts';
 import { LICENSE, license } from './license.ts';
 import { hubRole, listRole } from './single.ts';
@@ -17,6 +18,7 @@ export function configRole(catalog: Catalog, fullName: string): Action | undefin
   const role = fullRoleName(name);
   if (role === 'controller_dispatch') return dispatch(catalog, through);
   if (role === 'controller_filetree_read') return filetreeRead(through);
+  if (role === 'controller_filetree_create') return filetreeCreate(through);
   if (role === LICENSE) return license(through);
   const list = listOfRole(catalog.lists, name) ?? commandListOf(catalog, name);
   if (list) return listRole(list, through);
