@@ -47,6 +47,7 @@ export const user = defineResource({
     serverFields: (row) => (accountOf(row)?.has_password === false ? ['password'] : []),
     prune: mayBePruned,
     guards: EXTERNAL,
+    writtenAfter: ['gateway:authenticators'],
     extensions: { preferred_language: { type: 'string' } },
     exportAs: 'users',
   },

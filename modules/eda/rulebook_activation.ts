@@ -72,6 +72,7 @@ export const eda_rulebook_activation = defineResource({
     },
     forms: { extra_vars: variables, eda_credentials: unordered, event_streams: byStream },
     deletedLater: true,
+    writtenAfter: ['job_templates', 'workflow_job_templates'],
     serverFields,
     prune,
   },

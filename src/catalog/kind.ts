@@ -126,6 +126,11 @@ export interface Traits {
   copiedWithHolder?: boolean;
   /** The holder is of no use until these objects exist, so whatever refers to the holder waits for them too. */
   completesHolder?: boolean;
+  /**
+   * The endpoints of objects that these may need without a reference that says so, as a rulebook names the templates
+   * that it launches. In a run that writes both, those go first.
+   */
+  writtenAfter?: readonly string[];
   /** The server deletes such an object in the background, and its name stays taken until then. */
   deletedLater?: boolean;
   /** The server deletes such an object when the last thing that has it as a member drops it. */

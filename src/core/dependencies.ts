@@ -157,6 +157,10 @@ export function dependenciesOf(catalog: Catalog, entries: readonly Declared[]): 
       return [...new Set(found)].map((on) => ({ on, option }));
     });
   });
+  for (const [index, { module }] of entries.entries())
+    for (const endpoint of (module.resource && catalog.kind(module.resource.endpoint).writtenAfter) ?? [])
+      for (const on of new Set(directory.find({ endpoint, name: undefined, scope: undefined })))
+        graph[index]?.push({ on, loose: true });
   const holders = new Map<unknown, number>();
   const turns = [...entries.entries()].sort(
     ([, a], [, b]) => Number(joinsOrganization(b)) - Number(joinsOrganization(a)),

@@ -140,6 +140,12 @@ export class Planner {
 
   async #run(entry: ConfigEntry, args: ConfigEntry['args']): Promise<Result> {
     if (entry.follows && !this.#changed.has(entry.follows)) return UNCHANGED;
+    const service = entry.list?.service;
+    // A plan that reads whole lists finds those of a missing service empty, and would create every item.
+    if (service && !(await this.server.has_service(service))) {
+      this.#unserved.set(entry, `${this.reading.view.client.host} has no ${service} service.`);
+      return UNCHANGED;
+    }
     const options: RunTaskOptions = { ...this.reading.options, ...taskOptionsOf(this.config, entry) };
     if (this.options.no_secrets || entry.passive) options.unsetSecrets = 'assume';
     const result = await this.runner
