@@ -15,6 +15,7 @@ export const organization = defineResource({
   list: {
     name: 'organizations',
     rank: 40,
+    outline: 'gateway_organizations',
     roleAliases: ['gateway_organizations'],
     renames: { execution_environment: 'default_environment' },
     clears: ['default_environment'],

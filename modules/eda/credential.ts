@@ -58,7 +58,7 @@ export const eda_credential = defineResource({
   summary: 'Create, update or delete a credential of Event-Driven Ansible.',
   identity: ['name'],
   neededToCreate: ['credential_type', 'organization'],
-  list: { name: 'credentials', rank: 410, perEnvironment: true },
+  list: { name: 'credentials', rank: 410, perEnvironment: true, ignores: ['references'] },
   traits: { fates: { organization: 'deleted', credential_type: 'refused' }, forms: { inputs: merged }, prune },
   params: {
     name: p.name({ required: true, help: 'Name of the credential.' }),

@@ -26,7 +26,7 @@ export const eda_credential_type = defineResource({
   summary: 'Create, update or delete a credential type of Event-Driven Ansible.',
   identity: ['name'],
   neededToCreate: ['inputs'],
-  list: { name: 'credential_types', rank: 400, braces: ['injectors'] },
+  list: { name: 'credential_types', rank: 400, braces: ['injectors'], ignores: ['namespace', 'kind'] },
   traits: { forms: { inputs: { view: withTypedFields } }, refuses: { fields: refusedFields } },
   params: {
     name: p.name({ required: true, help: 'Name of the type.' }),

@@ -9,7 +9,7 @@ export const eda_decision_environment = defineResource({
   summary: 'Create, update or delete a decision environment, the image in which rulebooks run.',
   identity: ['name'],
   neededToCreate: ['image_url', 'organization'],
-  list: { name: 'decision_environments', rank: 450, perEnvironment: true },
+  list: { name: 'decision_environments', rank: 450, perEnvironment: true, renames: { eda_credential: 'credential' } },
   traits: {
     fates: { organization: 'deleted', eda_credential: 'refused' },
     serverFields: (row) => lacking(row, NEWER_FIELDS),

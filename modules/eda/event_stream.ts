@@ -9,7 +9,14 @@ export const eda_event_stream = defineResource({
   summary: 'Create, update or delete an event stream, an address to which other systems post events.',
   identity: ['name'],
   neededToCreate: ['credential_name', 'organization'],
-  list: { name: 'event_streams', rank: 440, perEnvironment: true },
+  list: {
+    name: 'event_streams',
+    rank: 440,
+    perEnvironment: true,
+    renames: { additional_data_headers: 'headers' },
+    opposites: { test_mode: 'forward_events' },
+    ignores: ['event_stream_type'],
+  },
   traits: {
     fates: { organization: 'deleted', eda_credential: 'refused' },
     serverFields: () => ['uuid'],

@@ -11,7 +11,12 @@ export const eda_project = defineResource({
   summary: 'Create, update or delete a project of rulebooks, and wait for its import.',
   identity: ['name'],
   neededToCreate: ['url', 'organization'],
-  list: { name: 'projects', rank: 430, renames: { scm_url: 'url' } },
+  list: {
+    name: 'projects',
+    rank: 430,
+    renames: { scm_url: 'url', scm_credential: 'credential' },
+    ignores: ['scm_type'],
+  },
   traits: {
     fates: { organization: 'deleted', eda_credential: 'refused', signature_validation_credential: 'refused' },
     serverFields: (row) => lacking(row, NEWER_FIELDS),

@@ -62,7 +62,13 @@ export const eda_rulebook_activation = defineResource({
   summary: 'Create, update, enable, disable or delete a rulebook activation.',
   identity: ['name'],
   neededToCreate: ['organization', 'project', 'rulebook', 'decision_environment'],
-  list: { name: 'rulebook_activations', rank: 460, perEnvironment: true },
+  list: {
+    name: 'rulebook_activations',
+    rank: 460,
+    perEnvironment: true,
+    renames: { is_enabled: 'enabled' },
+    ignores: ['status', 'scm_branch'],
+  },
   traits: {
     fates: {
       organization: 'deleted',

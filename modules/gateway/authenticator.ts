@@ -18,7 +18,9 @@ import { update_secrets } from '../shared/options.ts';
 import { atGateway, state } from './common.ts';
 
 /** The server trims the texts of a configuration, such as a certificate's last line break. An empty value is as good as none. */
-function viewConfiguration(value: unknown): Fields {
+function viewConfiguration(value: unknown): Fields | undefined {
+  // A create is refused without a configuration, so there an empty one is a value to send.
+  if (value === undefined) return undefined;
   const filled = filterValues(asMap(value), (member) => !isEmpty(member));
   return mapValues(filled, (member) => (typeof member === 'string' ? trimmed(member) : member));
 }
@@ -50,7 +52,7 @@ export const gateway_authenticator = defineResource({
   fixed: ['type'],
   list: { name: 'authenticators', rank: 4, perEnvironment: true, unenforced: ['configuration'] },
   traits: {
-    forms: { configuration: { settle: mergeConfiguration, view: viewConfiguration, padded: true } },
+    forms: { configuration: { settle: mergeConfiguration, view: viewConfiguration, padded: true, exact: true } },
     // Deleting one can lock everybody out.
     prune: false,
   },

@@ -5,6 +5,11 @@ import { CONTROLLER } from './kind.ts';
 export interface ListDeclaration {
   /** The name of the variable, after its prefix. */
   name: string;
+  /**
+   * A further variable for the list, in which `filetree_create` writes the same objects again with fewer keys.
+   * An item there counts only if it says something that the object's other item does not.
+   */
+  outline?: string;
   /** Lists are dumped and planned from the lowest rank up, which reads best. It is not the order of the writes. */
   rank?: number;
   /** Runs the items before or after all others, where references cannot give the order. */
@@ -25,6 +30,8 @@ export interface ListDeclaration {
   bare?: string;
   /** Keys of an item that stand for an option of another name. */
   renames?: Readonly<Record<string, string>>;
+  /** Keys of an item that stand for the opposite of a boolean option. */
+  opposites?: Readonly<Record<string, string>>;
   /** Keys that belong in an item and set nothing, such as the `dtstart` that `filetree_create` writes beside an `rrule`. */
   ignores?: readonly string[];
   /** An item may have `roles`, a map from a role on its object to the `users` and `teams` that get it. */
@@ -65,5 +72,7 @@ export function variableOf({ service, name }: List): string {
 
 /** Every name under which a list is read. */
 export function variablesOf(list: List): string[] {
-  return list.service === CONTROLLER ? spellings(list.name) : [variableOf(list)];
+  return list.service === CONTROLLER
+    ? [...spellings(list.name), ...(list.outline ? [list.outline] : [])]
+    : [variableOf(list)];
 }

@@ -10,7 +10,7 @@ import { BLANK, type Draft, draftsOf, moduleOf } from './drafts.ts';
 import type { ConfigEntry } from './entry.ts';
 import type { Skip, UncheckedItem } from './findings.ts';
 import type { PlanFlags } from './flags.ts';
-import { withoutIdentical } from './identical.ts';
+import { withoutIdentical, withoutOutlines } from './identical.ts';
 import type { Input, Part } from './input.ts';
 import type { Conventions } from './items.ts';
 import { withOverlay } from './overlay/index.ts';
@@ -128,7 +128,7 @@ export async function configOf(input: Input, options: ConfigOptions): Promise<Co
     append(config.entries, impliedLabels(config.entries, modules.label as Module));
   for (const { list } of parts) config.listed.add(moduleOf(list));
   config.unpruned = leftUnpruned(config, overlays.flat());
-  config.entries = withoutIdentical(config.entries);
+  config.entries = withoutOutlines(withoutIdentical(config.entries));
   keepAssignedAuditors(config.entries);
   if (undo) config.entries.forEach(withSomePassword);
   for (const { part, path, location } of reader.blanks)

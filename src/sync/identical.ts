@@ -3,6 +3,7 @@ import { groupBy } from '../base/lists.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, filterValues, isMap, mapLeaves, mapValues, toJson } from '../base/values.ts';
 import { UNIFIED } from '../catalog/index.ts';
+import { same } from '../diff/index.ts';
 import { sortKeys } from '../estate/dump/items.ts';
 import { checkOptions, isKnown, type Param, type Params } from '../params/index.ts';
 import type { ConfigEntry } from './entry.ts';
@@ -68,4 +69,17 @@ export function withoutIdentical(entries: readonly ConfigEntry[]): ConfigEntry[]
     for (const entry of kept.repeats) dropped.add(entry);
   }
   return entries.filter((entry) => !dropped.has(entry) && !dropped.has(entry.follows));
+}
+
+/** The entries without those of a list's `outline` that another entry covers. They become its `repeats`. */
+export function withoutOutlines(entries: readonly ConfigEntry[]): ConfigEntry[] {
+  const isOutline = ({ list, path }: ConfigEntry): boolean => list?.outline === path[0];
+  const others = entries.filter((entry) => entry.list?.outline && !isOutline(entry));
+  return entries.filter((entry) => {
+    const covers = ({ list, args }: ConfigEntry): boolean =>
+      list === entry.list && Object.entries(entry.args).every(([key, value]) => same(value, args[key]));
+    const full = isOutline(entry) && !entry.protected && others.find(covers);
+    if (full) full.repeats = [...(full.repeats ?? []), entry];
+    return !full;
+  });
 }

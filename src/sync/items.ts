@@ -140,10 +140,18 @@ function withoutIdleKeys(item: Fields, { ignores = [], zeros = [] }: Dialect, { 
   return filterValues(item, (value, key) => key !== 'loop_delay' && !ignores.includes(key) && !isIdleZero(value, key));
 }
 
+/** An item with `test_mode: true` as `forward_events: false`, and so on. Where it has both keys, the option wins. */
+function withOpposites(item: Fields, { opposites = {} }: Dialect): Fields {
+  const isOpposite = (value: unknown, key: string): boolean =>
+    typeof value === 'boolean' && Boolean(own(opposites, key));
+  const turned = Object.entries(filterValues(item, isOpposite)).map(([key, value]) => [opposites[key], !value]);
+  return { ...Object.fromEntries(turned), ...filterValues(item, (value, key) => !isOpposite(value, key)) };
+}
+
 /** An item as the options of its module. Keys that are no option stay, for validation to name. */
 export function optionsOf(item: Fields, module: Module, dialect: Dialect, conventions: Conventions): Fields {
   const { braces = [], clears = [], clearsInRoles = [], renames = {}, defaults } = dialect;
-  const written = withoutIdleKeys(optionsOfExported(module, item), dialect, conventions);
+  const written = withoutIdleKeys(withOpposites(optionsOfExported(module, item), dialect), dialect, conventions);
   const exported = isMap(item.natural_key);
   const state = stateOf(module, written.state || conventions.state, conventions.exact);
   const entries = Object.entries(written).flatMap(([key, value]): [string, unknown][] => {

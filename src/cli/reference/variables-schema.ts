@@ -90,7 +90,7 @@ function simplifiedNodes(workflow: Module, node: Module): Param {
 /** The options of a module as an item of its list has them. */
 function itemParams(
   modules: Modules,
-  { module: name, renames = {}, defaults = {}, ignores = [], grants }: List,
+  { module: name, renames = {}, defaults = {}, ignores = [], opposites = {}, grants }: List,
 ): Params {
   const module = forAnyServer(modules[name] as Module);
   const params = mapValues(module.params, (param, option): Param => {
@@ -119,6 +119,7 @@ function itemParams(
     ...params,
     ...own[name]?.(),
     ...Object.fromEntries(ignores.map((key) => [key, p.raw({ help: 'Sets nothing on the object.' })])),
+    ...mapValues(opposites, (option) => p.boolean({ help: `The opposite of ${option}.` })),
     ...(grants && { roles: p.map({ help: 'By role on this object, the users and teams that get it.' }) }),
     prevent_destroy: p.boolean({ help: 'Refuse any plan that would delete it.' }),
     loop_delay: p.raw({ help: 'Ignored. The configuration roles pause this long between items.' }),
