@@ -1,4 +1,5 @@
 import { defineResource, dig, p } from '../src/kit.ts';
+import { refAt } from './shared/gateway-ids.ts';
 import { new_organization } from './shared/options.ts';
 
 /** The server keeps the addresses as one text, with spaces between them. */
@@ -52,10 +53,11 @@ export const application = defineResource({
       help: 'Behind a gateway: addresses that users may be sent to after logging out.',
     }),
     app_url: p.string({ help: 'Behind a gateway: address of the application itself.' }),
-    user: p.ref('users', { field: false, help: 'Behind a gateway: user who owns it.' }),
+    user: p.ref('users', { field: false, help: "Behind a gateway: user who owns it. An id is the gateway's." }),
   },
   async run({ module, args, existing, fields, converge }) {
-    if (args.user !== undefined) fields.user = args.user && (await module.resolve('users', args.user));
+    if (args.user !== undefined)
+      fields.user = args.user && (await module.resolve('users', await refAt(module, 'users', args.user)));
     const { id, client_id, client_secret } = (await converge()).item;
     if (!/^(\*+|\$encrypted\$)$/.test(String(client_secret))) module.conceal(client_secret);
     else if (!existing) module.warn('The reply that held client_secret was lost. For a new one, recreate it.');

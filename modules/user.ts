@@ -37,7 +37,7 @@ export const user = defineResource({
     name: 'user_accounts',
     rank: 60,
     role: 'users',
-    roleAliases: ['gateway_users'],
+    roleAliases: ['gateway_users', 'eda_users'],
     perEnvironment: true,
     renames: { user: 'username', firstname: 'first_name', lastname: 'last_name', is_auditor: 'is_system_auditor' },
     unenforced: ['email', 'first_name', 'last_name'],

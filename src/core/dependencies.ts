@@ -137,7 +137,8 @@ function completedBy(catalog: Catalog, entry: Declared): Address[] {
 
 /** The server shares an organization's credentials only with its members, so roles on organizations go first. */
 function joinsOrganization({ module, args }: Declared): boolean {
-  return !module.resource && !(isEmpty(args.organization) && isEmpty(args.organizations));
+  const assigned = /Organization (Member|Admin)$/.test(nameIn(args.role_definition) ?? '');
+  return !module.resource && (assigned || !(isEmpty(args.organization) && isEmpty(args.organizations)));
 }
 
 /** For each entry, the others that it has to wait for. */

@@ -13,6 +13,7 @@ import { type Conventions, emptiesOf, optionsOf } from './items.ts';
 import { literalsIn, writtenAsOne } from './layers.ts';
 import { widensPrune } from './overlay/reach.ts';
 import { grantsOf, MALFORMED_GRANT, splitConstructed } from './roles/implied.ts';
+import { gatewayRoleOf } from './roles/names.ts';
 
 /** What holds for every item. */
 export interface ItemRules extends Conventions {
@@ -34,6 +35,8 @@ interface Collected extends Faults {
 const GUARD = { prevent_destroy: p.boolean({ help: 'Refuse a plan that would delete the object.' }) };
 
 const SYNC = { update_project: p.boolean({ default: true, help: 'Let the project_update role sync it.' }) };
+
+const ORGANIZATION_KEYS = ['organization', 'new_organization', 'organizations'];
 
 /** True for a key of `related` under which an export nests objects that have their own list. The roles skip these too. */
 function isNested(catalog: Catalog, key: string): boolean {
@@ -73,6 +76,13 @@ export function addItem(config: Collected, draft: Draft, rules: ItemRules, parti
     };
     const entry = { kind, module, list, dialect, args, stage: list.stage, ...marks, ...origin, ...more };
     for (const problem of ignored) config.warnings.push(asIgnored(problemAt(entry, problem)));
+    if (rules.through === 'current' && gatewayRoleOf(list))
+      for (const key of ORGANIZATION_KEYS.filter((one) =>
+        [args[one]].flat().some((ref) => /^\d+$/.test(String(ref))),
+      )) {
+        const message = "an id here is the controller's, although the role takes the gateway's. Write the name.";
+        config.warnings.push(formatProblem(problemAt(entry, { path: [key], message })));
+      }
     if (entry.protected && (args.state === 'absent' || !module.resource)) {
       const message = module.resource
         ? 'forbids state: absent. Take it out first.'

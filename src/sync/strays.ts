@@ -76,3 +76,9 @@ export async function misspeltLists(
 export function strayLists(variables: Variables, lists: readonly List[], wildcards: Wildcards): Stray[] {
   return straysAmong(variables, [...lists, ...COMMAND_LISTS], wildcards);
 }
+
+/** Their warnings. One that is `skipped` is told of as that, so here only if its name looks like a slip. */
+export function strayWarnings(strays: readonly Stray[], skipped: readonly Stray[]): string[] {
+  const isSlip = ({ name, slip }: Stray): boolean => slip !== undefined && !/^(ah|hub)_/.test(name);
+  return strays.filter((stray) => !skipped.includes(stray) || isSlip(stray)).map(({ warning }) => warning);
+}

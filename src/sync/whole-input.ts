@@ -4,10 +4,17 @@ import { locate } from '../base/yaml.ts';
 import { CONTROLLER, type List, variableOf } from '../catalog/index.ts';
 import { Variables } from '../template/index.ts';
 import { barePartsOf, firstItem, type Input, inputOf, joinLists, wildcardsOf, withWildcards } from './input.ts';
+import { LICENSE } from './roles/commands.ts';
 import { HUB_LISTS } from './roles/hub.ts';
 import { idleSteering } from './roles/steering.ts';
 import { skipWarning, unsupportedLists } from './skips.ts';
-import { isUsed, OTHER_SERVICE, straysAmong } from './strays.ts';
+import { isUsed, OTHER_SERVICE, straysAmong, strayWarnings } from './strays.ts';
+
+const LICENSE_UNAPPLIED = {
+  what: 'subscription',
+  item: LICENSE,
+  msg: `${LICENSE}: is applied only by the role of that name, in a playbook.`,
+};
 
 /** A warning for each list of an export that is passed over, because the same files give it under its usual name. */
 function hiddenLists(variables: Variables, lists: readonly List[], used: (name: string) => boolean): string[] {
@@ -41,10 +48,14 @@ export async function wholeInput(
   const used = (name: string): boolean => isUsed(variables, name, overlays);
   const strays = straysAmong(variables, lists, wildcards);
   const hidden = [variables, ...overlaid].flatMap((one) => hiddenLists(one, lists, used));
-  const foreign = strays.flatMap(({ name }) => (OTHER_SERVICE.test(name) && !used(name) ? name : []));
-  const skipped = unsupportedLists(variables, [...withWildcards(HUB_LISTS, wildcards), ...foreign]);
+  const foreign = strays.filter(({ name }) => OTHER_SERVICE.test(name) && !used(name));
+  const skipped = unsupportedLists(variables, [
+    ...withWildcards(HUB_LISTS, wildcards),
+    ...foreign.map(({ name }) => name),
+  ]);
   const steering = idleSteering(variables, lists, { planning: true, isUsed: used });
-  const warnings = [...strays.map(({ warning }) => warning), ...hidden, ...steering];
+  const license = isEmpty(variables.layerOf(LICENSE)?.values[LICENSE]) || used(LICENSE) ? [] : [LICENSE_UNAPPLIED];
+  const warnings = [...strayWarnings(strays, foreign), ...license.map(({ msg }) => msg), ...hidden, ...steering];
   if (!parts.some(({ holder, name }) => holder[name] !== null)) {
     const message = 'The input has no list to apply, such as controller_organizations.';
     throw new InputError([message, ...warnings, ...skipped.map(skipWarning)].map((line) => ({ message: line })));
@@ -58,7 +69,7 @@ export async function wholeInput(
   );
   const idle = overlayFiles.some((maps) => maps.every(isEmpty)) ? ['An overlay is empty, and changes nothing.'] : [];
   const unapplied = strays
-    .filter(({ name }) => !used(name) && !foreign.includes(name))
+    .filter((stray) => !used(stray.name) && !foreign.includes(stray))
     .map(({ name, warning }) => ({ what: 'list', item: name, msg: warning }));
   return {
     parts,
@@ -66,7 +77,7 @@ export async function wholeInput(
     variables,
     warnings: [...warnings, ...unprefixed, ...idle],
     omissions: [...unread, ...suspect, ...hidden, ...unprefixed],
-    unapplied,
+    unapplied: [...unapplied, ...license],
     skipped,
   };
 }

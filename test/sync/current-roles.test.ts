@@ -291,6 +291,13 @@ describe('lists that are not applied', () => {
     ]);
   });
 
+  test('get one warning each, and a subscription is counted as not checked', async () => {
+    const more = { aap_teams: vars.aap_teams, hub_roles: [{ name: 'a' }], controller_license: { pool_id: 'a' } };
+    const { stdout, stderr } = await files('plan', more);
+    expect(stdout).toContain('Not checked: 1 subscription. Not applied: 1 list (hub_roles).');
+    expect(stderr.match(/hub_roles/g)).toHaveLength(1);
+  });
+
   test('are not counted if their roles are excluded, and are if such a role is called', async () => {
     const some = { aap_teams: vars.aap_teams, hub_namespaces: vars.hub_namespaces };
     const excluded = { ...some, aap_configuration_dispatcher_exclude_roles: ['hub_namespace'] };

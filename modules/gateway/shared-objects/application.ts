@@ -1,7 +1,7 @@
 import { defineModule } from '../../../src/kit.ts';
 import { application } from '../../application.ts';
+import { inOrganization, mustExist, refAt } from '../../shared/gateway-ids.ts';
 import { state } from '../common.ts';
-import { inOrganization, mustExist, refAt } from './ids.ts';
 
 export const gateway_application = defineModule({
   summary: 'Create, update, move or delete an OAuth2 application, with the options and ids of ansible.platform.',
@@ -12,8 +12,7 @@ export const gateway_application = defineModule({
       const existing = await module.get_one('applications', { name: String(args.name), organization: id });
       mustExist(args.state, existing, `application "${args.name}"`);
       const new_organization = await refAt(module, 'organizations', args.new_organization);
-      const user = args.state === 'absent' ? undefined : await refAt(module, 'users', args.user);
-      return application.run(module, { ...args, organization: { id }, new_organization, user });
+      return application.run(module, { ...args, organization: { id }, new_organization });
     }),
   examples: [
     {

@@ -1,7 +1,7 @@
 import { defineModule } from '../../../src/kit.ts';
 import { organization } from '../../organization.ts';
+import { idReturns, mustExist, nameAt, withGatewayId } from '../../shared/gateway-ids.ts';
 import { state } from '../common.ts';
-import { idReturns, mustExist, nameAt, withGatewayId } from './ids.ts';
 
 const { name, new_name, description } = organization.params;
 

@@ -1,7 +1,7 @@
 import { defineModule } from '../../../src/kit.ts';
+import { idReturns, inOrganization, mustExist, nameAt, refAt, withGatewayId } from '../../shared/gateway-ids.ts';
 import { team } from '../../team.ts';
 import { state } from '../common.ts';
-import { idReturns, inOrganization, mustExist, nameAt, refAt, withGatewayId } from './ids.ts';
 
 export const gateway_team = defineModule({
   summary: 'Create, update, move or delete a team, with the options and ids of ansible.platform.',

@@ -1,6 +1,6 @@
 import { defineModule, dig, p } from '../../../src/kit.ts';
+import { refAt } from '../../shared/gateway-ids.ts';
 import { token } from '../../token.ts';
-import { refAt } from './ids.ts';
 
 export const gateway_token = defineModule({
   summary: 'Make or revoke an OAuth2 token for the user who is logged in, with the options of ansible.platform.',

@@ -1,7 +1,7 @@
 import { defineModule, p } from '../../../src/kit.ts';
+import { idReturns, mustExist, nameAt, refAt, withGatewayId } from '../../shared/gateway-ids.ts';
 import { user } from '../../user.ts';
 import { state } from '../common.ts';
-import { idReturns, mustExist, nameAt, refAt, withGatewayId } from './ids.ts';
 
 const { new_username, organization, is_system_auditor, ...shared } = user.params;
 

@@ -1,8 +1,17 @@
 import { InputError } from '../../base/errors.ts';
 import { type Fields, filterValues, isMap } from '../../base/values.ts';
-import type { Catalog, List } from '../../catalog/index.ts';
+import { type Catalog, type List, variableOf } from '../../catalog/index.ts';
 import { toBoolean, toList, toText } from '../../params/index.ts';
-import { inputOf, isUsed, strayLists, unsupportedLists, wildcardsOf, withWildcards } from '../../sync/index.ts';
+import {
+  inputOf,
+  isUsed,
+  OTHER_SERVICE,
+  strayLists,
+  strayWarnings,
+  unsupportedLists,
+  wildcardsOf,
+  withWildcards,
+} from '../../sync/index.ts';
 import {
   ASSIGNMENTS,
   commandListOf,
@@ -10,6 +19,7 @@ import {
   EXCLUDED_ROLES,
   fullRoleName,
   HUB_ROLES,
+  LICENSE,
   listOfRole,
   PARTS,
   type RoleEntry,
@@ -21,8 +31,10 @@ import {
 import { type Action, type ActionContext, defineAction } from '../actions/action.ts';
 import { isSelected } from '../tags.ts';
 import { applyLists } from './apply.ts';
-import { LICENSE, license } from './license.ts';
+import { license } from './license.ts';
 import { optional, type Through } from './settings.ts';
+
+const NO_OLDER_ROLE = 'only infra.aap_configuration has a role for it.';
 
 const nameOf = (part: string): string => `${part}_configuration_dispatcher_roles`;
 
@@ -32,7 +44,7 @@ function defaultsOf({ lists }: Catalog, through: Through): Fields {
   return {
     ...Object.fromEntries(PARTS.map((part) => [nameOf(part), parts[part]])),
     // The older collections have one list, so whoever sets it has chosen every role that is to run.
-    ...(through === 'older' && { [nameOf('controller')]: Object.values(parts).flat() }),
+    ...(through === 'older' && { [nameOf('controller')]: [...parts.controller, ...parts.hub] }),
     [nameOf('aap')]: `{{ ${(through === 'older' ? ['controller'] : PARTS).map(nameOf).join(' + ')} }}`,
   };
 }
@@ -95,11 +107,17 @@ async function runRoles(context: ActionContext, through: Through): Promise<Field
   });
   const strays = strayLists(variables, catalog.lists, wildcards);
   // A list of the platform that towerkit does not know may well have a role in a later release of the collection.
-  const unknown = strays.flatMap(({ name }) => (/^(eda|gateway)_/.test(name) && !isUsed(variables, name) ? name : []));
+  const unknown = strays.filter(({ name }) => OTHER_SERVICE.test(name) && !isUsed(variables, name));
+  const unreached = catalog.lists.filter(
+    (list) => through === 'older' && OTHER_SERVICE.test(variableOf(list)) && !declaring.includes(list),
+  );
   const input = {
     ...inputOf(variables, [...declaring, ...commands], { wildcards }),
-    warnings: strays.flatMap(({ name, warning }) => (unknown.includes(name) ? [] : warning)),
-    skipped: unsupportedLists(variables, [...withWildcards(others, wildcards), ...unknown]),
+    warnings: strayWarnings(strays, unknown),
+    skipped: [
+      ...unsupportedLists(variables, [...withWildcards(others, wildcards), ...unknown.map(({ name }) => name)]),
+      ...unsupportedLists(variables, unreached.map(variableOf)).map((skip) => ({ ...skip, msg: NO_OLDER_ROLE })),
+    ],
   };
   // A server without a subscription refuses much of the rest.
   const licensed = runs(LICENSE) && variables.has(LICENSE) ? await license(through).run({}, context) : {};

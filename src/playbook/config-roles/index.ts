@@ -1,11 +1,11 @@
 // towerkit carries out the roles of the configuration collections itself. Each is one task without options.
 import type { Catalog } from '../../catalog/index.ts';
-import { commandListOf, fullRoleName, listOfRole } from '../../sync/roles/index.ts';
+import { commandListOf, fullRoleName, LICENSE, listOfRole } from '../../sync/roles/index.ts';
 import type { Action } from '../actions/action.ts';
 import { dispatch } from './dispatch.ts';
 import { filetreeCreate } from './filetree-create.ts';
 import { filetreeRead } from './filetree-read.ts';
-import { LICENSE, license } from './license.ts';
+import { license } from './license.ts';
 import { hubRole, listRole } from './single.ts';
 
 const ROLE_NAME = /^(?:infra|redhat_cop)\.(controller|tower|aap)_configuration(?:_extended)?\.(\w+)$/;

@@ -6,14 +6,12 @@ import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
 import type { Module } from '../../core/index.ts';
 import { type Args, checkOptions, p, toText } from '../../params/index.ts';
+import { LICENSE } from '../../sync/roles/index.ts';
 import { type Action, type ActionContext, defineAction } from '../actions/action.ts';
 import { uri } from '../actions/uri.ts';
 import { FLAG, INTEGER, MAP, PLAIN, TEXT } from '../kinds.ts';
 import { firstOf, placesOf, readOpened } from '../search.ts';
 import { optional, runnerOf, type Through } from './settings.ts';
-
-/** The name of the role, and of its variable. */
-export const LICENSE = 'controller_license';
 
 const KEYS = {
   manifest_file: p.string({ ...PLAIN, aliases: ['manifest'] }),

@@ -2,6 +2,9 @@
 import { type Catalog, CONTROLLER, type List } from '../../catalog/index.ts';
 import { fullRoleName } from './names.ts';
 
+/** The name of the role that installs a subscription, and of its variable. */
+export const LICENSE = 'controller_license';
+
 function commands(name: string, module: string, role = module, renames: List['renames'] = {}): List {
   return { service: CONTROLLER, name, bareName: name, module, role, renames, stage: 'last' };
 }

@@ -1,4 +1,4 @@
-export { commandListOf } from './commands.ts';
+export { commandListOf, LICENSE } from './commands.ts';
 export {
   ASSIGNMENTS,
   defaultRoles,

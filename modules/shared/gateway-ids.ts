@@ -1,5 +1,5 @@
 // The gateway's modules take and give the gateway's ids. The modules that do their work use the controller's.
-import { dig, type Item, NotFoundError, type Ref, type Result, type TowerModule, trimmed } from '../../../src/kit.ts';
+import { dig, type Item, NotFoundError, type Ref, type Result, type TowerModule, trimmed } from '../../src/kit.ts';
 
 type Shared = 'organizations' | 'teams' | 'users';
 
