@@ -26,7 +26,8 @@ export function describeContract(server: Server, openRunner: OpenRunner, service
   const possible = cases.filter((one) => !obstacleTo(one, server));
   const resources = possible.filter(({ module }) => module.resource);
   const deletable = possible.filter(
-    (one) => one.module.params.state?.choices.includes('absent') && one.name !== 'token' && !isBuiltIn(one),
+    (one) =>
+      one.module.params.state?.choices.includes('absent') && !/^(gateway_)?token$/.test(one.name) && !isBuiltIn(one),
   );
   const each = (some: Case[], what: string, check: (one: Case) => Promise<unknown>) => {
     for (const one of some) test(`${one.name}: ${one.title}: ${what}`, () => check(one).then(() => {}), PATIENCE);

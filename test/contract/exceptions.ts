@@ -9,6 +9,7 @@ const KINDS = {
   job_launch: 'repeats',
   workflow_launch: 'repeats',
   token: 'repeats',
+  gateway_token: 'repeats',
   project_update: 'syncs',
   ad_hoc_command_wait: 'reads',
   controller_meta: 'reads',
@@ -103,6 +104,7 @@ export const FIXTURES: Record<string, (world: World, args) => Promise<object | u
     if (args.state !== 'absent') return { description };
     return { existing_token_id: (await world.run('token', { description })).id };
   },
+  gateway_token: (world, args) => FIXTURES.token(world, args),
 };
 
 /** By module, what the server does in its own time after the first run, and the second has to wait for. */

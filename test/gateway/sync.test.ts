@@ -93,7 +93,9 @@ test(
       const config = ({ url }) => `[general]\nhost = ${url}\nusername = admin\npassword = password\n`;
       const sides = [cli(), fresh].map(({ sandbox }, index) => cli().write(`${index}.cfg`, config(sandbox)));
       const differing = async () =>
-        (await cli().run(['diff', ...sides, '--json'])).json.changes.map(({ type }) => type);
+        (await cli().run(['diff', '--from', sides[0], '--to', sides[1], '--json'])).json.changes.map(
+          ({ type }) => type,
+        );
       const kinds = ['settings', 'authenticator', 'authenticator_map', 'role_team_assignment', 'service_node', 'route'];
       expect(await differing()).toEqual(expect.arrayContaining(kinds.map((kind) => `gateway_${kind}`)));
       const env = Object.fromEntries([...dump.matchAll(/!env (\w+)/g)].map(([, name]) => [name, 'other-Passw0rd']));
