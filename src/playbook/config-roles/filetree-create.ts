@@ -83,7 +83,7 @@ async function writeTree(context: ActionContext, through: Through): Promise<Fiel
   const options = { organization, out, split_by: flat ? undefined : ('organization' as const) };
   const { files, warnings } = await readDump(await runnerOf(context, through), options, lists);
   for (const warning of warnings) run.loader.warn(warning);
-  run.summary.skips.push(...ofHub.map((tag) => unsupported(tag)));
+  for (const tag of ofHub) run.summary.skips.push(unsupported(tag));
   const changed = files !== undefined && wouldChange(files);
   if (changed && !check) writeDump(files);
   return { changed, files: [...(files?.texts.keys() ?? [])] };
