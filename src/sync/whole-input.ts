@@ -65,8 +65,13 @@ export async function wholeInput(
     (list.service === CONTROLLER ? [...new Set([list.name, list.bareName])] : [])
       .filter((name) => firstItem(variables.layerOf(name)?.values[name]) && !used(name))
       .filter((name) => !parts.some((part) => part.name === name))
-      .map((name) => `${name}: is not applied, and no template uses it. Did you mean "${variableOf(list)}"?`),
+      .map((name) => ({
+        message: `${name}: is not applied, and no template uses it. Did you mean "${variableOf(list)}"?`,
+        item: firstItem(variables.layerOf(name)?.values[name]),
+      })),
   );
+  // A list such as `users` is often about something else. It stops a prune, but is worth a warning only if it looks like ours.
+  const likely = unprefixed.filter(({ item }) => item?.organization ?? item?.inventory).map(({ message }) => message);
   const idle = overlayFiles.some((maps) => maps.every(isEmpty)) ? ['An overlay is empty, and changes nothing.'] : [];
   const unapplied = strays
     .filter((stray) => !used(stray.name) && !foreign.includes(stray))
@@ -75,8 +80,8 @@ export async function wholeInput(
     parts,
     overlays,
     variables,
-    warnings: [...warnings, ...unprefixed, ...idle],
-    omissions: [...unread, ...suspect, ...hidden, ...unprefixed],
+    warnings: [...warnings, ...likely, ...idle],
+    omissions: [...unread, ...suspect, ...hidden, ...unprefixed.map(({ message }) => message)],
     unapplied: [...unapplied, ...license],
     skipped,
   };

@@ -135,6 +135,11 @@ test('lists as awx export writes them are read, and other lists of those names a
   expect(warnings).toEqual([expect.stringContaining('related.schedules: is not applied')]);
 });
 
+test('a list without its prefix is warned of, if its items name an organization', async () => {
+  const { warnings } = await sync.plan({ controller_labels: [], teams: [{ name: 'Ops', organization }] });
+  expect(warnings).toEqual([expect.stringMatching(/^teams: is not applied.*controller_teams/)]);
+});
+
 test('a list that is given alike under two prefixes counts once', async () => {
   const list = [{ name: 'Acme' }];
   expect((await sync.plan({ controller_organizations: list, aap_organizations: list })).counts.ok).toBe(1);
