@@ -1,3 +1,4 @@
+import { NoServiceError } from '../base/errors.ts';
 import { type Item, isPending } from '../base/items.ts';
 import type { Match } from '../catalog/index.ts';
 import type { Query } from '../http/index.ts';
@@ -19,12 +20,17 @@ export class PlannedReader extends Reader {
   override async where(endpoint: string, match: Match, query?: Query): Promise<Item[]> {
     const { whole } = this.view.cache.snapshot;
     if (query) return whole ? whole.configured(endpoint, match) : super.where(endpoint, match, query);
-    return (await this.server.get_all(endpoint, match)).filter(({ id }) => !isPending(id));
+    return ((await this.permitted(endpoint, this.server.get_all(endpoint, match))) ?? []).filter(
+      ({ id }) => !isPending(id),
+    );
   }
 
-  /** A list that cannot be read is an error here, because deletions are decided by what the lists hold. */
-  override permitted<T>(_: string, reading: Promise<T>): Promise<T> {
-    return reading;
+  /**
+   * A list that cannot be read is an error here, because deletions are decided by what the lists hold.
+   * A service that the server lacks holds nothing.
+   */
+  override permitted<T>(_: string, reading: Promise<T>): Promise<T | undefined> {
+    return reading.catch((error: unknown) => (error instanceof NoServiceError ? undefined : Promise.reject(error)));
   }
 
   protected override roles(grantee: Item): Promise<Item[]> {

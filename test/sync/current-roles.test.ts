@@ -291,6 +291,13 @@ describe('lists that are not applied', () => {
     ]);
   });
 
+  test('do not stop a prune of the other lists', async () => {
+    const lists = { aap_organizations: [{ name: organization }], eda_projects: vars.eda_projects, gateway_routes: [] };
+    await server().apply({ aap_teams: vars.aap_teams });
+    const { json } = await files('plan --prune --json', { ...lists, aap_teams: [] });
+    expect(json).toMatchObject({ changes: [{ action: 'delete', name: 'Ops' }], skips: [{ item: 'eda_projects' }] });
+  });
+
   test('get one warning each, and a subscription is counted as not checked', async () => {
     const more = { aap_teams: vars.aap_teams, hub_roles: [{ name: 'a' }], controller_license: { pool_id: 'a' } };
     const { stdout, stderr } = await files('plan', more);

@@ -237,18 +237,18 @@ describe('run --syntax-check', () => {
     - include_vars: "{{ playbook_dir }}/b.yml"
     - include_role: {name: ${ROLES}.dispatch}`,
       {
-        'a.yml': 'controller_projects: [{name: P, a: 1, description: "{{ 1 | uper }}"}]',
+        'a.yml': 'controller_projects: [{name: P, timeout: x, description: "{{ 1 | uper }}"}]',
         'b.yml': 'controller_hosts: [{name: h}]',
-        'group_vars/all.yml': 'controller_organizations: [{name: O, b: 1}]',
+        'group_vars/all.yml': 'controller_organizations: [{name: O, max_hosts: x}]',
       },
     );
     expect(code).toBe(1);
     expect(errors.map((line) => line.split(': ')[1]).sort()).toEqual([
       'controller_hosts[0].inventory',
       'controller_label',
-      'controller_organizations[0].b',
-      'controller_projects[0].a',
+      'controller_organizations[0].max_hosts',
       'controller_projects[0].description',
+      'controller_projects[0].timeout',
       'controller_templates[0].name',
     ]);
   });
@@ -257,9 +257,9 @@ describe('run --syntax-check', () => {
     const vars = '  vars: {controller_hosts: [{}], filetree_controller_projects: projects.d}\n';
     expect((await run(`${vars}  tasks: []`)).code).toBe(0);
     const { errors } = await run(`${vars}  roles: [${ROLES}.filetree_read, ${ROLES}.projects]`, {
-      'projects.d/a.yml': 'controller_projects: [{name: T, c: 1}]',
+      'projects.d/a.yml': 'controller_projects: [{name: T, timeout: x}]',
     });
-    expect(errors).toEqual(['projects.d/a.yml:1: controller_projects[0].c: unknown option.']);
+    expect(errors).toEqual([expect.stringContaining('projects.d/a.yml:1: controller_projects[0].timeout: must be')]);
   });
 
   test.each([
@@ -270,11 +270,11 @@ describe('run --syntax-check', () => {
     'vars_prompt: [{name: late}]',
     'vars_files: [vault.yml]',
   ])('takes a variable for unknown after %s', async (line) => {
-    const play = `  vars: {controller_projects: [{name: "{{ late.x }}", description: "{{ ansible_env.USER }}", d: 1}]}
+    const play = `  vars: {controller_projects: [{name: "{{ late.x }}", description: "{{ ansible_env.USER }}", timeout: x}]}
   roles: [${ROLES}.projects]
   ${line}`;
     const { errors } = await run(play, { 'vault.yml': encrypt('late: x', 'opener') });
-    expect(errors).toEqual(['site.yml:2: controller_projects[0].d: unknown option.']);
+    expect(errors).toEqual([expect.stringContaining('site.yml:2: controller_projects[0].timeout: must be')]);
     expect(existsSync(join(cli().dir, 'ran'))).toBe(false);
   });
 });
