@@ -18,8 +18,8 @@ export interface Sources {
   resolvers: Readonly<Record<string, Resolver>>;
   /** The values that the run has fetched so far from files and from the user's resolvers. */
   fetched: Map<string, Promise<unknown>>;
-  /** The answers to the run's lookups so far. They are kept apart because they go out of date sooner. */
-  lookedUp: Map<string, Promise<unknown>>;
+  /** The answers to the run's lookups so far. Each server and login has its own, and they go out of date sooner. */
+  lookedUp(view: View): Map<string, Promise<unknown>>;
   /** The server that a `lookup` asks. It connects only when this is called. */
   view(): Promise<View>;
 }
@@ -76,8 +76,9 @@ async function resolveOne(
   const key = toJson([ready.resolver, ready.args, ready.directory]);
   if (chain.includes(key) || chain.length > MAX_CHAIN) throw new InputError(`${reference} depends on itself.`);
   // A check run's lookup may find what is only planned, and the environment may differ from task to task.
-  const fresh = ready.resolver === 'env' || (ready.resolver === 'lookup' && (await sources.view()).planned);
-  const known = ready.resolver === 'lookup' ? sources.lookedUp : sources.fetched;
+  const view = ready.resolver === 'lookup' ? await sources.view() : undefined;
+  const fresh = ready.resolver === 'env' || view?.planned;
+  const known = view ? sources.lookedUp(view) : sources.fetched;
   const fetching = known.get(key) ?? fetchValue(ready, sources);
   if (!fresh) known.set(key, fetching);
   const fetched = await fetching.catch((error: unknown) => {

@@ -91,10 +91,11 @@ export class Runner {
   readonly catalog: Catalog;
   readonly #connections = new Map<Client, Connection>();
   readonly #byOptions = new Map<string, Client>();
-  readonly #lookedUp: Sources['lookedUp'] = new Map();
+  readonly #lookedUp = new Map<Client, ReturnType<Sources['lookedUp']>>();
   readonly #expected: Expectations;
   #fetched: Sources['fetched'] = new Map();
-  #plans = new Map<Client, Overlay>();
+  /** What check-mode tasks have planned on each server. A real run's writes would be there for every login too. */
+  #plans = new Map<string, Overlay>();
   #last: Connection | undefined;
 
   constructor(
@@ -195,7 +196,11 @@ export class Runner {
       cwd,
       resolvers,
       fetched: this.#fetched,
-      lookedUp: this.#lookedUp,
+      lookedUp: ({ client }) => {
+        const answers = this.#lookedUp.get(client) ?? new Map();
+        this.#lookedUp.set(client, answers);
+        return answers;
+      },
       view,
     };
   }
@@ -225,7 +230,7 @@ export class Runner {
       catalog,
       // Concurrent tasks ask for their lists together anyway, and lists that were read ahead would be too old by then.
       cache: new Cache(catalog, client, { batch, maxAge, whole, expected: this.#expected.names, readAhead: !bulk }),
-      planned: this.#plans.get(client) ?? new Overlay(catalog),
+      planned: this.#plans.get(client.host) ?? new Overlay(catalog),
       batches: {
         hosts: new HostBatches(client),
         allHosts: bulk,
@@ -237,7 +242,7 @@ export class Runner {
       runSubtasks: (task, subtasks, Class) => runSubtasks(modules, task, subtasks, Class as typeof TowerModule),
     };
     this.#connections.set(client, connection);
-    this.#plans.set(client, connection.planned);
+    this.#plans.set(client.host, connection.planned);
     return connection;
   }
 }

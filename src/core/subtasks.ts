@@ -38,7 +38,7 @@ export async function runSubtasks(
       cwd: '',
       resolvers: {},
       fetched: new Map(),
-      lookedUp: new Map(),
+      lookedUp: (): Map<string, Promise<unknown>> => new Map(),
       view: async () => part.view,
     };
     return reporting(part, () => runModule(part, module, args, sources, Class)).finally(() => {

@@ -105,7 +105,7 @@ export class Transport {
     const dispatcher = await this.#dispatcher;
     this.#throwIfStopped(signal);
     const start = Date.now();
-    const answer = await exchange(dispatcher, request, signal);
+    const answer = await exchange(dispatcher, request, signal, this.#options.request_timeout);
     // undici frees the connection a turn later. A request sent sooner would open another, with its own TLS handshake.
     await setImmediate();
     const outcome = 'error' in answer ? 'no reply' : answer.status;

@@ -28,7 +28,7 @@ test.each([
   ['silence', () => {}],
 ])('after %s a launch is not repeated, and a read is', async (_, fail) => {
   const server = await serve((_, response) => (server.requests.length < 3 ? void fail(response) : { id: 1 }));
-  const client = clientOf(server.url, { request_timeout: 0.8 });
+  const client = clientOf(server.url, { request_timeout: 1 });
   await expect(client.request('POST', LAUNCH)).rejects.toThrow(NOT_REPEATED);
   expect((await client.request('GET', 'me')).body).toEqual({ id: 1 });
   expect(server.requests).toEqual([`POST ${LAUNCH}`, 'GET /api/v2/me/', 'GET /api/v2/me/']);
