@@ -25,7 +25,7 @@ async function readStdin({ stdin, signal }: Io): Promise<string> {
 /** The options in the file of `--args`, with their lines. */
 export async function readArgs(given: string, context: Context): Promise<Fields> {
   const file = given === '-' ? STDIN : context.path(given);
-  const text = given === '-' ? await readStdin(context.io) : readText(file);
+  const text = given === '-' ? await context.progress.pausedFor(() => readStdin(context.io)) : readText(file);
   const args = parseYamlOrVault(text, file, await context.reading());
   if (!isMap(args)) throw new InputError('must hold a map of options, such as "name: Ops".', { file });
   return args;

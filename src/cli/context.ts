@@ -10,6 +10,7 @@ import { type SharedFlags, settingFlags } from './flags.ts';
 import type { Io } from './io.ts';
 import { Output } from './output.ts';
 import { loadPlugins, type Plugins } from './plugins.ts';
+import { Progress } from './progress.ts';
 import { Prompter } from './prompt.ts';
 import { readVariables } from './variables.ts';
 import { readVaultPasswords } from './vault-password.ts';
@@ -18,6 +19,7 @@ import { readVaultPasswords } from './vault-password.ts';
 export class Context {
   flags: SharedFlags = {};
   readonly output: Output;
+  readonly progress: Progress;
   readonly secrets = new Secrets();
   readonly #prompter: Prompter;
   readonly #runners: Runner[] = [];
@@ -25,7 +27,8 @@ export class Context {
   #reading: Promise<ReadOptions> | undefined;
 
   constructor(readonly io: Io) {
-    this.output = new Output(io, this.secrets);
+    this.progress = new Progress(io);
+    this.output = new Output(io, this.secrets, this.progress);
     this.#prompter = new Prompter(io);
   }
 
@@ -39,7 +42,7 @@ export class Context {
     return filterValues<unknown>(this.flags, (_, name) => Object.hasOwn(settingFlags, name));
   }
 
-  /** For `runner.run`: a spinner while a task waits and, with `--follow`, the output of its job. */
+  /** For `runner.run`: what a task waits for and, with `--follow`, the output of its job. */
   get observer(): Observer {
     return {
       progress: (what) => this.output.progress(what && `Waiting for ${what}`),
@@ -57,8 +60,8 @@ export class Context {
   };
 
   async prompt(question: string, { hidden = false } = {}): Promise<string> {
-    this.output.progress(undefined);
-    const answer = await this.#prompter.ask(printable(this.secrets.redact(question)), hidden);
+    const shown = printable(this.secrets.redact(question));
+    const answer = await this.progress.pausedFor(() => this.#prompter.ask(shown, hidden));
     if (hidden) this.secrets.add(answer);
     return answer;
   }
@@ -94,6 +97,11 @@ export class Context {
     const { Runner } = await import('../core/runner.ts');
     const { env, cwd, home, signal } = this.io;
     const { concurrency, verbose } = this.flags;
+    const log = verbose ? (more.log ?? ((line: string): void => this.output.note(line, 'dim'))) : undefined;
+    const logAndCount = (line: string): void => {
+      this.progress.countRequest();
+      log?.(line);
+    };
     const options: RunnerOptions = {
       ...{ env, cwd, home, signal, concurrency },
       connection: this.connection,
@@ -101,8 +109,8 @@ export class Context {
       modules: more.modules ?? (await this.modules()),
       resolvers: (await this.plugins()).resolvers,
       warn: this.output.warn,
-      log: verbose ? (line): void => this.output.note(line, 'dim') : undefined,
       ...more,
+      log: this.progress.enabled ? logAndCount : log,
       ...((this.flags.sandbox || this.flags.sandbox_platform) && (await this.#simulated())),
     };
     const runner = new Runner(options, style);
@@ -111,14 +119,14 @@ export class Context {
   }
 
   async close(): Promise<void> {
-    this.output.progress(undefined);
+    this.progress.end();
     this.#prompter.close();
     await Promise.all(this.#runners.map((runner) => runner.close()));
     await (await this.#sandbox)?.close();
   }
 
   async #prepareReading(): Promise<ReadOptions> {
-    const passwords = await readVaultPasswords(this);
+    const passwords = await this.progress.pausedFor(() => readVaultPasswords(this));
     const resolvers = Object.keys((await this.plugins()).resolvers);
     return { vault: new Vault(passwords, this.secrets), resolvers, warn: this.output.warn };
   }

@@ -7,7 +7,6 @@ import { exitCodeOf } from './exit.ts';
 import type { Io } from './io.ts';
 
 function report(error: unknown, { output, flags, secrets }: Context): void {
-  output.progress(undefined);
   const result: Partial<Result> = error instanceof TowerError ? error.result : {};
   const { changes = [], warnings = [] } = result;
   warnings.forEach(output.warn);

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
-import yoctoSpinner, { type Spinner } from 'yocto-spinner';
 import type { Secrets } from '../base/secrets.ts';
 import { printable } from '../base/terminal.ts';
 import { toYaml } from '../base/yaml.ts';
 import type { Change } from '../diff/index.ts';
 import { renderChanges } from '../diff/render.ts';
 import type { Io, Sink } from './io.ts';
+import type { Progress } from './progress.ts';
 
 export type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'magenta' | 'blue' | 'bold' | 'dim';
 
@@ -32,11 +32,11 @@ export class Output {
   /** The same, for `document`. */
   documentOnly = false;
   readonly #warned = new Set<string>();
-  #spinner: Spinner | undefined;
 
   constructor(
     private readonly io: Io,
     private readonly secrets: Pick<Secrets, 'redact'>,
+    private readonly progressLine: Progress,
   ) {}
 
   /** A result, for people. */
@@ -108,20 +108,15 @@ export class Output {
     this.#warned.add(message);
   };
 
-  /** Shows a spinner with this text on a terminal, or takes it away. */
+  /** Names the current step in the progress line of a terminal. Undefined means that the step is over. */
   progress(text: string | undefined): void {
-    const { stderr, env } = this.io;
-    if (text === undefined) this.#spinner?.stop();
-    else if (stderr.isTTY && env.TERM !== 'dumb' && !('CI' in env)) {
-      this.#spinner ??= yoctoSpinner({ stream: stderr, handleSignals: false });
-      this.#spinner.text = this.#paint(stderr, text);
-      this.#spinner.start();
-    }
+    if (this.progressLine.enabled) this.progressLine.say(text && this.#paint(this.io.stderr, text));
   }
 
   /** The same streams with no secret hidden, for one that the user asked to see. */
   revealing(): Output {
-    return Object.assign(new Output(this.io, { redact: (value) => value }), { jsonOnly: this.jsonOnly });
+    const output = new Output(this.io, { redact: (value) => value }, this.progressLine);
+    return Object.assign(output, { jsonOnly: this.jsonOnly });
   }
 
   get #results(): Sink {

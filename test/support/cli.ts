@@ -58,8 +58,7 @@ export class Cli {
         options.onOutput?.(String(chunk));
         done();
       };
-      const cursor = { cursorTo: () => {}, moveCursor: () => {}, clearLine: () => {} };
-      return Object.assign(new Writable({ write }), { isTTY }, cursor);
+      return Object.assign(new Writable({ write }), { isTTY });
     };
     const stdin = Object.assign(new PassThrough().end(options.stdin ?? ''), { isTTY });
     const argv = typeof args === 'string' ? args.split(' ').filter(Boolean) : args;

@@ -48,7 +48,7 @@ export const command = defineCommand({
     ['--plan plan.json --undo-file undo.yml', 'Apply a reviewed plan, with a way back'],
   ],
   async run(context, { words, flags }): Promise<number> {
-    const { output, io } = context;
+    const { output, progress } = context;
     if (!words.length && flags.plan === undefined) throw new InputError('PATH is missing.');
     const { runner, ...made } = await readPlan(context, {
       paths: words,
@@ -69,11 +69,12 @@ export const command = defineCommand({
       return EXIT.ok;
     }
     if (asking) await confirm(context);
+    output.progress('Applying');
     const done = await carryOut(runner, made, undoFile, {
       task: { observer: { ...context.observer, progress: () => {} } },
       onProgress(count, total, { entry, status, changes }): void {
         const line = `[${count}/${total}] ${status === 'changed' ? verbOf(entry, changes) : status}: ${titleOf(entry)}`;
-        if (io.stderr.isTTY && !('CI' in io.env)) output.progress(line);
+        if (progress.enabled) output.progress(line);
         else if (status !== 'skipped') output.note(line, 'dim');
       },
     });

@@ -32,6 +32,7 @@ export async function readPlan(
 ): Promise<Planned & { runner: Runner }> {
   const { output } = context;
   const [reading, extraVars, runner] = [await context.reading(), await context.extraVars(), await context.runner()];
+  output.progress('Reading the files and the server');
   const planned = await makePlan(runner, {
     ...{ ...request, reading, locate: context.path, extra_vars: Object.keys(extraVars) },
     top: (below) => below.withSource(extraVars),

@@ -77,6 +77,7 @@ export const command = defineCommand({
     const [reading, extraVars, runner] = [await context.reading(), await context.extraVars(), await context.runner()];
     const onProgress = (done: number, total: number): void => output.progress(`Comparing ${done}/${total}`);
     const request = { paths: words.map(context.path), check, prune, only, organization, onProgress };
+    output.progress('Reading the files and the server');
     const result = await pullFiles(runner, request, reading, (below) => below.withSource(extraVars));
     output.progress(undefined);
     result.warnings.forEach(output.warn);

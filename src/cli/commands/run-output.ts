@@ -78,7 +78,6 @@ export class PlaybookPrinter {
 
   finish({ stats, outputs, customStats, skips, error, stopped }: Summary): void {
     const output = this.#output;
-    output.progress(undefined);
     if (stopped) output.note(`Error: ${error?.message}`, 'red');
     if (!isEmpty(customStats)) this.#banner('CUSTOM STATS');
     for (const [owner, values] of Object.entries(customStats))

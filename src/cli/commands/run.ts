@@ -59,10 +59,11 @@ export const command = defineCommand({
     const log = (line: string): void => output.note(isUnlogged() ? '(a request, hidden by no_log)' : line, 'dim');
     const { vault } = await context.reading();
     vault.optional = Boolean(given.syntax_check);
+    output.progress('Reading the playbook');
     const playbook = await loadPlaybook(
       words.map((word) => (word.startsWith('~') ? context.path(word) : word)),
       {
-        runner: await context.runner({ batch: true }, given.verbose ? { log } : {}),
+        runner: await context.runner({ batch: true }, { log }),
         modules: await context.modules(),
         vault,
         syntaxCheck: given.syntax_check,
@@ -82,6 +83,7 @@ export const command = defineCommand({
         verbosity: given.verbose,
       },
     );
+    output.progress(undefined);
     if (given.syntax_check || given.list_tasks) {
       printOutline(output, words, given.list_tasks ? playbook.outline() : []);
       return EXIT.ok;

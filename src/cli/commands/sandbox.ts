@@ -11,8 +11,10 @@ export const command = defineCommand({
     platform: p.boolean({ help: 'Simulate AAP 2.6: a gateway in front of a controller and EDA.' }),
   },
   examples: [['--port 8052', 'Serve until Ctrl-C']],
-  async run({ output, io: { signal } }, { flags }): Promise<number> {
+  async run({ output, progress, io: { signal } }, { flags }): Promise<number> {
     const { url, username, password, close } = await startSandbox({ port: flags.port, platform: flags.platform });
+    // From here on it only serves, which is not work that will come to an end.
+    progress.end();
     output.line(url);
     const server = flags.platform ? 'AAP' : 'AWX';
     output.note(`A simulated ${server}: no job really runs, and nothing is kept. Log in as ${username} / ${password}.`);

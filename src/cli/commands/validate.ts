@@ -16,10 +16,12 @@ export const command = defineCommand({
   ],
   async run(context, { words, flags }): Promise<number> {
     const { output, path } = context;
+    const [runner, options] = [await context.runner(), await context.reading()];
+    output.progress('Checking the files');
     const found = await validateFiles(
-      await context.runner(),
+      runner,
       words.map(path),
-      await context.reading(),
+      options,
       (below, attempt, reading) =>
         (flags.extra_vars ?? []).reduce(
           (all, text) => all.withSource(attempt(() => readVariables(text, path, reading))),
