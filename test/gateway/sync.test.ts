@@ -8,6 +8,7 @@ import { gatewayOf } from './harness.ts';
 const cli = useCli({ platform: true });
 const gateway = () => gatewayOf(cli().sandbox);
 const PATIENCE = 120_000;
+const configOf = ({ url }) => `[general]\nhost = ${url}\nusername = admin\npassword = password\n`;
 
 async function succeed(words: string, env = {}, on = cli()) {
   const result = await on.run(words, { env });
@@ -90,8 +91,7 @@ test(
 
     const fresh = await startCli({ platform: true });
     try {
-      const config = ({ url }) => `[general]\nhost = ${url}\nusername = admin\npassword = password\n`;
-      const sides = [cli(), fresh].map(({ sandbox }, index) => cli().write(`${index}.cfg`, config(sandbox)));
+      const sides = [cli(), fresh].map(({ sandbox }, index) => cli().write(`${index}.cfg`, configOf(sandbox)));
       const differing = async () =>
         (await cli().run(['diff', '--from', sides[0], '--to', sides[1], '--json'])).json.changes.map(
           ({ type }) => type,
@@ -201,6 +201,48 @@ test(
     await apply(edits, '--undo-file undo.yml');
     await succeed('apply undo.yml --yes');
     expect((await succeed('dump')).stdout).toBe(before);
+  },
+  PATIENCE,
+);
+
+test(
+  'a secret that AAP 2.5 answers with is shown by no command',
+  async () => {
+    const [old, other] = [await startCli({ platform: '2.5' }), await startCli({ platform: '2.5' })];
+    const type = 'ansible_base.authentication.authenticator_plugins.github_enterprise';
+    const configuration = { KEY: 'aap', URL: 'https://git.example.org', API_URL: 'https://git.example.org/api' };
+    const site = (SECRET: string, more = {}) =>
+      JSON.stringify({
+        gateway_authenticators: [{ name: 'Git', type, configuration: { ...configuration, SECRET }, ...more }],
+      });
+    try {
+      await succeed(`apply ${old.write('first.yml', site('first-Passw0rd'))} --yes`, {}, old);
+      expect((await gatewayOf(old.sandbox).one('authenticators', 'Git')).configuration.SECRET).toBe('first-Passw0rd');
+      old.write('second.yml', site('second-Passw0rd'));
+      old.write('gone.yml', site('', { state: 'absent' }));
+      old.write('pulled/site.yml', 'gateway_authenticators: [{name: Git}]\n');
+      old.write('old.cfg', configOf(old.sandbox));
+      old.write('other.cfg', configOf(other.sandbox));
+      for (const words of [
+        'dump',
+        'diff --from old.cfg --to other.cfg',
+        'pull pulled',
+        'plan second.yml --json --out plan.json',
+        'apply second.yml --yes --undo-file undo-1.yml',
+        'apply gone.yml --yes --undo-file undo-2.yml',
+      ]) {
+        const { stdout, stderr } = await old.run(words);
+        expect([words, stdout + stderr]).toEqual([words, expect.stringContaining('Git')]);
+        expect([words, stdout + stderr]).toEqual([words, expect.not.stringContaining('Passw0rd')]);
+      }
+      for (const file of ['pulled/site.yml', 'plan.json', 'undo-1.yml', 'undo-2.yml'])
+        expect([file, readFileSync(join(old.dir, file), 'utf8')]).toEqual([
+          file,
+          expect.not.stringContaining('Passw0rd'),
+        ]);
+    } finally {
+      await Promise.all([old.close(), other.close()]);
+    }
   },
   PATIENCE,
 );

@@ -16,6 +16,7 @@ test("results have the gateway's ids, which the gateway's modules take, and stan
   expect(acme).toMatchObject({ changed: true, id: 1002, controller_id: 2 });
   const ops = await run('gateway_team', { name: 'Ops', organization: String(acme.id) });
   const bob = await run('gateway_user', { username: 'bob', organizations: [acme.id] });
+  expect(bob).toMatchObject({ name: 'bob', username: 'bob' });
   await run('gateway_role_user_assignment', { role_definition: 'Team Member', user: bob.id, object_id: ops.id });
   expect(await assigned()).toEqual(['bob: Organization Member Acme', 'bob: Team Member Ops']);
   await run('inventory', { name: 'Servers', organization: acme });

@@ -7,7 +7,7 @@ const { new_username, organization, is_system_auditor, ...shared } = user.params
 
 export const gateway_user = defineModule({
   summary: 'Create, update or delete a user, with the options and ids of ansible.platform.',
-  returns: idReturns,
+  returns: { ...idReturns, username: 'Name that the user logs in with.' },
   params: {
     ...shared,
     is_platform_auditor: p.boolean({ aliases: ['auditor'], help: shared.is_platform_auditor.help }),
@@ -23,7 +23,7 @@ export const gateway_user = defineModule({
     // The controller's own auditor flag is not this module's to reset.
     const kept = args.state === 'enforced' && existing && { is_system_auditor: Boolean(existing.is_system_auditor) };
     const result = await user.run(module, { ...args, username, organizations, ...kept });
-    return withGatewayId(module, 'users', existing, result);
+    return { ...(await withGatewayId(module, 'users', existing, result)), username };
   },
   examples: [
     {

@@ -23,20 +23,25 @@ import {
 } from '../engine/schema.ts';
 import { create, remove } from '../engine/writes.ts';
 import { platformOf } from '../platform/shared.ts';
-import { checkConfiguration, isSecretKey, isSingleSignOn, keysOf, PREFIX, TYPES } from './plugins.ts';
+import { checkConfiguration, isSecretKey, isSingleSignOn, keysOf, leaksSecret, PREFIX, TYPES } from './plugins.ts';
 
 function isLastEnabled(store: Store, row: Row): boolean {
   return row.enabled === true && store.where('authenticators', { enabled: true }).length === 1;
 }
 
 /** A mask stands for the stored secret. A secret that is left out is dropped, like any other key. */
-function configurationOf({ type, slug, configuration }: Fields, old: Row | undefined): Fields {
+function configurationOf(store: Store, { type, slug, configuration }: Fields, old: Row | undefined): Fields {
   const masks = filterValues(configuration as Fields, (value, key) => value === MASK && isSecretKey(key));
   if (!old) refuseAny(mapValues(masks, () => ['A new secret cannot be the mask.']));
   const sent = { ...(configuration as Fields), ...mapValues(masks, (_, key) => dig(old, 'configuration', key)) };
   if (keysOf(type).some(({ name }) => name === 'CALLBACK_URL'))
     sent.CALLBACK_URL ||= `https://gateway.example.org/api/gateway/social/complete/${slug}/`;
-  return checkConfiguration(type, sent);
+  return checkConfiguration(type, sent, platformOf(store).version);
+}
+
+function shownConfiguration(store: Store, { type, configuration }: Row): unknown {
+  if (platformOf(store).version === '2.5' && leaksSecret(type)) return configuration;
+  return mapValues(configuration as Fields, (value, key) => (isSecretKey(key) ? MASK : value));
 }
 
 function checkAuthenticator({ store, body }: Call, draft: Fields, old?: Row): void {
@@ -50,7 +55,7 @@ function checkAuthenticator({ store, body }: Call, draft: Fields, old?: Row): vo
   // AAP 2.5 ignores a slug that is sent.
   draft.slug = old?.slug ?? ((platformOf(store).version !== '2.5' && draft.slug) || words.replace(/[\s.-]+/g, '-'));
   draft.order ??= Math.max(0, ...store.all('authenticators').map(({ order }) => Number(order))) + 1;
-  if (body.configuration) draft.configuration = configurationOf(draft, old);
+  if (body.configuration) draft.configuration = configurationOf(store, draft, old);
 }
 
 const TEXTS = [''];
@@ -108,7 +113,7 @@ export const AUTHENTICATORS: Models = {
         {
           check: mustBeMap,
           secret: true,
-          show: (_, row) => mapValues(row.configuration as Fields, (value, key) => (isSecretKey(key) ? MASK : value)),
+          show: shownConfiguration,
         },
       ),
       auto_migrate_users_to: ref('authenticators'),
@@ -153,6 +158,12 @@ export const PLUGIN_LIST: Route = {
 };
 
 export function preloadAuthenticators(call: Call): void {
-  const body = { name: 'Local Database Authenticator', type: `${PREFIX}local`, enabled: true, configuration: {} };
+  const body = {
+    name: 'Local Database Authenticator',
+    type: `${PREFIX}local`,
+    enabled: true,
+    remove_users: false,
+    configuration: {},
+  };
   create({ ...call, body }, 'authenticators');
 }

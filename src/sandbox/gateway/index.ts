@@ -4,7 +4,7 @@ import { AUTHENTICATORS, PLUGIN_LIST, preloadAuthenticators } from './authentica
 import { allowedPermissions } from './permissions.ts';
 import { PROXY, preloadProxy } from './proxy.ts';
 import { GATEWAY_ROLES, preloadRoles } from './roles.ts';
-import { preloadSettings, settingsRoute } from './settings.ts';
+import { CATEGORY_LIST, preloadSettings, settingsRoute } from './settings.ts';
 
 /** The gateway's models beside its accounts, each under its plural endpoint. */
 export const GATEWAY_MODELS: Models = { ...AUTHENTICATORS, ...GATEWAY_ROLES, ...PROXY };
@@ -13,6 +13,7 @@ export const GATEWAY_MODELS: Models = { ...AUTHENTICATORS, ...GATEWAY_ROLES, ...
 export function gatewayRoute(call: Call, segments: readonly string[]): Route | undefined {
   const path = segments.join('/');
   if (path === 'authenticator_plugins') return PLUGIN_LIST;
+  if (path === 'settings') return CATEGORY_LIST;
   if (path === 'role_metadata') return { GET: ({ store }) => ok({ allowed_permissions: allowedPermissions(store) }) };
   return path.startsWith('settings/') ? settingsRoute(call, path.slice('settings/'.length)) : undefined;
 }

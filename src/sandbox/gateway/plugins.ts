@@ -1,7 +1,8 @@
 // The plugins that an authenticator can use, and the keys of their configurations. Values are not checked in depth.
-import { type Fields, filterValues, isEmpty, mapValues, own } from '../../base/values.ts';
+import { type Fields, filterValues, mapValues, own } from '../../base/values.ts';
 import { toBoolean, toInteger } from '../engine/decode.ts';
 import { refuseAny } from '../engine/replies.ts';
+import type { Version } from '../platform/shared.ts';
 
 export const PREFIX = 'ansible_base.authentication.authenticator_plugins.';
 
@@ -20,6 +21,7 @@ const oauth = (required = '', defaults: Fields = {}): Plugin => ({
 
 const TOKEN_HANDLING = { ACCESS_TOKEN_METHOD: 'POST', REDIRECT_STATE: false, REVOKE_TOKEN_METHOD: 'GET' };
 const TOKEN_URLS = 'ACCESS_TOKEN_URL AUTHORIZATION_URL REVOKE_TOKEN_URL';
+const REALM = 'https://keycloak.example.com/auth/realms/<my_realm>/protocol/openid-connect';
 const CONTACT = { givenName: '', emailAddress: '' };
 
 const PLUGINS: Record<string, Plugin> = {
@@ -35,7 +37,11 @@ const PLUGINS: Record<string, Plugin> = {
     ...oauth('', { ...TOKEN_HANDLING, SCOPE: ['openid', 'email', 'profile'] }),
     optional: `CALLBACK_URL ${TOKEN_URLS}`,
   },
-  keycloak: { required: 'KEY SECRET PUBLIC_KEY', optional: 'ACCESS_TOKEN_URL AUTHORIZATION_URL GROUPS_CLAIM' },
+  keycloak: {
+    required: 'KEY SECRET PUBLIC_KEY',
+    optional: 'GROUPS_CLAIM',
+    defaults: { ACCESS_TOKEN_URL: `${REALM}/token`, AUTHORIZATION_URL: `${REALM}/auth` },
+  },
   oidc: {
     required: 'OIDC_ENDPOINT KEY SECRET',
     optional: `${TOKEN_URLS} ID_TOKEN_ISSUER JWKS_URI PUBLIC_KEY TOKEN_ENDPOINT_AUTH_METHOD USERINFO_URL GROUPS_CLAIM`,
@@ -81,6 +87,9 @@ export const TYPES = Object.keys(PLUGINS).map((name) => PREFIX + name);
 
 export const isSecretKey = (key: string): boolean => ['SECRET', 'BIND_PASSWORD', 'SP_PRIVATE_KEY'].includes(key);
 
+/** AAP 2.5 answers with the secret of these two plugins as it was sent. */
+export const leaksSecret = (type: unknown): boolean => /\.github_enterprise(_org)?$/.test(String(type));
+
 /** True for a plugin that sends people to another site to log in. */
 export const isSingleSignOn = (type: unknown): boolean => !/\.(local|ldap|radius|tacacs)$/.test(String(type));
 
@@ -106,12 +115,13 @@ function inTypeOf(initial: unknown, value: unknown): unknown {
 }
 
 /** A whole configuration as it is stored, with the plugin's defaults. */
-export function checkConfiguration(type: unknown, sent: Fields): Fields {
+export function checkConfiguration(type: unknown, sent: Fields, version: Version): Fields {
   const keys = keysOf(type);
-  const missing = keys.filter(
-    ({ name, required }) => required && isEmpty(sent[name]) && typeof sent[name] !== 'object',
+  // AAP 2.5 takes no empty text, even for a key that may be left out.
+  const missing = keys.filter(({ name, required }) =>
+    sent[name] === '' ? required || version === '2.5' : required && sent[name] === undefined,
   );
-  refuseAny(Object.fromEntries(missing.map(({ name }) => [name, ['Must be given.']])));
+  refuseAny(Object.fromEntries(missing.map(({ name }) => [name, ['Must have a value.']])));
   const unknown = filterValues(sent, (_, key) => !keys.some(({ name }) => name === key));
   refuseAny(mapValues(unknown, () => ['This plugin has no such key.']));
   const values = keys.map((key) => [key.name, key.name in sent ? inTypeOf(key.default, sent[key.name]) : key.default]);

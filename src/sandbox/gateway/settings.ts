@@ -94,6 +94,17 @@ function describe({ user }: Call, defaults: Fields): Reply {
   return ok({ actions: { GET: fields, PUT: user.is_superuser ? fields : undefined } });
 }
 
+/** The list at `settings/`. */
+export const CATEGORY_LIST: Route = {
+  GET({ store }) {
+    const results = ['all', ...Object.keys(CATEGORIES)].map((name) => ({
+      url: `${store.api.root}settings/${name}/`,
+      name,
+    }));
+    return ok({ count: results.length, next: null, previous: null, results });
+  },
+};
+
 /** The methods of `settings/CATEGORY/`. There is no PATCH, and a PUT may hold just some of the settings. */
 export function settingsRoute({ store, user }: Call, category: string): Route | undefined {
   const defaults: Fields | undefined =
