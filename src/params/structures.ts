@@ -5,11 +5,14 @@ import { parseData } from '../base/yaml.ts';
 import type { Ref } from './param.ts';
 import { toText, wrongKind } from './scalars.ts';
 
+/** A name that begins with a label in brackets, such as `[Prod] Deploy key`. It is not the text of a list. */
+const LABELLED = /^\s*[[{][^[\]{}"',]*[\]}]\s*[^\s#]/;
+
 /** A list, its JSON or YAML text, Ansible's `a,b`, or a lone member. */
 export function toList(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
   if (typeof value !== 'string') return [value];
-  if (/^\s*(\[|\{|-\s|---)/.test(value)) return [parseData(value) ?? []].flat();
+  if (/^\s*(\[|\{|-\s|---)/.test(value) && !LABELLED.test(value)) return [parseData(value) ?? []].flat();
   return value
     .split(',')
     .map((member) => member.trim())
