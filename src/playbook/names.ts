@@ -94,6 +94,12 @@ export function isOfHub(name: string, collections: readonly string[] = []): bool
   return HUB_SHORT_NAME.test(short) && collections.some((listed) => HUB_COLLECTIONS.includes(listed));
 }
 
+/** True for a module of a collection that towerkit does not stand in for, such as `kubernetes.core.k8s` or the hub's. */
+export function isOfOtherCollection(name: string, collections: readonly string[]): boolean {
+  const [collection] = splitName(name);
+  return isOfHub(name, collections) || (collection.includes('.') && !own(SERVICES, collection) && !ANSIBLE.test(name));
+}
+
 export const ACTION_GROUPS = Object.entries(SERVICES).map(([collection, service]) => `group/${collection}.${service}`);
 
 /** The service whose modules an action group holds, such as `eda` for `group/ansible.eda.eda`. */

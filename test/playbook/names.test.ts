@@ -98,3 +98,22 @@ test('on a platform, short names reach the gateway, and gateway_api reads it', a
   expect(said).toEqual([['Welcome', 'robot', expect.stringMatching(/^\/api\/gateway\/v1\/organizations\//)]]);
   expect((await run(`- debug: {msg: "{{ query('gateway_api', 'users') }}"}`)).all).toContain('has no gateway service');
 });
+
+describe('a module of another collection', () => {
+  test.each([
+    ['- {ansible.hub.ah_token: {}, when: token is not defined}', '-e token=abc'],
+    ['- {block: [{kubernetes.core.k8s_info: {kind: Secret}}], when: token is not defined}', '-e token=abc'],
+    ['- {ansible.hub.ah_namespace: {name: x}, tags: hub}', '--skip-tags hub'],
+  ])('is a warning where it may be left out, and fails if it is not: %s', async (task, flags) => {
+    const text = `${task}\n- debug: {msg: done}`;
+    const { said, stderr } = await pass(text, flags);
+    expect([said, stderr]).toEqual([['done'], expect.stringContaining('The task will fail if it runs.')]);
+    const reached = await run(text);
+    expect([reached.code === 0, reached.said]).toEqual([false, []]);
+  });
+
+  test.each(['awx.awx.teem', 'awx.axw.team', 'ansible.builtin.dbug', 'dbug'])('is not what %s is', async (name) => {
+    const { code, stderr } = await run(`- {${name}: {}, when: false}`);
+    expect([code, stderr]).toEqual([1, expect.stringContaining('Error: ')]);
+  });
+});

@@ -8,7 +8,7 @@ import { LATER, type Params } from '../../params/index.ts';
 import { isTemplate } from '../../template/index.ts';
 import { lookupProblem } from '../lookups/index.ts';
 import type { Scope, TaskStep } from '../model.ts';
-import { isOfHub } from '../names.ts';
+import { isOfHub, isOfOtherCollection } from '../names.ts';
 import { isSelected } from '../tags.ts';
 import { nameProblems } from '../variables.ts';
 import { callOf, splitAction } from './call.ts';
@@ -81,6 +81,12 @@ export function mayBeIgnored({ settings, rescued }: Scope): boolean {
   return rescued || ignoring === LATER || /^(true|yes|on|1)$/i.test(String(ignoring));
 }
 
+/** True for a task of another collection that a condition or the tags may leave out, so that the rest can run. */
+function mayBeLeftOut(loader: Loader, { call, actionName, scope }: TaskStep): boolean {
+  if (call || !isOfOtherCollection(actionName, scope.collections) || loader.suggestAction(actionName)) return false;
+  return scope.conditions.length > 0 || !isSelected(scope, loader.options);
+}
+
 /** Reads one task, and reports its mistakes. */
 export async function loadTask(loader: Loader, entry: Fields, outer: Scope, location: Location): Promise<TaskStep> {
   const scope = await inherit(loader, outer, entry, location);
@@ -124,7 +130,8 @@ export async function loadTask(loader: Loader, entry: Fields, outer: Scope, loca
     );
     if (isMap(entry.outputs)) append(step.problems, nameProblems(Object.keys(entry.outputs), at('outputs')));
   }
-  if (!mayBeIgnored(scope) || step.call?.action.imports) loader.report(step.problems);
+  const tolerated = mayBeIgnored(scope) || mayBeLeftOut(loader, step);
+  if (!tolerated || step.call?.action.imports) loader.report(step.problems);
   else for (const problem of step.problems) loader.warn(`${formatProblem(problem)} The task will fail if it runs.`);
   return step;
 }
