@@ -89,3 +89,20 @@ test.each([
   expect([said, stderr]).toEqual([[1], expect.stringContaining('An inventory cannot be parsed')]);
   expect(await run(play('all'), flags)).toMatchObject({ code: 1, stderr: expect.stringContaining('no host matches') });
 });
+
+test('a stray key in a group is left out, and the rest of the inventory counts', async () => {
+  write({ 'hosts.yml': 'all:\n  connection: local\n  hosts: {one: }\n  children:\n    web: {host: {two: }}' });
+  const { said, stderr } = await pass(play('all', '{{ inventory_hostname }}'), '-i hosts.yml');
+  expect([said, stderr]).toEqual([['one'], expect.stringContaining('hosts.yml:2: "connection" is left out')]);
+  const empty = await run(play('web'), '-i hosts.yml');
+  expect(empty).toMatchObject({ code: 1, stderr: expect.stringContaining('no host matches') });
+});
+
+test("ansible_host is the host's name unless it is given, but not in hostvars", async () => {
+  write({ hosts: 'one\ntwo ansible_host=192.0.2.2' });
+  const message = '{{ [ansible_host, hostvars[inventory_hostname].ansible_host is defined] }}';
+  expect((await pass(play('all', message), '-i hosts')).said).toEqual([
+    ['one', false],
+    ['192.0.2.2', true],
+  ]);
+});

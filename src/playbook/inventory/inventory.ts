@@ -19,7 +19,7 @@ export class Inventory {
   readonly groups = new Map<string, Group>();
   /** The files and folders that it was read from, with the folder that holds `group_vars` for each. */
   readonly origins: { source: string; folder: string }[] = [];
-  /** The files that could not be parsed, and were left out. */
+  /** The files that could not be parsed, and were left out in whole or in part. */
   readonly unparsed: string[] = [];
   #members: Record<string, string[]> | undefined;
 

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { InputError } from '../../base/errors.ts';
+import { formatProblem, InputError, type Problem } from '../../base/errors.ts';
 import { type Fields, isMap } from '../../base/values.ts';
 import { locate, parseData } from '../../base/yaml.ts';
 import { type Loader, problemsIn } from '../load/loader.ts';
@@ -77,23 +77,29 @@ function readIni(inventory: Inventory, text: string, file: string, warn: (messag
   }
 }
 
-function readGroups(inventory: Inventory, groups: Fields, file: string): void {
+/** As in Ansible, a key that does not belong in a group is handed to `skip`, and the rest is read. */
+function readGroups(inventory: Inventory, groups: Fields, file: string, skip: (problem: Problem) => void): void {
   for (const [name, body] of Object.entries(groups)) {
     const { hosts, vars, children, ...rest } = isMap(body) ? body : { hosts: body && [], vars: null, children: null };
     const named = (members: unknown): Fields => {
       if (typeof members === 'string') return { [members]: null };
-      if (isMap(members ?? {}) && !Object.keys(rest).length) return (members ?? {}) as Fields;
+      if (isMap(members ?? {})) return (members ?? {}) as Fields;
       throw new InputError(
         `the group "${name}" must be a map of hosts, vars and children, each a map.`,
         locate(groups, name) ?? { file },
       );
     };
+    for (const key of Object.keys(rest))
+      skip({
+        location: locate(body, key) ?? { file },
+        message: `"${key}" is left out of the group "${name}", which can have only hosts, vars and children.`,
+      });
     const group = inventory.group(name);
     group.vars.push(named(vars));
     for (const [pattern, values] of Object.entries(named(hosts)))
       for (const host of hostNames(pattern)) inventory.addHost(host, name, variableMaps(values)[0] ?? {});
     for (const child of Object.keys(named(children))) group.children.add(child);
-    readGroups(inventory, named(children), file);
+    readGroups(inventory, named(children), file, skip);
   }
 }
 
@@ -108,8 +114,12 @@ function readFile(loader: Loader, inventory: Inventory, file: string): void {
     throw new UnsupportedInventory('inventory scripts and plugins are not supported. Give an INI or YAML inventory.', {
       file,
     });
+  const skip = (problem: Problem): void => {
+    loader.warn(formatProblem(problem));
+    inventory.unparsed.push(file);
+  };
   if (!isYaml) readIni(inventory, text, file, (message) => loader.warn(message));
-  else if (isMap(groups)) readGroups(inventory, groups, file);
+  else if (isMap(groups)) readGroups(inventory, groups, file, skip);
   else throw new InputError('must be a map of groups.', { file });
 }
 

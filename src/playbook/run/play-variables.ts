@@ -48,7 +48,9 @@ export class PlayVariables {
       ],
       facts: host ? this.#factLayers(host) : [],
     };
-    return stack(this.#empty(scope), layersOf(scope, layers, this.run.options)).withData(this.about);
+    // As in Ansible, a task has an address for a host that was given none, though `hostvars` has not.
+    const address: Layer[] = host ? [[{ ansible_host: host.name }, 'data']] : [];
+    return stack(this.#empty(scope), [...address, ...layersOf(scope, layers, this.run.options)]).withData(this.about);
   }
 
   /** What a task's `environment` adds, with its references resolved. */
