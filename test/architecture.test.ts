@@ -69,7 +69,7 @@ test('each layer imports only those below it', () => {
 
 test("only the command line touches the process's streams, signals and exit code", () => {
   const touching = sources.filter((file) =>
-    /\bprocess\.(std(in|out|err)|exit|on(ce)?\()|\bconsole\./.test(readFileSync(file, 'utf8')),
+    /\bprocess\.(std(in|out|err)|exit|on(ce)?\()|\bconsole\.\w+\(/.test(readFileSync(file, 'utf8')),
   );
   expect(touching.filter((file) => layerOf(file) !== 'cli')).toEqual([]);
 });

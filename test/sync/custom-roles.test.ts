@@ -251,7 +251,7 @@ test('prune spares a custom definition with which the server mirrors an older ro
   expect(await assignmentsOn(sync, 'A-ann')).toEqual(['A-ann: Looker on A-servers']);
 });
 
-test('a server without custom roles is dumped and pruned, and refuses their items with file and line', async () => {
+test('a server without custom roles is dumped and pruned, and counts their lists as not applied', async () => {
   const proxy = await startScriptedProxy(sync.sandbox.url, ({ line }) =>
     /^\w+ role_/.test(line)
       ? {
@@ -270,7 +270,9 @@ test('a server without custom roles is dumped and pruned, and refuses their item
     expect(linesOf(await syncOn(server).plan(empty, prune))).toEqual([]);
     for (const files of [{ controller_role_definitions: [looker] }, forUsers(bob('Looker', 1, { user: 'admin' }))]) {
       writeFileSync(join(folder, 'roles.yml'), JSON.stringify(files));
-      await expect(syncOn(server).plan(folder)).rejects.toThrow(/roles.yml:1.*This server has no role definitions/);
+      const msg = expect.stringContaining('This server has no role definitions');
+      expect((await syncOn(server).plan(folder)).skips).toMatchObject([{ location: { line: 1 }, msg }]);
+      await expect(syncOn(server).plan(folder, { exact: true })).rejects.toThrow(/roles.yml:1.*no role definitions/);
     }
   } finally {
     rmSync(folder, { recursive: true });
