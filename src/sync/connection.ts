@@ -14,6 +14,8 @@ const CONNECTION: Readonly<Record<string, string[]>> = {
   controller_config_file: spellings('config_file'),
 };
 
+export const CONNECTION_VARIABLES = Object.values(CONNECTION).flat();
+
 const isCurrent = (name: string): boolean => name.startsWith('aap_');
 
 /**

@@ -5,6 +5,7 @@ import { isEmpty, leavesOf, toJson } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type List, variablesOf } from '../catalog/index.ts';
 import type { Variables } from '../template/index.ts';
+import { CONNECTION_VARIABLES } from './connection.ts';
 import { firstItem, type Input, namesOf, type Wildcards, wildcardsOf } from './input.ts';
 import { COMMAND_LISTS } from './roles/commands.ts';
 import { HUB_LISTS } from './roles/hub.ts';
@@ -42,6 +43,8 @@ export function straysAmong(variables: Variables, lists: readonly List[], wildca
     const filled =
       firstItem(holder[name]) ?? (hint && !isEmpty(holder[name]) && /^\{|\{[{%]/.test(toJson(holder[name])));
     if (all.includes(name) || wildcards.has(name) || HUB_LISTS.includes(name) || isSteering(name) || !filled) return [];
+    // A leading underscore is how people mark a helper, such as the target of a YAML anchor.
+    if (CONNECTION_VARIABLES.includes(name) || name.startsWith('_')) return [];
     if (!ours && !hint && !OTHER_SERVICE.test(name)) return [];
     const command = COMMAND_LISTS.find((list) => variablesOf(list).includes(name));
     const location = locate(holder[name]);
@@ -77,8 +80,17 @@ export function strayLists(variables: Variables, lists: readonly List[], wildcar
   return straysAmong(variables, [...lists, ...COMMAND_LISTS], wildcards);
 }
 
-/** Their warnings. One that is `skipped` is told of as that, so here only if its name looks like a slip. */
-export function strayWarnings(strays: readonly Stray[], skipped: readonly Stray[]): string[] {
+/**
+ * Their warnings. One that is `skipped` is told of as that, and one that is `used` is a part of another variable, as in
+ * `"{{ controller_projects_all + controller_projects_dev }}"`. Those get a warning only if their name looks like a slip.
+ */
+export function strayWarnings(
+  strays: readonly Stray[],
+  skipped: readonly Stray[],
+  used: (name: string) => boolean,
+): string[] {
   const isSlip = ({ name, slip }: Stray): boolean => slip !== undefined && !/^(ah|hub)_/.test(name);
-  return strays.filter((stray) => !skipped.includes(stray) || isSlip(stray)).map(({ warning }) => warning);
+  return strays
+    .filter((stray) => !(skipped.includes(stray) || used(stray.name)) || isSlip(stray))
+    .map(({ warning }) => warning);
 }

@@ -55,7 +55,7 @@ export async function wholeInput(
   ]);
   const steering = idleSteering(variables, lists, { planning: true, isUsed: used });
   const license = isEmpty(variables.layerOf(LICENSE)?.values[LICENSE]) || used(LICENSE) ? [] : [LICENSE_UNAPPLIED];
-  const warnings = [...strayWarnings(strays, foreign), ...license.map(({ msg }) => msg), ...hidden, ...steering];
+  const warnings = [...strayWarnings(strays, foreign, used), ...license.map(({ msg }) => msg), ...hidden, ...steering];
   if (!parts.some(({ holder, name }) => holder[name] !== null)) {
     const message = 'The input has no list to apply, such as controller_organizations.';
     throw new InputError([message, ...warnings, ...skipped.map(skipWarning)].map((line) => ({ message: line })));

@@ -113,7 +113,7 @@ async function runRoles(context: ActionContext, through: Through): Promise<Field
   );
   const input = {
     ...inputOf(variables, [...declaring, ...commands], { wildcards }),
-    warnings: strayWarnings(strays, unknown),
+    warnings: strayWarnings(strays, unknown, (name) => isUsed(variables, name)),
     skipped: [
       ...unsupportedLists(variables, [...withWildcards(others, wildcards), ...unknown.map(({ name }) => name)]),
       ...unsupportedLists(variables, unreached.map(variableOf)).map((skip) => ({ ...skip, msg: NO_OLDER_ROLE })),
