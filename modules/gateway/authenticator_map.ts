@@ -70,7 +70,9 @@ export const gateway_authenticator_map = defineResource({
     return { ...args, authenticator: new_authenticator };
   },
   async run({ module, args, exact, fields, converge }) {
-    const role = args.role ?? (exact || args.role === null ? null : undefined);
+    // A map that changes to a type without a role loses the one that it had.
+    const roleless = args.map_type && !NEEDED[args.map_type];
+    const role = args.role ?? (exact || roleless || args.role === null ? null : undefined);
     if (role !== undefined) fields.role = await roleName(module, role);
     if (args.new_authenticator) fields.authenticator = await module.resolve(AUTHENTICATORS, args.new_authenticator);
     const { item } = await converge();

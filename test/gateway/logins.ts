@@ -84,6 +84,8 @@ export function describeLogins(server, prefix: string) {
     await once('authenticator_map', { ...map, triggers: { never: {} } });
     expect(await stored(ldap)).toMatchObject([{ ...outcome, role: 'Organization Admin' }]);
     expect((await stored(ldap))[0].triggers).toEqual({ never: {} });
+    await once('authenticator_map', { ...map, map_type: 'is_superuser' });
+    expect(await stored(ldap)).toMatchObject([{ map_type: 'is_superuser', role: null }]);
     await once('authenticator_map', { ...map, map_type: 'allow', triggers: { never: {} }, state: 'enforced' });
     expect(await stored(ldap)).toMatchObject([{ map_type: 'allow', role: null }]);
   });

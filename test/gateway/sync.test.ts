@@ -256,6 +256,8 @@ test.each([
   ['gateway_settings:\n  request_timeout: soon\n', /site\.yml:2.*request_timeout/s],
   ['gateway_services: [{name: eda api, enable_mtls: true}]\n', /enable_mtls: needs enable_gateway_auth: false/],
   ['gateway_http_ports: [{name: Extra, number: 8444, state: exists}]\n', /"Extra" does not exist/],
+  ['gateway_http_ports: [{name: API Port, state: absent}]\n', /state: cannot be absent for the API port/],
+  ['gateway_http_ports: [{name: API Port, is_api_port: false}]\n', /is_api_port: cannot be taken from the API port/],
   ['gateway_service_clusters: [{name: Reports}]\n', /service_type: is needed to create/],
 ])('a plan refuses %j', async (text, message) => {
   const { code, stderr } = await cli().run(`apply ${cli().write('site.yml', text)} --yes`);

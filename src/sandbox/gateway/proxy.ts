@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Fields } from '../../base/values.ts';
 import { decode } from '../engine/decode.ts';
-import { invalid } from '../engine/replies.ts';
+import { forbid, invalid, ok } from '../engine/replies.ts';
 import {
   type Call,
   choice,
@@ -21,7 +21,7 @@ import {
   text,
 } from '../engine/schema.ts';
 import { created } from '../engine/views.ts';
-import { create } from '../engine/writes.ts';
+import { create, remove } from '../engine/writes.ts';
 
 const { name } = NAMED;
 const required = text({ required: true, max: 255 });
@@ -79,6 +79,12 @@ export const PROXY: Models = {
       const others = store.all('http_ports').filter((row) => row !== old);
       if (others.some((row) => row.number === draft.number)) invalid('number', 'Another port has this number.');
       if (draft.is_api_port && others.some((row) => row.is_api_port)) invalid('is_api_port', 'Another port is that.');
+      if (old?.is_api_port && !draft.is_api_port) invalid('is_api_port', 'The API port has to stay that.');
+    },
+    delete({ store }, row) {
+      if (row.is_api_port) forbid('The API port cannot be deleted.');
+      remove(store, row);
+      return ok(undefined, 204);
     },
   },
   service_types: {
