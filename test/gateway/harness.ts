@@ -3,12 +3,13 @@ import { runnerOn } from '../support/harness.ts';
 
 export const PLUGINS = 'ansible_base.authentication.authenticator_plugins';
 
-/** Looks at a server's gateway directly, and runs modules on that server. */
+/** Looks directly at a server's gateway, or with `controller:` before a path at its controller, and runs modules on that server. */
 export function gatewayOf(server) {
   const authorization = `Basic ${btoa(`${server.username}:${server.password}`)}`;
   const send = async (path: string, method = 'GET', body = undefined) => {
     const headers = { authorization, 'content-type': 'application/json' };
-    const reply = await fetch(`${server.url}/api/gateway/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+    const full = path.startsWith('controller:') ? path.replace(':', '/v2/') : `gateway/v1/${path}`;
+    const reply = await fetch(`${server.url}/api/${full}`, { method, headers, body: JSON.stringify(body) });
     const text = await reply.text();
     return { status: reply.status, body: /^[[{]/.test(text) ? JSON.parse(text) : null };
   };

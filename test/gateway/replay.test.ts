@@ -1,13 +1,16 @@
-// Replays what the test application of django-ansible-base answered at commit b082f48 (22 October 2024), which is the
-// library behind the gateway of AAP 2.5. `<name>` stands for the id of an earlier step, and messages are not compared.
+// Replays what real code answered against the sandbox for AAP 2.5. `<name>` stands for the id of an earlier step, and
+// messages are not compared.
 import { readFileSync } from 'node:fs';
 import { mapLeaves } from '../../src/base/values.ts';
 import { startSandbox } from '../../src/sandbox/index.ts';
 import { gatewayOf } from './harness.ts';
 
-const steps = JSON.parse(readFileSync('test/gateway/django-ansible-base-b082f48.json', 'utf8'));
-const sandbox = await startSandbox({ platform: '2.5' });
-afterAll(() => sandbox.close());
+const RECORDINGS = [
+  // The test application of the library behind the gateway, on 22 October 2024.
+  'django-ansible-base-b082f48',
+  // AWX of 23 October 2024 with local management of shared objects off, behind that test application.
+  'awx-e21dd0a',
+];
 
 const ids = new Map<string, number>();
 const withIds = (text: string) => text.replace(/<(\w+)>/g, (_, name) => String(ids.get(name)));
@@ -28,14 +31,22 @@ function recordedPart(row, recorded = {}) {
   return Object.fromEntries(Object.keys(recorded).map((key) => [key, sorted[key]]));
 }
 
-test.each<(typeof steps)[0]>(steps)('$title', async ({ method, path, body, as, status, reply, errors }) => {
-  const answer = await gatewayOf(sandbox).send(withIds(path), method, mapLeaves(body, asSent));
-  const rows = answer.body?.results ?? [answer.body];
-  if (as) ids.set(as, rows[0].id);
-  expect(answer.status).toBe(status);
-  // The sandbox says that several fields clash under the key that AWX uses.
-  const keys = Object.keys(answer.body ?? {}).map((key) => key.replace('__all__', 'non_field_errors'));
-  if (errors) expect(errors).toEqual(expect.arrayContaining(keys));
-  const recorded = [reply ?? []].flat();
-  if (reply) expect(rows.map((row, index) => recordedPart(row, recorded[index]))).toEqual(recorded.map(expected));
+describe.each(RECORDINGS)('%s', (name) => {
+  const steps = JSON.parse(readFileSync(`test/gateway/${name}.json`, 'utf8'));
+  const starting = startSandbox({ platform: '2.5' });
+  afterAll(async () => (await starting).close());
+
+  test.each<(typeof steps)[0]>(steps)('$title', async ({ method, path, body, login, as, status, reply, errors }) => {
+    const [username, password] = (login ?? 'admin:password').split(':');
+    const { send } = gatewayOf({ url: (await starting).url, username, password });
+    const answer = await send(withIds(path), method, mapLeaves(body, asSent));
+    const rows = answer.body?.results ?? [answer.body];
+    if (as) ids.set(as, rows[0].id);
+    expect(answer.status).toBe(status);
+    // The sandbox says that several fields clash under the key that AWX uses.
+    const keys = Object.keys(answer.body ?? {}).map((key) => key.replace('__all__', 'non_field_errors'));
+    if (errors) expect(errors).toEqual(expect.arrayContaining(keys));
+    const recorded = [reply ?? []].flat();
+    if (reply) expect(rows.map((row, index) => recordedPart(row, recorded[index]))).toEqual(recorded.map(expected));
+  });
 });

@@ -3,7 +3,7 @@ import { controllerService } from '../api/router.ts';
 import type { Service } from '../api/service.ts';
 import { toInteger } from '../engine/decode.ts';
 import { roleOf } from '../engine/relations.ts';
-import { forbid, invalid } from '../engine/replies.ts';
+import { forbid, refuse } from '../engine/replies.ts';
 import { type Call, type Model, type Models, newStore, pick, type Row, type Store } from '../engine/schema.ts';
 import { insert } from '../engine/writes.ts';
 import { MODELS } from '../models/index.ts';
@@ -31,8 +31,8 @@ function refuseShared({ store, body }: Call, method: string, [endpoint = '', key
   const row = store.get(endpoint, toInteger(key));
   const fields = list ? undefined : own(SHARED, endpoint);
   if (fields && (method === 'POST' || method === 'DELETE')) forbid('These are created and deleted at the gateway.');
-  if (fields?.some((field) => field in body && body[field] !== row?.[field]))
-    forbid('That field is changed at the gateway.');
+  const changed = fields?.find((field) => field in body && body[field] !== row?.[field]);
+  if (changed) refuse({ [changed]: 'This field is changed at the gateway.' }, 403);
   if (method !== 'POST') return;
   if (own(SHARED, endpoint) && own(SHARED, list === 'admins' ? 'users' : String(list)) && !body.id)
     forbid('These are created at the gateway.');
@@ -40,10 +40,11 @@ function refuseShared({ store, body }: Call, method: string, [endpoint = '', key
     { 'users/roles': store.get('roles', toInteger(body.id)), 'roles/users': row },
     `${endpoint}/${list}`,
   );
-  if (role && MEMBERSHIPS.includes(managedNameOf(store, role))) forbid('Memberships are changed at the gateway.');
+  if (role && MEMBERSHIPS.includes(managedNameOf(store, role)))
+    refuse({ msg: 'Memberships are changed at the gateway.' }, 403);
   const definition = store.get('role_definitions', toInteger(body.role_definition));
   if (endpoint.endsWith('_assignments') && MEMBERSHIPS.includes(String(definition?.name)))
-    invalid('role_definition', 'This role is assigned at the gateway.');
+    refuse(['This role is assigned at the gateway.']);
 }
 
 /** A controller that is newer than AWX 24.6.1 shows a user's assignment of a built-in definition as the older role too. */
