@@ -41,19 +41,23 @@ export const application = defineResource({
     name: p.name({ required: true, help: 'Name of the application.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
     new_organization,
-    description: p.string({ help: 'What the application is.' }),
+    description: p.string({ help: 'Description of the application.' }),
     authorization_grant_type: p.choice(['password', 'authorization-code'], {
       help: 'How it obtains tokens. It cannot be changed later.',
     }),
-    client_type: p.choice(['public', 'confidential'], { help: 'Whether it can keep a secret.' }),
-    redirect_uris: p.strings({ help: 'Addresses that users may be sent back to. Needed for authorization-code.' }),
-    skip_authorization: p.boolean({ help: 'Trust it without asking each user.' }),
-    algorithm: p.choice(['', 'RS256', 'HS256'], { help: 'Behind a gateway: how OpenID Connect tokens are signed.' }),
-    post_logout_redirect_uris: p.strings({
-      help: 'Behind a gateway: addresses that users may be sent to after logging out.',
+    client_type: p.choice(['public', 'confidential'], {
+      help: 'Whether the application can keep its client secret safe (confidential) or not (public).',
     }),
-    app_url: p.string({ help: 'Behind a gateway: address of the application itself.' }),
-    user: p.ref('users', { field: false, help: "Behind a gateway: user who owns it. An id is the gateway's." }),
+    redirect_uris: p.strings({ help: 'Addresses that users may be sent back to. Needed for authorization-code.' }),
+    skip_authorization: p.boolean({ help: 'Do not ask users to authorize the application.' }),
+    algorithm: p.choice(['', 'RS256', 'HS256'], {
+      help: 'On AAP 2.5 and later: how OpenID Connect tokens are signed.',
+    }),
+    post_logout_redirect_uris: p.strings({
+      help: 'On AAP 2.5 and later: addresses that users may be sent to after logging out.',
+    }),
+    app_url: p.string({ help: 'On AAP 2.5 and later: address of the application itself.' }),
+    user: p.ref('users', { field: false, help: "On AAP 2.5 and later: user who owns it. An id is the gateway's." }),
   },
   async run({ module, args, existing, fields, converge }) {
     if (args.user !== undefined)

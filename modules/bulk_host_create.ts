@@ -4,10 +4,10 @@ import { variablesWithPort, withoutPort } from './shared/ports.ts';
 const host = p.object(
   {
     name: p.string({ required: true, help: 'Name or address of the host.' }),
-    description: p.string({ help: 'What the host is.' }),
+    description: p.string({ help: 'Description of the host.' }),
     enabled: p.boolean({ help: 'Whether jobs run on it.' }),
     variables: p.map({ help: 'Its variables.' }),
-    instance_id: p.string({ help: 'What an inventory source knows it by.' }),
+    instance_id: p.string({ help: 'Id that an inventory source has for the host, such as a cloud instance id.' }),
   },
   { lenient: true, help: 'One host.' },
 );

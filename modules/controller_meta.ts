@@ -1,7 +1,8 @@
 import { defineModule } from '../src/kit.ts';
 
 export const controller_meta = defineModule({
-  summary: 'Name the collection that towerkit stands in for, so that a playbook can build the name of a lookup.',
+  summary:
+    'Return the name of the collection that towerkit replaces, for playbooks that build the names of lookups from it.',
   returns: {
     prefix: 'Namespace and name, as they stand before a module or lookup.',
     namespace: 'Namespace of the collection.',

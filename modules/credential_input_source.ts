@@ -2,7 +2,7 @@ import { defineResource, p } from '../src/kit.ts';
 
 export const credential_input_source = defineResource({
   endpoint: 'credential_input_sources',
-  summary: 'Have one input of a credential fetched from a secret store, or stop that.',
+  summary: 'Link one input of a credential to an external secret store, or remove that link.',
   identity: ['input_field_name', 'target_credential'],
   neededToCreate: ['source_credential'],
   list: { name: 'credential_input_sources', rank: 100 },
@@ -16,8 +16,8 @@ export const credential_input_source = defineResource({
     input_field_name: p.string({ required: true, help: 'The input to fill, such as password.' }),
     target_credential: p.ref('credentials', { required: true, help: 'Credential that has the input.' }),
     source_credential: p.ref('credentials', { help: 'Credential for the secret store.' }),
-    metadata: p.map({ help: 'Where the secret is in the store. Replaced whole.' }),
-    description: p.string({ help: 'What the secret is.' }),
+    metadata: p.map({ help: 'Where the secret is in the store. This replaces the whole stored value.' }),
+    description: p.string({ help: 'Description of the link.' }),
   },
   examples: [
     {

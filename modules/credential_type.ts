@@ -21,12 +21,14 @@ export const credential_type = defineResource({
   },
   params: {
     name: p.name({ required: true, help: 'Name of the type.' }),
-    description: p.string({ help: 'What its credentials give access to.' }),
+    description: p.string({ help: 'Description of the credential type.' }),
     kind: p.choice(['ssh', 'vault', 'net', 'scm', 'cloud', 'insights'], {
-      help: 'A type of your own is cloud or net; the other kinds are built in.',
+      help: 'Use cloud or net. The other kinds are only for built-in credential types.',
     }),
-    inputs: p.map({ help: 'The fields that its credentials have. Replaced whole.' }),
-    injectors: p.map({ help: 'How those reach a job: as env, extra_vars or file. Replaced whole.' }),
+    inputs: p.map({ help: 'The fields that its credentials have. This replaces the whole stored value.' }),
+    injectors: p.map({
+      help: 'How the inputs are passed to a job: as env, extra_vars or file. This replaces the whole stored value.',
+    }),
     update_secrets,
   },
   async run({ module, args: { kind }, existing, converge }) {

@@ -39,8 +39,10 @@ export const execution_environment = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the execution environment.' }),
     image: p.string({ help: 'Container image, with its registry and tag.' }),
-    description: p.string({ help: 'What the image holds.' }),
-    organization: p.ref('organizations', { help: 'Organization that may use it; everyone if there is none.' }),
+    description: p.string({ help: 'Description of the environment.' }),
+    organization: p.ref('organizations', {
+      help: 'Organization that may use it. Without one, it is available to all.',
+    }),
     credential: p.ref('credentials', { help: 'Credential for the registry.' }),
     pull: p.choice(['always', 'missing', 'never', ''], {
       default: 'missing',

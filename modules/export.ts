@@ -36,7 +36,7 @@ export function exportModule(others: Declarations): Module<Options> {
   const kinds = exportedKinds(catalogOf(others));
   const lists = kinds.map(([name, { type }]) => [
     name,
-    p.strings({ help: `Each ${wordsOf(type)} to export, or all.` }),
+    p.strings({ help: `Name of each ${wordsOf(type)} to export, or the word all.` }),
   ]);
   return defineModule<Options>({
     summary: 'Read objects in the format of awx export. With no option, it reads everything.',

@@ -65,17 +65,21 @@ export const group = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the group.' }),
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it is in.' }),
-    description: p.string({ help: 'What its hosts have in common.' }),
-    variables: p.map({ help: 'Variables for its hosts. Replaced whole.' }),
+    description: p.string({ help: 'Description of the group.' }),
+    variables: p.map({ help: 'Variables for its hosts. This replaces the whole stored value.' }),
     update_secrets,
     hosts: p.refs('hosts', { help: 'Hosts that are directly in it.' }),
     children: p.refs('groups', { aliases: ['groups'], help: 'Groups that are directly in it.' }),
-    preserve_existing_hosts: p.boolean({ default: false, field: false, help: 'Add to its hosts; remove none.' }),
+    preserve_existing_hosts: p.boolean({
+      default: false,
+      field: false,
+      help: 'Keep the hosts that are already in the group, even if hosts does not list them.',
+    }),
     preserve_existing_children: p.boolean({
       aliases: ['preserve_existing_groups'],
       default: false,
       field: false,
-      help: 'Add to its child groups; remove none.',
+      help: 'Keep the groups that are already in the group, even if children does not list them.',
     }),
   },
   async run({ module, args, existing, exact, associations, converge }) {

@@ -5,7 +5,12 @@ const NO_PASSWORD = 'An export holds no passwords: put one in its password field
 
 export const importAssets = defineModule({
   summary: 'Create or update the objects of an awx export. It deletes nothing.',
-  params: { assets: p.map({ required: true, help: 'What export or awx export gave, as a map or as its text.' }) },
+  params: {
+    assets: p.map({
+      required: true,
+      help: 'The output of the export module or of awx export, as a map or as JSON or YAML text.',
+    }),
+  },
   async run(module, { assets }) {
     const { tasks, ignored } = tasksOf(module.get_modules(), assets);
     if (ignored.length) module.warn(`No module has these fields, so they are not imported: ${ignored.join(', ')}.`);

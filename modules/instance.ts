@@ -36,7 +36,7 @@ async function peersOf(row: Item, read: ReadList): Promise<Fields> {
 
 export const instance = defineResource({
   endpoint: 'instances',
-  summary: 'Add, tune or deprovision a node of the mesh. Only a server on Kubernetes can add or remove one.',
+  summary: 'Add, update or deprovision an instance. Only a server on Kubernetes can add or remove one.',
   identity: ['hostname'],
   fixed: ['node_type'],
   list: {
@@ -55,7 +55,10 @@ export const instance = defineResource({
   rows: {} as { instances: { capacity_adjustment: string } },
   params: {
     hostname: p.name({ required: true, help: 'Name of the node.' }),
-    capacity_adjustment: p.number({ initial: 1, help: 'From 0 to 1: between its lowest and highest capacity.' }),
+    capacity_adjustment: p.number({
+      initial: 1,
+      help: 'How much of its capacity to use, from 0 (the lower of its CPU and memory capacities) to 1 (the higher).',
+    }),
     enabled: p.boolean({ initial: true, help: 'Whether it takes new jobs.' }),
     managed_by_policy: p.boolean({ initial: true, help: 'Whether policies may put it in instance groups.' }),
     node_type: p.choice(['execution', 'hop'], { initial: 'execution', help: 'Whether it runs jobs or only relays.' }),

@@ -48,8 +48,8 @@ export const inventory = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the inventory.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
-    description: p.string({ help: 'What its hosts are.' }),
-    variables: p.map({ help: 'Variables for all its hosts. Replaced whole.' }),
+    description: p.string({ help: 'Description of the inventory.' }),
+    variables: p.map({ help: 'Variables for all its hosts. This replaces the whole stored value.' }),
     kind: p.choice(['', 'smart', 'constructed'], {
       help: 'Empty for an ordinary inventory. It cannot be changed later.',
     }),

@@ -55,21 +55,23 @@ export const inventory_source = defineResource({
   params: {
     name: p.name({
       required: true,
-      help: 'Name of the source. That of a constructed inventory is "Auto-created source for: " and its name.',
+      help: 'Name of the source. For a constructed inventory it is "Auto-created source for: INVENTORY".',
     }),
     inventory: p.ref('inventories', { required: true, help: 'Inventory that it fills.' }),
     organization: p.ref('organizations', { field: false, help: 'Organization that the inventory is in.' }),
-    description: p.string({ help: 'What it imports.' }),
+    description: p.string({ help: 'Description of the source.' }),
     source: p.choice(['scm', ...CLOUDS, 'insights', 'terraform', 'openshift_virtualization', 'constructed', 'file'], {
       help: 'Where the hosts come from; scm is a file in a project.',
     }),
     source_project: p.ref('projects', { help: 'For scm, the project that holds the file.' }),
     source_path: p.string({ help: 'For scm, the file or folder in the project.' }),
     scm_branch: p.string({ help: "For scm, a branch to use instead of the project's." }),
-    source_vars: p.map({ help: 'Settings for the inventory plugin. Replaced whole.' }),
+    source_vars: p.map({ help: 'Settings for the inventory plugin. This replaces the whole stored value.' }),
     credential: p.ref('credentials', { help: 'Credential for the place that the hosts come from.' }),
     execution_environment: p.ref('execution_environments', { help: 'Execution environment that a sync runs in.' }),
-    enabled_var: p.string({ help: 'Host variable that says whether a host is enabled. Dots lead into maps.' }),
+    enabled_var: p.string({
+      help: 'Host variable that says whether a host is enabled. Use dots for a nested key, as in status.power_state.',
+    }),
     enabled_value: p.string({ help: 'Value of enabled_var that means enabled.' }),
     host_filter: p.string({ help: 'Regular expression that the names of imported hosts must match.' }),
     limit: p.string({ help: 'Host pattern that imported hosts must match.' }),
@@ -78,7 +80,9 @@ export const inventory_source = defineResource({
     timeout: p.integer({ help: 'Seconds after which a sync is cancelled; 0 for never.' }),
     verbosity: p.choice([0, 1, 2], { initial: 1, help: 'How much a sync prints.' }),
     update_on_launch: p.boolean({ help: 'Sync before each job.' }),
-    update_cache_timeout: p.integer({ help: 'Seconds for which such a sync counts as recent enough.' }),
+    update_cache_timeout: p.integer({
+      help: 'Skip the sync on launch if the last one is less than this many seconds old.',
+    }),
     ...notifications,
     update_secrets,
     custom_virtualenv,

@@ -38,8 +38,8 @@ export const job_list = defineModule({
       help: 'Only jobs with this status.',
     }),
     query: p.map({ help: "The server's list filters, such as job_template__name or order_by." }),
-    page: p.integer({ help: 'Which page to give.' }),
-    all_pages: p.boolean({ default: false, help: 'Give every match, not one page.' }),
+    page: p.integer({ help: 'Which page of results to return.' }),
+    all_pages: p.boolean({ default: false, help: 'Return every matching job instead of one page.' }),
   },
   rules: { exclusive: [['page', 'all_pages']] },
   returns: {

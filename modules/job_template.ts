@@ -103,8 +103,14 @@ export const job_template = defineResource({
     inventory: p.ref('inventories', { help: 'Inventory to run on.' }),
     job_type: p.choice(JOB_TYPES, { initial: 'run', help: 'Whether to run the playbook or only check it.' }),
     credentials: p.refs('credentials', { help: 'Credentials for its jobs, one of each type.' }),
-    credential: p.ref('credentials', { field: false, help: 'An older way to give one of credentials.' }),
-    vault_credential: p.ref('credentials', { field: false, help: 'An older way to give one of credentials.' }),
+    credential: p.ref('credentials', {
+      field: false,
+      help: 'One credential. This is an older form of the option credentials.',
+    }),
+    vault_credential: p.ref('credentials', {
+      field: false,
+      help: 'One credential. This is an older form of the option credentials.',
+    }),
     execution_environment: p.ref('execution_environments', { help: 'Execution environment for its jobs.' }),
     instance_groups,
     prevent_instance_group_fallback: p.boolean({
@@ -127,7 +133,9 @@ export const job_template = defineResource({
       aliases: ['concurrent_jobs_enabled'],
       help: 'Let several of its jobs run at once.',
     }),
-    host_config_key: p.string({ help: 'Key with which a host may ask for a job on itself.' }),
+    host_config_key: p.string({
+      help: 'Key for provisioning callbacks, with which a host launches this template on itself.',
+    }),
     survey_spec: p.map({ help: SURVEY_HELP }),
     ...templateOptions,
     ask_variables_on_launch: ask('variables', 'ask_extra_vars'),

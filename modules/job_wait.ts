@@ -7,7 +7,7 @@ export const job_wait = defineModule({
     job_id: jobId('Id of the job.'),
     job_type: p.choice(['project_updates', 'jobs', 'inventory_updates', 'workflow_jobs'], {
       default: 'jobs',
-      help: 'The kind that it must be. With jobs, any kind will do.',
+      help: 'Kind of job that the id belongs to. The value jobs accepts any kind.',
     }),
     ...waitOptions,
   },

@@ -2,7 +2,7 @@ import { defineResource, p } from '../src/kit.ts';
 
 export const label = defineResource({
   endpoint: 'labels',
-  summary: 'Create or rename a label. The server deletes one when the last thing that carries it drops it.',
+  summary: 'Create or rename a label. The server deletes a label itself once nothing uses it.',
   identity: ['name', 'organization'],
   list: { name: 'labels', rank: 50 },
   traits: { prune: false, droppedWhenUnused: true, listedIfUnused: true },

@@ -9,7 +9,9 @@ export const license = defineModule({
   params: {
     manifest: p.string({ help: 'Path of a subscription manifest, a zip file.' }),
     pool_id: p.string({ help: 'Pool to attach, as the subscriptions module lists it. Run that module first.' }),
-    subscription_id: p.string({ help: 'Subscription to attach. Servers from 2025 on take this instead of pool_id.' }),
+    subscription_id: p.string({
+      help: 'Subscription to attach. Servers released in 2025 or later need this instead of pool_id.',
+    }),
     force: p.boolean({ default: false, help: 'Install it even if the server already has a full licence.' }),
     state: p.choice(['present', 'absent'], { default: 'present', help: 'present installs it, absent removes it.' }),
   },

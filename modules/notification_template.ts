@@ -71,7 +71,7 @@ export const notification_template = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the notification template.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),
-    description: p.string({ help: 'Whom it tells.' }),
+    description: p.string({ help: 'Description of the notification template.' }),
     notification_type: p.choice(
       ['awssns', 'email', 'grafana', 'irc', 'mattermost', 'pagerduty', 'rocketchat', 'slack', 'twilio', 'webhook'],
       { help: 'The service that it sends through.' },

@@ -45,9 +45,11 @@ export const organization = defineResource({
   },
   params: {
     name: p.name({ required: true, help: 'Name of the organization.' }),
-    description: p.string({ help: 'What the organization is.' }),
-    max_hosts: p.integer({ help: 'Most hosts that it may manage; 0 for no limit.' }),
-    default_environment: p.ref('execution_environments', { help: 'Execution environment for jobs that name none.' }),
+    description: p.string({ help: 'Description of the organization.' }),
+    max_hosts: p.integer({ help: 'Maximum number of hosts that it may manage; 0 for no limit.' }),
+    default_environment: p.ref('execution_environments', {
+      help: 'Default execution environment, for jobs that have none of their own.',
+    }),
     galaxy_credentials: p.refs('credentials', {
       ordered: true,
       help: 'Credentials for Galaxy servers, in the order they are tried.',

@@ -68,7 +68,7 @@ export const project = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the project.' }),
     organization: p.ref('organizations', { help: 'Organization that owns it.' }),
-    description: p.string({ help: 'What its playbooks are for.' }),
+    description: p.string({ help: 'Description of the project.' }),
     scm_type: p.choice(['manual', 'git', 'svn', 'insights', 'archive', ''], { help: 'Where the playbooks come from.' }),
     scm_url: p.string({ help: 'Address of the repository or archive.' }),
     local_path: p.string({ help: "For a manual project, its folder under the server's projects folder." }),
@@ -79,16 +79,20 @@ export const project = defineResource({
     scm_delete_on_update: p.boolean({ help: 'Delete the local copy before a sync.' }),
     scm_track_submodules: p.boolean({ help: "Take each submodule's latest commit, not the recorded one." }),
     scm_update_on_launch: p.boolean({ help: 'Sync before each job.' }),
-    scm_update_cache_timeout: p.integer({ help: 'Seconds for which such a sync counts as recent enough.' }),
+    scm_update_cache_timeout: p.integer({
+      help: 'Skip the sync on launch if the last one is less than this many seconds old.',
+    }),
     allow_override: p.boolean({ aliases: ['scm_allow_override'], help: 'Let job templates choose another branch.' }),
     timeout: p.integer({ aliases: ['job_timeout'], help: 'Seconds after which a sync is cancelled; 0 for never.' }),
-    default_environment: p.ref('execution_environments', { help: 'Execution environment for jobs that name none.' }),
+    default_environment: p.ref('execution_environments', {
+      help: 'Default execution environment, for jobs that have none of their own.',
+    }),
     signature_validation_credential: p.ref('credentials', { help: "Public key that checks the content's signature." }),
     ...notifications,
     wait: p.boolean({
       default: true,
       field: false,
-      help: 'Wait for the sync, and fail if it does. A failed one is tried again.',
+      help: 'Wait for the sync, and fail if the sync fails. If the last sync failed, a new one is started.',
     }),
     update_project: p.boolean({
       default: false,

@@ -3,7 +3,7 @@ import { JOB_RETURNS, waitOptions } from './shared/jobs.ts';
 import { launch, resolveIn, wait } from './shared/launch.ts';
 
 export const project_update = defineModule({
-  summary: 'Sync a project. After a wait, only a new revision counts as a change.',
+  summary: 'Sync a project. With wait, it reports a change only if there is a new revision.',
   params: {
     name: p.ref('projects', { required: true, aliases: ['project'], help: 'Project to sync.' }),
     organization: p.ref('organizations', { help: 'Organization that it is in.' }),

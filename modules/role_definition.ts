@@ -4,7 +4,7 @@ import { checkPermissions, definitionTraits } from './shared/definitions.ts';
 
 const resource = defineResource({
   endpoint: 'role_definitions',
-  summary: 'Create, update or delete a role of your own: a named set of permissions.',
+  summary: 'Create, update or delete a custom role: a named set of permissions.',
   identity: ['name'],
   fixed: ['content_type'],
   neededToCreate: ['content_type', 'permissions'],
@@ -20,10 +20,10 @@ const resource = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),
     content_type: p.string({
-      help: 'Kind of object that it is given on, such as awx.inventory. It cannot be changed later.',
+      help: 'Kind of object that the role applies to, such as awx.inventory. It cannot be changed later.',
     }),
     permissions: p.strings({ help: 'What it allows, such as awx.view_inventory.' }),
-    description: p.string({ help: 'Whom the role is for.' }),
+    description: p.string({ help: 'Description of the role.' }),
   },
   async run({ module, args: { content_type, permissions = [] }, existing, converge }) {
     if (module.compare_fields('role_definitions', existing ?? {}, { permissions }).length)

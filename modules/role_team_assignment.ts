@@ -6,7 +6,7 @@ export const role_team_assignment = defineModule({
   ...assigning('team', 234),
   params: {
     team: p.ref('teams', { help: 'Team that gets the role.' }),
-    team_ansible_id: p.string({ help: "Instead of team, the team's id across the platform." }),
+    team_ansible_id: p.string({ help: "The team's ansible_id, instead of team." }),
     ...assignment,
   },
   run: (module, args) => assign(module, 'team', args),

@@ -6,7 +6,7 @@ export const role_user_assignment = defineModule({
   ...assigning('user', 232),
   params: {
     user: p.ref('users', { help: 'User who gets the role.' }),
-    user_ansible_id: p.string({ help: "Instead of user, the user's id across the platform." }),
+    user_ansible_id: p.string({ help: "The user's ansible_id, instead of user." }),
     ...assignment,
   },
   run: (module, args) => assign(module, 'user', args),

@@ -46,7 +46,7 @@ export const settings = defineModule({
   ],
   params: {
     name: p.string({ help: 'One setting, such as MAX_FORKS.' }),
-    value: p.raw({ help: "Its value. Text is read as the setting's own type." }),
+    value: p.raw({ help: "Value of that setting. Text is converted to the setting's type, such as a number." }),
     settings: p.map({ secret: true, help: 'Several settings, with their values.' }),
     update_secrets,
   },

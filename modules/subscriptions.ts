@@ -8,15 +8,21 @@ function passes(subscription: Fields, [key, sought]: [string, unknown]): boolean
 }
 
 export const subscriptions = defineModule({
-  summary: 'List the subscriptions of a Red Hat or Satellite account. The server keeps the login, for `license`.',
+  summary:
+    'List the subscriptions of a Red Hat or Satellite account. The server stores the login for the license module.',
   returns: { subscriptions: 'Those that pass the filters. A check run does not ask, and lists none.' },
   rules: { exclusive: [['username', 'client_id']], needs: [{ oneOf: ['username', 'client_id'] }] },
   params: {
     username: p.string({ help: 'Name of the account.' }),
     password: p.string({ secret: true, help: 'Its password.' }),
-    client_id: p.string({ help: 'Id of a service account, instead of username. Servers from 2025 on take it.' }),
+    client_id: p.string({
+      help: 'Id of a service account, instead of username. It needs a server released in 2025 or later.',
+    }),
     client_secret: p.string({ secret: true, help: 'Its secret.' }),
-    filters: p.map({ default: {}, help: 'By field, the text that it must contain where it is set.' }),
+    filters: p.map({
+      default: {},
+      help: 'List only subscriptions whose fields contain these texts, as in {support_level: Premium}. A field that is not set passes.',
+    }),
   },
   async run(module, { filters, ...args }) {
     const [name, secret] = args.client_id

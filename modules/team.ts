@@ -22,7 +22,7 @@ export const team = defineResource({
     name: p.name({ required: true, help: 'Name of the team.' }),
     organization: p.ref('organizations', { required: true, help: 'Organization that owns it.' }),
     new_organization,
-    description: p.string({ help: 'What the team is for.' }),
+    description: p.string({ help: 'Description of the team.' }),
   },
   examples: [{ title: 'Create a team', args: { name: 'Operators', organization: 'Default', description: 'On call' } }],
 });

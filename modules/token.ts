@@ -1,10 +1,14 @@
 import { defineModule, InputError, p, payloadOf } from '../src/kit.ts';
 
 const params = {
-  description: p.string({ help: 'What the token is for.' }),
+  description: p.string({ help: 'Description of the token.' }),
   application: p.ref('applications', { help: 'Application that it is for. Without one, it is a personal token.' }),
   scope: p.choice(['read', 'write'], { initial: 'write', help: 'What it may do.' }),
-  existing_token: p.map({ secret: true, field: false, help: 'The token to revoke, as controller_token holds it.' }),
+  existing_token: p.map({
+    secret: true,
+    field: false,
+    help: 'The token to revoke: the controller_token that this module returned.',
+  }),
   existing_token_id: p.integer({ field: false, help: 'Id of the token to revoke.' }),
   state: p.choice(['present', 'absent'], {
     default: 'present',

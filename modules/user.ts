@@ -53,13 +53,13 @@ export const user = defineResource({
   },
   params: {
     username: p.name({ required: true, help: 'Name that the user logs in with.' }),
-    new_username: p.string({ field: false, help: 'Username to change it to.' }),
+    new_username: p.string({ field: false, help: 'New username, to rename the user.' }),
     first_name: p.string({ help: 'Given name.' }),
     last_name: p.string({ help: 'Family name.' }),
     email: p.string({ help: 'Email address.' }),
     is_superuser: p.boolean({ aliases: ['superuser'], help: 'Whether the user may do everything.' }),
     is_system_auditor: p.boolean({ aliases: ['auditor'], help: 'Whether the user may read everything.' }),
-    password: p.string({ secret: true, help: 'Password. Needed for a new user, except behind a gateway.' }),
+    password: p.string({ secret: true, help: 'Password. Needed for a new user, except on AAP 2.5 and later.' }),
     update_secrets,
     organization: p.ref('organizations', { field: false, help: 'Organization that a new user is made a member of.' }),
     organizations: p.refs('organizations', {

@@ -12,7 +12,7 @@ export const workflow_approval = defineModule({
   summary: 'Wait until a running workflow asks for an approval, then approve or deny it.',
   params: {
     name: p.string({ required: true, help: 'Name of the approval.' }),
-    action: p.choice(['approve', 'deny'], { default: 'approve', help: 'The decision.' }),
+    action: p.choice(['approve', 'deny'], { default: 'approve', help: 'Whether to approve or deny it.' }),
     ...nodeOptions,
   },
   returns: { id: 'Id of the approval.', status: 'successful if it is approved, failed if it is denied.' },

@@ -66,8 +66,8 @@ export const workflow_job_template_node = defineResource({
     unified_job_template_type,
     approval_node: p.object(
       {
-        name: p.string({ required: true, help: 'What is to be approved.' }),
-        description: p.string({ help: 'More about it.' }),
+        name: p.string({ required: true, help: 'Name of the approval.' }),
+        description: p.string({ help: 'Description of the approval.' }),
         timeout: p.integer({ help: 'Seconds after which it counts as denied; 0 for never.' }),
       },
       { field: false, lenient: true, help: 'Makes the node an approval.' },

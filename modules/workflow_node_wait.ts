@@ -5,7 +5,7 @@ import { awaitNode, nodeOptions } from './shared/workflow-jobs.ts';
 export const workflow_node_wait = defineModule({
   summary: "Wait for one of a running workflow's jobs, and fail unless it succeeds.",
   params: {
-    name: p.string({ required: true, help: "Name of the node's job, which is that of its template." }),
+    name: p.string({ required: true, help: "Name of the job to wait for. This is the name of the node's template." }),
     ...nodeOptions,
   },
   returns: { ...JOB_RETURNS, job_data: 'The whole job.' },

@@ -19,7 +19,7 @@ export const eda_controller_token = defineResource({
   traits: { forms: { token: { writeOnly: true } } },
   params: {
     name: p.name({ required: true, help: 'Name under which the token is stored.' }),
-    description: p.string({ help: 'What it is for. A change replaces the stored token.' }),
+    description: p.string({ help: 'Description of the token. A change replaces the stored token.' }),
     token: p.string({ secret: true, help: 'An OAuth2 token of the controller.' }),
     update_secrets: p.boolean({
       default: false,

@@ -67,7 +67,7 @@ export const eda_credential = defineResource({
       aliases: ['credential_type_name'],
       help: 'Its type, such as Source Control or Token Event Stream. It cannot be changed.',
     }),
-    description: p.string({ help: 'What it gives access to.' }),
+    description: p.string({ help: 'Description of the credential.' }),
     inputs: p.map({ secret: true, help: "Values for the type's fields. Those that are left out stay as they are." }),
     update_secrets,
     copy_from,

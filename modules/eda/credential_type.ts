@@ -30,9 +30,11 @@ export const eda_credential_type = defineResource({
   traits: { forms: { inputs: { view: withTypedFields } }, refuses: { fields: refusedFields } },
   params: {
     name: p.name({ required: true, help: 'Name of the type.' }),
-    description: p.string({ help: 'What its credentials give access to.' }),
-    inputs: p.map({ help: 'The fields that its credentials have. Replaced whole.' }),
-    injectors: p.map({ help: 'How those reach a rulebook, for example as extra_vars. Replaced whole.' }),
+    description: p.string({ help: 'Description of the credential type.' }),
+    inputs: p.map({ help: 'The fields that its credentials have. This replaces the whole stored value.' }),
+    injectors: p.map({
+      help: 'How the inputs are passed to a rulebook, for example as extra_vars. This replaces the whole stored value.',
+    }),
     update_secrets,
   },
   examples: [

@@ -18,7 +18,7 @@ export const eda_decision_environment = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the decision environment.' }),
     organization,
-    description: p.string({ help: 'What the image holds.' }),
+    description: p.string({ help: 'Description of the environment.' }),
     image_url: p.string({ help: 'Container image, with its registry and tag.' }),
     credential: p.ref('eda:credentials', { field: 'eda_credential', help: 'Credential for the registry.' }),
     pull_policy: p.choice(['always', 'missing', 'never'], { initial: 'always', help: 'When to pull the image.' }),

@@ -44,11 +44,11 @@ export const eda_event_stream = defineResource({
       default: false,
       help: 'Pass events on to activations. Otherwise the server only shows the last one, for testing.',
     }),
-    uuid: p.string({ help: 'The UUID in its address. The server makes one up unless it is given.' }),
+    uuid: p.string({ help: 'The UUID in its address. The server generates one unless it is given.' }),
     event_stream_type: p.string({
       aliases: ['type'],
       field: false,
-      help: "Accepted for old playbooks, with a warning: the credential's type decides it.",
+      help: "Ignored, with a warning, so that old playbooks still run: the credential's type decides it.",
       obsolete: "has no effect, since the credential's type decides it.",
     }),
   },

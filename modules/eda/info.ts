@@ -2,7 +2,7 @@
 import { defineModule, type Item, type Module, p, type TowerModule } from '../../src/kit.ts';
 import { PROJECTS } from './imports.ts';
 
-const name = p.string({ help: 'Give only the one of this name.' });
+const name = p.string({ help: 'List only the one with this name.' });
 
 /** EDA's filter also takes part of a name. */
 async function named(module: TowerModule, path: string, wanted: string | undefined, filter = {}): Promise<Item[]> {
@@ -36,7 +36,10 @@ export const eda_rulebook_activation_info = listing('activations', 'activations'
 export const eda_rulebook_info = defineModule({
   summary: 'List the rulebooks of Event-Driven Ansible, with their sources.',
   returns: { rulebooks: 'The rulebooks, as the server gives them, each with its sources.' },
-  params: { name, project: p.ref(PROJECTS, { aliases: ['project_name'], help: 'Give only those of this project.' }) },
+  params: {
+    name,
+    project: p.ref(PROJECTS, { aliases: ['project_name'], help: 'List only the rulebooks of this project.' }),
+  },
   async run(module, args) {
     const project_id = args.project ? await module.resolve_name_to_id(PROJECTS, args.project) : undefined;
     const rulebooks = (await named(module, 'rulebooks', args.name, { project_id })).map(async (row) => ({

@@ -25,7 +25,7 @@ export const eda_project = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the project.' }),
     organization,
-    description: p.string({ help: 'What its rulebooks are for.' }),
+    description: p.string({ help: 'Description of the project.' }),
     url: p.string({ help: 'Address of the git repository.' }),
     scm_branch: p.string({ help: 'Branch, tag or commit to check out.' }),
     scm_refspec: p.string({ help: 'A further git refspec to fetch.' }),
@@ -34,12 +34,14 @@ export const eda_project = defineResource({
     proxy: p.string({ help: 'Proxy through which to reach the repository. With a password in it, it is a secret.' }),
     verify_ssl: p.boolean({ initial: true, help: "Check the repository's certificate." }),
     update_revision_on_launch: p.boolean({ help: 'Sync before an activation starts.' }),
-    scm_update_cache_timeout: p.integer({ help: 'Seconds for which such a sync counts as recent enough.' }),
+    scm_update_cache_timeout: p.integer({
+      help: 'Skip the sync on launch if the last one is less than this many seconds old.',
+    }),
     sync: p.boolean({ default: false, field: false, help: 'Import the repository again, which counts as a change.' }),
     wait: p.boolean({
       default: true,
       field: false,
-      help: 'Wait for the import, and fail if it does. A failed one is tried again.',
+      help: 'Wait for the import, and fail if the import fails. If the last import failed, a new one is started.',
     }),
     update_secrets,
   },

@@ -63,11 +63,20 @@ export const gateway_authenticator = defineResource({
       field: 'authenticator_type',
       help: 'Its plugin, such as ansible_base.authentication.authenticator_plugins.ldap. It cannot be changed later.',
     }),
-    slug: p.string({ noDefault: true, help: 'Its part of the login address. It counts only when it is created.' }),
+    slug: p.string({
+      noDefault: true,
+      help: 'Short name in its login URL. It is used only when the authenticator is created.',
+    }),
     enabled: p.boolean({ help: 'Whether people can log in with it.' }),
     create_objects: p.boolean({ initial: true, help: 'Whether it may create users, teams and organizations.' }),
-    remove_users: p.boolean({ initial: true, help: 'At a login, take away the memberships that no map gives.' }),
-    order: p.integer({ noDefault: true, help: 'Passwords are tried from the lowest up. A new one comes last.' }),
+    remove_users: p.boolean({
+      initial: true,
+      help: 'When a user logs in, remove the memberships that no authenticator map grants.',
+    }),
+    order: p.integer({
+      noDefault: true,
+      help: 'Position in which it is tried at a password login, lowest first. By default a new authenticator comes last.',
+    }),
     configuration: p.map({ secret: true, help: "The plugin's settings. Those that are left out keep their values." }),
     auto_migrate_users_to: p.ref('gateway:authenticators', { help: 'Authenticator that takes over its users.' }),
     update_secrets,

@@ -41,7 +41,7 @@ export const routeTraits = {
 
 /** The options that services and routes have alike. */
 export const routeOptions = {
-  description: p.string({ help: 'What it leads to.' }),
+  description: p.string({ help: 'A description of it.' }),
   http_port: p.ref('gateway:http_ports', { noDefault: true, help: 'Port that the gateway listens on for it.' }),
   service_cluster: p.ref(CLUSTERS, { help: 'Cluster that the requests go to.' }),
   service_port: p.integer({ help: "Port that the cluster's nodes listen on." }),

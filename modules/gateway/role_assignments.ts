@@ -3,7 +3,7 @@ import { assign, assigning, assignment } from '../shared/assignments.ts';
 
 const options = {
   ...assignment,
-  role_definition: p.ref('gateway:role_definitions', { required: true, help: 'The role.' }),
+  role_definition: p.ref('gateway:role_definitions', { required: true, help: 'The role definition to grant.' }),
   object_id: {
     ...assignment.object,
     help: "Another way to write object. The id of an organization or team is the gateway's.",
@@ -20,7 +20,7 @@ export const gateway_role_user_assignment = defineModule({
   ...assigning('user', 235, 'gateway:'),
   params: {
     user: p.ref('users', { help: "User who gets the role. A number is the gateway's id." }),
-    user_ansible_id: p.string({ help: "Instead of user, the user's id across the platform." }),
+    user_ansible_id: p.string({ help: "The user's ansible_id, instead of user." }),
     ...options,
   },
   run: (module, args) => assign(module, 'user', args, 'gateway:'),
@@ -43,7 +43,7 @@ export const gateway_role_team_assignment = defineModule({
   },
   params: {
     team: p.ref('teams', { help: "Team that gets the role. A number is the gateway's id." }),
-    team_ansible_id: p.string({ help: "Instead of team, the team's id across the platform." }),
+    team_ansible_id: p.string({ help: "The team's ansible_id, instead of team." }),
     ...options,
   },
   run: (module, args) => assign(module, 'team', args, 'gateway:'),

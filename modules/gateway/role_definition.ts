@@ -5,7 +5,7 @@ import { atGateway, state } from './common.ts';
 export const gateway_role_definition = defineResource({
   ...atGateway,
   endpoint: 'role_definitions',
-  summary: 'Create, update or delete a role of your own at the gateway: a named set of permissions.',
+  summary: 'Create, update or delete a custom role at the gateway: a named set of permissions.',
   fixed: ['content_type'],
   neededToCreate: ['permissions'],
   list: { name: 'role_definitions', rank: 226, perEnvironment: true },
@@ -14,10 +14,10 @@ export const gateway_role_definition = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),
     content_type: p.string({
-      help: 'Kind of object that it is given on, such as awx.inventory or eda.project. Without one it is on the whole system.',
+      help: 'Kind of object that the role applies to, such as awx.inventory or eda.project. Without one, it applies to the whole system.',
     }),
     permissions: p.strings({ help: 'What it allows, such as awx.view_inventory.' }),
-    description: p.string({ help: 'Whom the role is for.' }),
+    description: p.string({ help: 'Description of the role.' }),
     state,
   },
   async run({ module, args: { content_type, permissions }, existing, fields, converge }) {

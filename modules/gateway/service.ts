@@ -11,8 +11,8 @@ export const gateway_service = defineResource({
   traits: { ...routeTraits, builtInWith: 'service_cluster', serverFields: () => ['http_port'] },
   params: {
     name: p.name({ required: true, help: 'Name of the service. No route may have the same.' }),
-    api_slug: p.string({ help: 'Its part of the address, as in /api/SLUG/.' }),
-    order: p.integer({ initial: 50, help: 'Routes are tried from the lowest up.' }),
+    api_slug: p.string({ help: 'Short name in its URL, as in /api/SLUG/.' }),
+    order: p.integer({ initial: 50, help: 'Position in which the route is tried, lowest first.' }),
     ...routeOptions,
   },
   async run({ module, args, existing, fields, converge }) {

@@ -29,7 +29,7 @@ export const gateway_service_key = defineResource({
     secret: p.string({
       field: false,
       secret: true,
-      help: 'Accepted with a warning: the gateway makes up every key itself.',
+      help: 'Ignored, with a warning: the gateway generates every key itself.',
       obsolete: 'has no effect, since the gateway makes up every key itself.',
     }),
     state,

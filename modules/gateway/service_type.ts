@@ -14,7 +14,10 @@ export const gateway_service_type = defineResource({
     ping_url: p.string({ nullable: true, help: 'Path at which such a service says whether it is healthy.' }),
     login_path: p.string({ nullable: true, help: 'Path of its login.' }),
     logout_path: p.string({ nullable: true, help: 'Path of its logout.' }),
-    service_index_path: p.string({ nullable: true, help: 'Path at which it takes the shared users and teams.' }),
+    service_index_path: p.string({
+      nullable: true,
+      help: 'Path of its service index, through which the gateway shares users and teams with it.',
+    }),
     state,
   },
   examples: [{ title: 'Describe a service of your own', args: { name: 'reporting', ping_url: '/ping/' } }],

@@ -16,11 +16,11 @@ import {
 export const account = {
   is_platform_auditor: p.boolean({
     field: false,
-    help: 'Behind a gateway: whether the user may read everything in every service.',
+    help: 'On AAP 2.5 and later: whether the user may read everything in every service.',
   }),
   associated_authenticators: p.map({
     field: false,
-    help: 'Behind a gateway: all the authenticators that the user logs in through, each by name or id, with a uid and perhaps an email.',
+    help: 'On AAP 2.5 and later: all the authenticators that the user logs in through, each by name or id, with a uid and perhaps an email.',
   }),
   authenticators: p.strings({
     field: false,

@@ -49,20 +49,22 @@ function assignedObject(
 const OBJECT_OPTIONS = ['object', 'objects', 'object_id', 'object_ansible_id'] as const;
 
 export const assignment = {
-  role_definition: p.ref(DEFINITIONS, { required: true, help: 'The role.' }),
-  object: assignedObject('What it is on, of the kind that the role names. A role on the whole system is on nothing.'),
+  role_definition: p.ref(DEFINITIONS, { required: true, help: 'The role definition to grant.' }),
+  object: assignedObject(
+    'Object to grant the role on. Its kind is the content_type of the role. Leave it out for a system-wide role.',
+  ),
   objects: {
     ...p.list(assignedObject('One object.'), {
       aliases: ['object_ids', 'assignment_objects'],
-      help: 'Instead of object, several.',
+      help: 'Several objects to grant the role on, instead of object.',
     }),
     assigned: true,
   },
-  object_id: p.integer({ help: 'Instead of object, its id.' }),
-  object_ansible_id: p.string({ help: "Instead of object, an organization's or team's id across the platform." }),
+  object_id: p.integer({ help: 'Id of the object to grant the role on, instead of object.' }),
+  object_ansible_id: p.string({ help: 'The ansible_id of an organization or team, instead of object.' }),
   lookup_organization: p.ref('organizations', {
     aliases: ['organization'],
-    help: 'Organization to look for names in first; when revoking, only there.',
+    help: 'Organization in which names are looked up first. When a role is revoked, they are looked up only there.',
   }),
   state: p.choice(['present', 'absent'], { default: 'present', help: 'present grants the role, absent revokes it.' }),
 };

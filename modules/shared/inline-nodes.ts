@@ -23,7 +23,7 @@ const related = { ...edges, ...promptRelations };
 
 const exportedApproval = p.map({
   field: false,
-  help: 'Makes it an approval, as in an export: a name, description and timeout.',
+  help: 'Makes the node an approval. Give a name, description and timeout, as in an export.',
 });
 
 /**
@@ -55,12 +55,15 @@ const members = {
     {
       field: false,
       lenient: true,
-      help: 'Its edges, credentials, labels and instance groups.',
+      help: 'The nodes that follow it (success_nodes and so on), and its credentials, labels and instance groups.',
     },
   ),
   state: p.choice(['present', 'absent', 'exists'], { field: false, help: 'absent deletes the node.' }),
-  workflow_job_template: p.raw({ field: false, help: 'Ignored. The nodes of an export have it.' }),
-  natural_key: p.raw({ field: false, help: 'Ignored. The nodes of an export have it.' }),
+  workflow_job_template: p.raw({
+    field: false,
+    help: 'Ignored. It is accepted so that nodes can be copied from an export.',
+  }),
+  natural_key: p.raw({ field: false, help: 'Ignored. It is accepted so that nodes can be copied from an export.' }),
 };
 
 export const inlineNode = p.object(members, {

@@ -19,7 +19,10 @@ export function jobId(help: string): Param<number | object, number> & { required
   return { ...id, decode: (value, place) => id.decode(isMap(value) ? (value.id ?? value) : value, place) };
 }
 
-const TIMEOUT = { field: false, help: 'Seconds after which the wait fails; 0 for never. The job goes on.' } as const;
+const TIMEOUT = {
+  field: false,
+  help: 'Seconds to wait before failing; 0 for no limit. The job is not cancelled.',
+} as const;
 
 export const waitOptions = { interval, timeout: p.integer(TIMEOUT) };
 

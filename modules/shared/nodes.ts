@@ -21,7 +21,9 @@ export const nodeFields = {
   unified_job_template: p.ref('unified_job_templates', {
     help: 'Template, workflow, project or inventory source that it runs.',
   }),
-  all_parents_must_converge: p.boolean({ help: 'Run only when all its parents lead to it, not just one.' }),
+  all_parents_must_converge: p.boolean({
+    help: 'Run only when all its parent nodes have ended as their links require. Otherwise one is enough.',
+  }),
   ...promptFields,
 };
 

@@ -10,5 +10,8 @@ export function qualified<R extends Ref | null | undefined>(ref: R, by: Fields):
 
 export const unified_job_template_type = p.choice(
   ['job_template', 'workflow_job_template', 'project', 'inventory_source', 'system_job_template'],
-  { field: false, help: 'What kind of thing unified_job_template is, where several kinds share its name.' },
+  {
+    field: false,
+    help: 'Type of unified_job_template. Give it if, for example, a project and a job template have the same name.',
+  },
 );

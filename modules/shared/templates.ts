@@ -6,14 +6,14 @@ export function ask<const Alias extends string = never>(
   what: string,
   ...aliases: Alias[]
 ): Param<boolean, boolean, { stored: boolean; field: undefined; alias: Alias; default: undefined }> {
-  return p.boolean({ aliases, help: `Ask for ${what} at launch.` });
+  return p.boolean({ aliases, help: `Prompt for ${what} on launch.` });
 }
 
 /** What job templates and workflows have in common. */
 export const templateOptions = {
   copy_from,
-  description: p.string({ help: 'What it is for.' }),
-  extra_vars: p.map({ help: 'Variables for its jobs. Replaced whole.' }),
+  description: p.string({ help: 'A description of it.' }),
+  extra_vars: p.map({ help: 'Variables for its jobs. This replaces the whole stored value.' }),
   survey_enabled: p.boolean({ help: 'Whether the survey is asked at launch.' }),
   webhook_service: p.choice(['github', 'gitlab', 'bitbucket_dc', ''], {
     help: 'Service whose webhooks may launch it.',

@@ -17,6 +17,8 @@ export interface Command<P extends Params = Params> {
   flags: P;
   /** A module's options: flags that the core decodes. They win a name that one of `flags` has too. */
   options?: Params;
+  /** For the help: a paragraph below the summary, which says what the words mean. */
+  details?: string;
   /** For the help: the arguments after the command's name, and what they do. */
   examples?: readonly (readonly [args: string, title: string])[];
   /** Gives the exit code. What it throws is reported, as JSON under `--json`. */

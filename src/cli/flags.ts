@@ -37,15 +37,22 @@ export const settingFlags = mapValues<Param, Param>(connectionParams, (param, na
 /** For every command that talks to a server. */
 export const serverFlags = {
   json: p.boolean({ help: 'Print the result as JSON, also on failure.' }),
-  sandbox: p.boolean({ help: 'Use a private, simulated server that is thrown away afterwards.' }),
-  sandbox_platform: p.boolean({ help: 'Like --sandbox, with a gateway in front of a controller and EDA.' }),
-  verbose: p.integer({ aliases: ['v'], help: 'Say more, and log each request. May be repeated.' }),
-  concurrency: bounded(p.integer({ help: 'Requests in flight at once; 8 unless given.' }), 1, 256),
+  sandbox: p.boolean({
+    help: 'Run against a simulated AWX, which is thrown away afterwards, instead of a real server.',
+  }),
+  sandbox_platform: p.boolean({
+    help: 'Like --sandbox, but simulate AAP: its gateway, controller and Event-Driven Ansible.',
+  }),
+  verbose: p.integer({
+    aliases: ['v'],
+    help: 'Print more detail, and each request to the server. Repeat it for more, as in -vv.',
+  }),
+  concurrency: bounded(p.integer({ help: 'How many requests to send at the same time. Default: 8.' }), 1, 256),
   ...settingFlags,
 };
 
 export const taskFlags = {
-  check: p.boolean({ aliases: ['C'], help: 'Write nothing, and report what would change.' }),
+  check: p.boolean({ aliases: ['C'], help: 'Dry run: change nothing, and report what would change.' }),
   diff: p.boolean({ aliases: ['D'], help: 'Show each field that changes.' }),
   follow: p.boolean({ help: 'Stream the output of jobs that are launched or waited for.' }),
 };
@@ -58,12 +65,17 @@ export const inputFlags = {
   }),
   vault_id: p.strings({ help: 'A vault password as LABEL@FILE or LABEL@prompt. May be repeated.' }),
   ask_vault_pass: p.boolean({ aliases: ['J', 'ask_vault_password'], help: 'Ask for the vault password.' }),
-  plugin: p.strings({ help: 'JavaScript file that exports your own `modules` or `resolvers`.' }),
+  plugin: p.strings({ help: 'JavaScript file that adds your own modules, or your own YAML tags (resolvers).' }),
 };
+
+/** For the help of the commands that take variable files. */
+export const ABOUT_PATH =
+  'PATH is a variable file or a folder of them: YAML with lists of objects, such as controller_projects. ' +
+  'towerkit dump writes such files from a server.';
 
 export const overlayFlags = {
   overlay: p.strings({
-    help: 'File or folder whose items are merged into those of the same identity. May be repeated.',
+    help: 'File or folder of values that override those of the same objects in PATH, such as the differences of the live server. May be repeated.',
   }),
 };
 

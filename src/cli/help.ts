@@ -7,6 +7,16 @@ import { createParser } from './parser.ts';
 import { factsOf } from './reference/facts.ts';
 import { dashed, type Flag, flagsOf, takesValue } from './spellings.ts';
 
+const FIRST_STEPS = `To connect, set CONTROLLER_HOST, CONTROLLER_USERNAME and CONTROLLER_PASSWORD, or give --host, --username and --password.
+
+First steps:
+  towerkit get projects --sandbox  Try a command on a simulated server.
+  towerkit dump --out config       Save the configuration of your server as variable files.
+  towerkit plan config             After editing the files, see what would change.
+  towerkit apply config            Make those changes.
+  towerkit NAME --help             Show the options of a command or module.
+  towerkit --version               Show the version.`;
+
 function page(usage: string, { stdout }: Io): Argv {
   return createParser()
     .wrap(Math.max(60, Math.min(stdout.columns || 120, 120)))
@@ -27,10 +37,8 @@ function addFlag(help: Argv, flag: Flag, command: Command): void {
 }
 
 export async function helpOf(name: string, summary: string, command: Command, io: Io): Promise<string> {
-  const help = page(
-    `${['Usage: towerkit', name, command.words, '[options]'].filter(Boolean).join(' ')}\n\n${summary}`,
-    io,
-  );
+  const usage = ['Usage: towerkit', name, command.words, '[options]'].filter(Boolean).join(' ');
+  const help = page([usage, summary, command.details].filter(Boolean).join('\n\n'), io);
   for (const flag of flagsOf(command)) addFlag(help, flag, command);
   // The examples are added after yargs has wrapped the page, so that each stays one line that can be pasted.
   const examples = command.examples?.map(([args, title]) => `\n  # ${title}\n  towerkit ${name} ${args}`.trimEnd());
@@ -47,10 +55,12 @@ export function overview(entries: Record<string, Entry>): string {
   });
   const usage = [
     'Usage: towerkit COMMAND [options]\n       towerkit MODULE --option value',
-    'Configures and drives AWX, Ansible Tower and the AAP controller.',
+    'Configures AWX, Ansible Tower and Ansible Automation Platform (AAP), and runs their jobs.\n' +
+      'Variable files are YAML files that list the objects that a server should have.\n' +
+      'A module manages one object or job, like the Ansible module of the same name.',
     `Commands:\n${commands}`,
     `Modules:\n${modules}`,
-    'towerkit NAME --help describes each, and --sandbox tries it without a server. --version prints the version.',
+    FIRST_STEPS,
   ];
   return usage.join('\n\n');
 }

@@ -28,7 +28,7 @@ export const DEFAULTS: Settings = { host: 'https://127.0.0.1', verify_ssl: true,
 export const connectionParams = {
   controller_host: p.string({
     aliases: ['tower_host', 'aap_hostname', 'gateway_hostname'],
-    help: 'Host name or URL of the server; https unless a scheme is given.',
+    help: 'Host name or URL of the server. https:// is assumed unless you write http://.',
   }),
   controller_username: p.string({
     aliases: ['tower_username', 'aap_username', 'gateway_username'],
@@ -42,7 +42,7 @@ export const connectionParams = {
   controller_oauthtoken: p.raw({
     aliases: ['tower_oauthtoken', 'aap_token', 'gateway_token', 'controller_token'],
     secret: true,
-    help: 'Token to use instead of a password: its text, or the map that the token module returns.',
+    help: 'OAuth2 token to use instead of a username and password. It may be the whole result of the token module.',
   }),
   validate_certs: p.boolean({
     aliases: ['tower_verify_ssl', 'aap_validate_certs', 'gateway_validate_certs'],
@@ -54,12 +54,14 @@ export const connectionParams = {
   }),
   controller_config_file: p.string({
     aliases: ['tower_config_file', 'aap_config_file'],
-    help: 'Config file to read instead of the tower_cli.cfg files that are found.',
+    help: 'File of connection settings to read instead of the usual tower_cli.cfg files.',
   }),
   controller_certificate: p.string({ help: 'PEM file of the certificate authorities to trust.' }),
-  controller_client_cert: p.string({ help: 'PEM file of a client certificate, and perhaps its key.' }),
+  controller_client_cert: p.string({ help: 'PEM file of a client certificate. It may hold the key too.' }),
   controller_client_key: p.string({ help: "PEM file of the client certificate's key." }),
-  controller_api_prefix: p.string({ help: 'Path that v2/ is under, such as /api/controller/; found by asking.' }),
+  controller_api_prefix: p.string({
+    help: 'Path of the API without v2/, such as /api/controller/. It is normally detected.',
+  }),
 };
 
 export type Option = keyof typeof connectionParams;

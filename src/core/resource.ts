@@ -18,7 +18,7 @@ const state = p.choice(['present', 'absent', 'exists', 'enforced'], {
   field: false,
   help: 'present creates or updates it, absent deletes it, exists creates it only if it is missing, enforced also resets the options that are left out.',
 });
-const new_name = p.string({ field: false, help: 'Name to change it to.' });
+const new_name = p.string({ field: false, help: 'New name, to rename it.' });
 
 /** The options that every resource has, unless it declares its own. */
 type WithCommon<P> = P &

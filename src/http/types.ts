@@ -66,7 +66,7 @@ export interface ClientOptions extends DispatcherOptions {
   signal?: AbortSignal | undefined;
   /** Used instead of the client's own connections, and left open. */
   dispatcher?: Dispatcher | undefined;
-  /** Requests in flight at once; 8 unless given. */
+  /** How many requests to send at the same time. Default: 8. */
   concurrency?: number | undefined;
   /** This many requests use basic auth before it pays to make a token. */
   basicRequests?: number | undefined;

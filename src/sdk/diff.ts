@@ -48,7 +48,7 @@ export const DIFF_FLAGS = {
   organization: p.string({
     help: 'Compare only this organization, with the users and credential types that it needs.',
   }),
-  format: p.choice(FORMATS, { help: 'How to print the result. markdown is a comment for a pull request.' }),
+  format: p.choice(FORMATS, { help: 'How to print the result. Use markdown for a comment on a pull request.' }),
 };
 
 /** Compares the servers of two runners, which have the same modules and share their `secrets`. */

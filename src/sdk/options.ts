@@ -16,7 +16,7 @@ export interface ConnectOptions
     > {
   /** A config file to read instead of those that are found. */
   config_file?: string | undefined;
-  /** Write nothing, and report what would change. */
+  /** Dry run: change nothing, and report what would change. */
   check?: boolean | undefined;
 }
 

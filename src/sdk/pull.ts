@@ -12,7 +12,7 @@ import { sourceOf } from './source.ts';
 export interface PullOptions extends Pick<PlanOptions, 'organization' | 'only' | 'extra_vars' | 'vault_password'> {
   /** Write no file, and report what would change. */
   check?: boolean | undefined;
-  /** Also remove the items whose objects the server lacks. */
+  /** Also remove from the files the objects that are not on the server. */
   prune?: boolean | undefined;
 }
 

@@ -13,7 +13,10 @@ export const gateway_token = defineModule({
   params: {
     ...token.params,
     organization: p.ref('organizations', { field: false, help: 'Organization that the application is in.' }),
-    existing_token: { ...token.params.existing_token, help: 'The token to revoke, as aap_token holds it.' },
+    existing_token: {
+      ...token.params.existing_token,
+      help: 'The token to revoke: the aap_token that this module returned.',
+    },
   },
   async run(module, { organization, ...args }) {
     const making = args.state === 'present' && args.application;

@@ -5,7 +5,7 @@ import { describeUnfinished, failureOf, notApplied, type Report, reportOf, title
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
-import { taskFlags } from '../flags.ts';
+import { ABOUT_PATH, taskFlags } from '../flags.ts';
 import { checkDeletions, conclude, planFlags, printPlan, readPlan } from './plan.ts';
 
 async function confirm(context: Context): Promise<void> {
@@ -32,12 +32,18 @@ function printUnfinished({ output }: Context, { changes, failures, skips }: Repo
 
 export const command = defineCommand({
   words: '[PATH...]',
+  details: `It shows the plan and asks before it changes anything. ${ABOUT_PATH}`,
   flags: {
-    yes: p.boolean({ aliases: ['y'], help: 'Do not ask. Needed where there is no terminal.' }),
-    plan: p.string({
-      help: 'Apply this saved plan without asking, unless planning again gives another. It needs no PATH.',
+    yes: p.boolean({
+      aliases: ['y'],
+      help: 'Apply without asking for confirmation. Needed where there is no terminal, as in a pipeline.',
     }),
-    undo_file: p.string({ help: 'First write this variable file. Applying it takes the changes back.' }),
+    plan: p.string({
+      help: 'Apply a plan that was saved with plan --out, without asking. If the changes would now be different, nothing is applied. PATH is not needed.',
+    }),
+    undo_file: p.string({
+      help: 'Save the old values in this file before changing anything. To roll back, apply that file.',
+    }),
     check: taskFlags.check,
     follow: taskFlags.follow,
     ...planFlags,
@@ -45,7 +51,7 @@ export const command = defineCommand({
   examples: [
     ['config/', 'Show the plan, ask, and apply it'],
     ['config/ --yes -e stage=live', 'Apply in a pipeline'],
-    ['--plan plan.json --undo-file undo.yml', 'Apply a reviewed plan, with a way back'],
+    ['--plan plan.json --undo-file undo.yml', 'Apply a reviewed plan, and save a file to roll it back'],
   ],
   async run(context, { words, flags }): Promise<number> {
     const { output, progress } = context;

@@ -7,7 +7,7 @@ import { serverFlags, settingFlags } from '../flags.ts';
 
 export const command = defineCommand({
   flags: { json: serverFlags.json, ...settingFlags },
-  examples: [['--config-file staging.cfg', 'See what a config file amounts to']],
+  examples: [['--config-file staging.cfg', 'Show the settings that apply with this config file']],
   async run({ io: { env, cwd, home }, connection, output }, { flags }): Promise<number> {
     const { settings, sources } = loadSettings({ args: connection, env, cwd, home, warn: output.warn });
     const rows = KEYS.filter((key) => settings[key] !== undefined).map((key) => {

@@ -30,12 +30,20 @@ function printDiff({ output }: Context, report: Diff): void {
 }
 
 export const command = defineCommand({
+  details:
+    'Each server is described by a file in the format of tower_cli.cfg, with its host and login. Neither server is changed.',
   flags: {
-    from: p.string({ required: true, help: 'Config file of the first server. What only it has is shown with -.' }),
-    to: p.string({ required: true, help: 'Config file of the second server. What only it has is shown with +.' }),
+    from: p.string({
+      required: true,
+      help: 'File of connection settings for the first server. Objects that only it has are marked "-".',
+    }),
+    to: p.string({
+      required: true,
+      help: 'File of connection settings for the second server. Objects that only it has are marked "+".',
+    }),
     ...DIFF_FLAGS,
     detailed_exitcode: p.boolean({
-      help: `Exit with ${EXIT.drift} if the servers differ, or if either could not be read whole.`,
+      help: `Exit with ${EXIT.drift} if the servers differ, or if a login cannot see everything.`,
     }),
     plugin: inputFlags.plugin,
     json: serverFlags.json,

@@ -5,9 +5,10 @@ import { EXIT } from '../exit.ts';
 import { serverFlags } from '../flags.ts';
 
 export const command = defineCommand({
+  details: 'plan and apply take these files. In place of each secret, they name an environment variable.',
   flags: {
     organization: p.string({ help: 'Only this organization, with the users and credential types that it needs.' }),
-    out: p.string({ help: 'Folder to write one file for each list into, instead of printing.' }),
+    out: p.string({ help: 'Write into this folder, one file for each kind of object, instead of printing.' }),
     ...SPLIT,
     ...serverFlags,
   },

@@ -15,7 +15,7 @@ import { inputFlags, serverFlags } from '../flags.ts';
 const own = {
   inventory_id: p.ref('inventories', {
     aliases: ['inventory'],
-    help: 'Name, id or named URL; or set CONTROLLER_INVENTORY.',
+    help: 'The inventory to print, by name, id or named URL. The default is $CONTROLLER_INVENTORY.',
   }),
   include_metadata: p.boolean({ help: "Add the server's version and licence type as controller_metadata." }),
 };

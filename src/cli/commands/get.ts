@@ -75,13 +75,17 @@ function show(catalog: Catalog, found: unknown, format: string, columns: string[
 
 export const command = defineCommand({
   words: 'ENDPOINT [NAME]',
+  details: 'ENDPOINT is a kind of object, such as teams, or a path of the API. NAME picks one object by name or id.',
   flags: {
-    filter: p.strings({ aliases: ['f'], help: "One of the server's filters, as FIELD=VALUE. A parent may be named." }),
+    filter: p.strings({
+      aliases: ['f'],
+      help: "A filter of the server's API, as FIELD=VALUE, such as status=failed or organization=Default. May be repeated.",
+    }),
     columns: p.strings({ help: 'Fields to show, such as id,name,summary_fields.created_by.username.' }),
     limit: bounded(p.integer({ help: 'Stop after this many objects.' }), 1, Number.MAX_SAFE_INTEGER),
     output: p.choice(['table', 'json', 'yaml'], {
       aliases: ['o', 'format'],
-      help: 'How to print; a table unless given.',
+      help: 'How to print the result. The default is a table.',
     }),
     ...serverFlags,
   },

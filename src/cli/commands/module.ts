@@ -18,7 +18,9 @@ import { dashed } from '../spellings.ts';
 const BASIC_REQUESTS = 5;
 
 const flags = {
-  args: p.string({ help: 'YAML or JSON file of options, or - for standard input. Flags win over it.' }),
+  args: p.string({
+    help: 'Read the options from this YAML or JSON file, or from standard input with -. Flags override them.',
+  }),
   ...taskFlags,
   ...inputFlags,
   ...serverFlags,

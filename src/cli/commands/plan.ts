@@ -13,13 +13,13 @@ import {
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
-import { inputFlags, overlayFlags, serverFlags, variableFlags } from '../flags.ts';
+import { ABOUT_PATH, inputFlags, overlayFlags, serverFlags, variableFlags } from '../flags.ts';
 
 export const planFlags = {
   ...overlayFlags,
   ...PLAN_FLAGS,
-  diff: p.boolean({ aliases: ['D'], help: 'Accepted for habit: a plan always shows each field.' }),
-  format: p.choice(FORMATS, { help: 'How to print the result. markdown is a comment for a pull request.' }),
+  diff: p.boolean({ aliases: ['D'], help: 'Has no effect: a plan always shows each field that changes.' }),
+  format: p.choice(FORMATS, { help: 'How to print the result. Use markdown for a comment on a pull request.' }),
   ...variableFlags,
   ...inputFlags,
   ...serverFlags,
@@ -90,17 +90,20 @@ export function conclude({ output }: Context, report: Report, more: object = {})
 
 export const command = defineCommand({
   words: 'PATH...',
+  details: `Nothing on the server is changed. ${ABOUT_PATH}`,
   flags: {
     detailed_exitcode: p.boolean({
-      help: `Exit with ${EXIT.drift} if there is anything to change, or anything undeclared.`,
+      help: `Exit with ${EXIT.drift} if the server differs from the files, and with 0 if it does not.`,
     }),
     out: p.string({ help: 'Save the plan in this file, for apply --plan.' }),
-    no_secrets: p.boolean({ help: 'Plan although secrets that come from !env are unset.' }),
+    no_secrets: p.boolean({
+      help: 'Plan even if the environment variables that hold secrets (!env) are not set, as in a pull request.',
+    }),
     ...planFlags,
   },
   examples: [
     ['config/', 'Show what applying a folder would change'],
-    ['config/ --overlay live.yml', 'The same with the differences of one server'],
+    ['config/ --overlay live.yml', 'The same, with the values that differ on the live server'],
     ['config/ --exact --detailed-exitcode', 'Check for drift in a pipeline'],
     ['config/ --no-secrets --out plan.json', 'Save a plan for review'],
   ],

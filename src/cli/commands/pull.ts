@@ -7,7 +7,7 @@ import type { Pull } from '../../sync/pull/report.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { EXIT } from '../exit.ts';
-import { inputFlags, serverFlags, variableFlags } from '../flags.ts';
+import { ABOUT_PATH, inputFlags, serverFlags, variableFlags } from '../flags.ts';
 import { uncheckedIn } from './plan.ts';
 
 const DIFF_COLOURS = { '+': 'green', '-': 'red', '@': 'cyan' } as const;
@@ -53,10 +53,11 @@ function print(
 
 export const command = defineCommand({
   words: 'PATH...',
+  details: `It edits the files in place and keeps their comments. Nothing on the server is changed. ${ABOUT_PATH}`,
   flags: {
     check: p.boolean({ aliases: ['C'], help: 'Write no file, and report what would change.' }),
     diff: p.boolean({ aliases: ['D'], help: 'Also show the lines that change in each file.' }),
-    prune: p.boolean({ help: 'Also remove the items whose objects the server lacks.' }),
+    prune: p.boolean({ help: 'Also remove from the files the objects that are not on the server.' }),
     only: PLAN_FLAGS.only,
     organization: PLAN_FLAGS.organization,
     detailed_exitcode: p.boolean({
@@ -69,7 +70,7 @@ export const command = defineCommand({
   examples: [
     ['config/', 'Bring the edits from the web UI into the files'],
     ['config/ --check --diff', 'Show the lines that would change'],
-    ['config/ --only job_template/Deploy', 'Take over one template, declared or not'],
+    ['config/ --only job_template/Deploy', 'Update one job template in the files, or add it to them'],
   ],
   async run(context, { words, flags }): Promise<number> {
     const { output } = context;

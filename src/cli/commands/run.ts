@@ -13,17 +13,25 @@ import { PlaybookPrinter, printOutline } from './run-output.ts';
 
 const flags = {
   ...variableFlags,
-  inventory: p.strings({ aliases: ['i', 'inventory_file'], help: 'Inventory file or folder, or hosts with commas.' }),
+  inventory: p.strings({
+    aliases: ['i', 'inventory_file'],
+    help: 'Inventory file or folder, or a comma-separated list of hosts.',
+  }),
   limit: p.string({ aliases: ['l'], help: 'Run only for the hosts that match this pattern.' }),
   tags: p.strings({ aliases: ['t'], help: 'Run only the tasks with these tags.' }),
   skip_tags: p.strings({ help: 'Leave out the tasks with these tags.' }),
   start_at_task: p.string({ help: 'Begin at the first task with this name, which may be a pattern with *.' }),
   ...taskFlags,
-  outputs: p.string({ help: 'Save what the `outputs` of tasks gave to this JSON file.' }),
-  syntax_check: p.boolean({ help: 'Report the mistakes in the playbook and its lists, and run nothing.' }),
+  outputs: p.string({ help: 'Save the values that tasks name under `outputs`, such as ids, in this JSON file.' }),
+  syntax_check: p.boolean({
+    help: 'Check the playbook and its configuration variables for mistakes, and run nothing.',
+  }),
   list_tasks: p.boolean({ help: 'List the tasks that would run, and run nothing.' }),
   force_handlers: p.boolean({ help: 'Run handlers even after a failure.' }),
-  connection: p.string({ aliases: ['c'], help: 'With "local", every host stands for this machine.' }),
+  connection: p.string({
+    aliases: ['c'],
+    help: 'Give "local" to run the tasks of every host on this machine. towerkit does not use SSH.',
+  }),
   forks: p.integer({ aliases: ['f'], help: 'Has no effect: tasks run one at a time.' }),
   ...inputFlags,
   ...serverFlags,

@@ -6,13 +6,15 @@ import { inputFlags, serverFlags } from '../flags.ts';
 
 export const command = defineCommand({
   flags: {
-    organization: p.string({ help: "Only this organization's objects. A use in any other still counts." }),
+    organization: p.string({
+      help: "List only this organization's objects. One that another organization uses is not listed.",
+    }),
     plugin: inputFlags.plugin,
     ...serverFlags,
   },
   examples: [
     ['', 'List what nothing on the server refers to'],
-    ['--organization Acme --json', "List one organization's for a program"],
+    ['--organization Acme --json', "List one organization's unused objects as JSON"],
   ],
   async run(context, { flags: { organization, json } }): Promise<number> {
     const answer = await unused(await context.runner(), { organization });

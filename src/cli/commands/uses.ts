@@ -8,8 +8,9 @@ const FATES = { cleared: 'loses it', deleted: 'is deleted too', refused: 'blocks
 
 export const command = defineCommand({
   words: 'TYPE NAME',
+  details: 'TYPE is a kind of object, such as credential or project. NAME is its name or id.',
   flags: {
-    organization: p.string({ help: 'Organization that the object is in. Its uses are sought everywhere.' }),
+    organization: p.string({ help: 'Organization that the object is in. Uses in other organizations are listed too.' }),
     plugin: inputFlags.plugin,
     ...serverFlags,
   },

@@ -2,17 +2,18 @@ import { formatProblem } from '../../base/errors.ts';
 import { validateFiles } from '../../sdk/validate.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../exit.ts';
-import { inputFlags, overlayFlags, serverFlags, variableFlags } from '../flags.ts';
+import { ABOUT_PATH, inputFlags, overlayFlags, serverFlags, variableFlags } from '../flags.ts';
 import { readVariables } from '../variables.ts';
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const command = defineCommand({
   words: 'PATH...',
+  details: ABOUT_PATH,
   flags: { ...overlayFlags, ...variableFlags, ...inputFlags, json: serverFlags.json },
   examples: [
     ['config/', 'Find the mistakes in a folder, with no server and no secrets'],
-    ['config/ -e stage=live --json', 'The same for a program'],
+    ['config/ -e stage=live --json', 'The same, as JSON'],
   ],
   async run(context, { words, flags }): Promise<number> {
     const { output, path } = context;

@@ -18,14 +18,18 @@ function textOf({ object }: WhoCan, { via, roles }: Path): string {
 
 export const command = defineCommand({
   words: 'ROLE TYPE NAME',
+  details:
+    'ROLE is a role such as admin, execute or read. TYPE is a kind of object, such as job_template. NAME is its name or id.',
   flags: {
-    organization: p.string({ help: 'Organization that the object is in. Users are sought everywhere.' }),
+    organization: p.string({
+      help: 'Organization that the object is in. Users of other organizations are listed too.',
+    }),
     plugin: inputFlags.plugin,
     ...serverFlags,
   },
   examples: [
     ['execute job_template "Demo Job Template"', 'See who may launch a template'],
-    ['admin organization Default --json', "List an organization's admins for a program"],
+    ['admin organization Default --json', "List an organization's admins as JSON"],
   ],
   async run(context, { flags: { organization, json }, words: [role = '', type = '', name = ''] }): Promise<number> {
     const answer = await whoCan(await context.runner(), role, type, name, { organization });

@@ -81,7 +81,9 @@ const optional = (params: Params): Params => mapValues(params, (param) => ({ ...
 function simplifiedNodes(workflow: Module, node: Module): Param {
   const members = workflow.params.workflow_nodes?.element?.members ?? {};
   const params = { ...optional(node.params), ...members, workflow: p.raw({ help: 'Ignored.' }) };
-  const type = p.string({ help: 'What kind of thing unified_job_template is, where several kinds share its name.' });
+  const type = p.string({
+    help: 'Type of unified_job_template. Give it if, for example, a project and a job template have the same name.',
+  });
   return p.list(p.object({ ...params, unified_job_template_type: type }, { help: 'A node.' }), {
     help: 'Its nodes, each with the options of workflow_job_template_node.',
   });

@@ -7,7 +7,7 @@ import type { Survey } from './survey.ts';
 type None = Record<never, never>;
 
 export interface CallOptions<O extends Outputs = Outputs> {
-  /** Write nothing, and report what would change. The connection's `check` unless given. */
+  /** Dry run: change nothing, and report what would change. The connection's `check` unless given. */
   check?: boolean | undefined;
   /** Values to read into the result's `outputs`, each by its path, such as `['SELF', 'created']`. */
   outputs?: O | undefined;
