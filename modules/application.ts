@@ -64,7 +64,10 @@ export const application = defineResource({
       fields.user = args.user && (await module.resolve('users', await refAt(module, 'users', args.user)));
     const { id, client_id, client_secret } = (await converge()).item;
     if (!/^(\*+|\$encrypted\$)$/.test(String(client_secret))) module.conceal(client_secret);
-    else if (!existing) module.warn('The reply that held client_secret was lost. For a new one, recreate it.');
+    else if (!existing)
+      module.warn(
+        'The reply that held client_secret was lost. For a new one, delete the application and create it again.',
+      );
     return module.finish({ id, client_id, client_secret });
   },
   examples: [

@@ -33,7 +33,7 @@ export const bulk_host_create = defineModule({
     if (twice.length) throw new InputError(twice);
     const inventory = await module.resolve('inventories', args.inventory);
     if (inventory.kind) {
-      const message = `"${inventory.name}" is a ${inventory.kind} inventory, which takes its hosts from others.`;
+      const message = `"${inventory.name}" is a ${inventory.kind} inventory, which takes its hosts from others. Add the hosts to an ordinary inventory.`;
       throw new InputError([{ path: ['inventory'], message }]);
     }
     module.offer({ SELF: inventory });

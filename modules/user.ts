@@ -79,7 +79,7 @@ export const user = defineResource({
         fields.is_superuser = undefined;
         module.warn_unchecked(
           'own account',
-          'The user who is logged in stays a superuser. Write is_superuser to settle it.',
+          'The user who is logged in stays a superuser. Give the option is_superuser to say whether that is wanted.',
         );
       }
     }

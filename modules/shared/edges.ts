@@ -48,7 +48,11 @@ export async function plannedGraph(module: TowerModule, staying: readonly Item[]
       .flatMap((children) => [...new Set(children)])
       .flatMap((child, index, all) => {
         if (!graph.has(child)) return [`The node "${node}" leads to "${child}", which is not a node of the workflow.`];
-        return all.indexOf(child) < index ? [`The node "${node}" leads to "${child}" by two kinds of edge.`] : [];
+        return all.indexOf(child) < index
+          ? [
+              `The node "${node}" leads to "${child}" by two kinds of edge. List it in only one of success_nodes, failure_nodes and always_nodes.`,
+            ]
+          : [];
       }),
   );
   const cycle = faults.length ? undefined : cycleIn(graph);

@@ -7,6 +7,6 @@ import { type Item, type ReadList, wordsOf } from '../../src/kit.ts';
 export async function unlessImporting(item: Item, sources: readonly Item[], read: ReadList): Promise<true | string> {
   const paths = sources.flatMap(({ id }) => [`inventory_sources/${id}/hosts`, `inventory_sources/${id}/groups`]);
   const imported = await Promise.all(paths.map((path) => read(path)));
-  const warning = `The ${wordsOf(item.type)} "${item.name}" has imported hosts or groups, so only state: absent deletes it.`;
+  const warning = `The ${wordsOf(item.type)} "${item.name}" has imported hosts or groups, so only state: absent deletes it. Pruning leaves it alone.`;
   return imported.flat().length ? warning : true;
 }

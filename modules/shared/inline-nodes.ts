@@ -39,7 +39,10 @@ const runs: typeof nodeFields.unified_job_template = {
       (key) => (key in promptFields || key === 'related') && !parts.includes(key),
     );
     for (const key of misplaced)
-      place.warnings.push({ path: [...place.path, key], message: 'belongs to the node, beside unified_job_template.' });
+      place.warnings.push({
+        path: [...place.path, key],
+        message: 'belongs to the node, beside unified_job_template. Move it out of unified_job_template, one level up.',
+      });
     return nodeFields.unified_job_template.decode(
       filterValues(value, (_, key) => !misplaced.includes(key)),
       place,
@@ -129,7 +132,7 @@ export async function prepareNodes(
         const approval = approvalOf(node, replace);
         const { identifier, all_parents_must_converge, ...running } = { ...(replace && BLANK), ...node };
         const relations = { ...(replace && BLANK_RELATED), ...node.related };
-        // An approval runs nothing, so it has no prompts.
+        // An approval runs nothing, so it has no prompts. Turn on its ask_..._on_launch option, or leave this out.
         const options = { identifier, all_parents_must_converge, ...(!approval && { ...running, ...relations }) };
         const item = stored.find((one) => one.identifier === identifier.trim());
         const existing = item && { endpoint: NODES, item };

@@ -24,5 +24,9 @@ export async function kindOfCredential(rows: Rows, credential: Fields | undefine
 export const refusedInventory: Refuses = async (_, sent, rows) => {
   const { kind } = (await linked(rows, 'inventories', sent.inventory)) ?? ({} as Fields);
   const derived = kind === 'smart' || kind === 'constructed';
-  return fault(derived, 'inventory', `is a ${kind} inventory, which takes its contents from others.`);
+  return fault(
+    derived,
+    'inventory',
+    `is a ${kind} inventory, which takes its contents from others. Use an ordinary inventory.`,
+  );
 };

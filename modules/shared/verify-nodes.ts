@@ -37,7 +37,11 @@ export function verifyNodes(
             lead(problems, `, which is not a node of the workflow.${hint}`);
           else lead(warnings, `, which is not declared, and so must be on the server already.${hint}`);
         }
-        if ((kinds.get(child) ?? edge) !== edge) lead(problems, ' by two kinds of edge.');
+        if ((kinds.get(child) ?? edge) !== edge)
+          lead(
+            problems,
+            ' by two kinds of edge. List it in only one of success_nodes, failure_nodes and always_nodes.',
+          );
         kinds.set(child, edge);
       }
     }

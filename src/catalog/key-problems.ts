@@ -29,6 +29,11 @@ export function keyProblems(catalog: Catalog, endpoint: string, key: unknown, pa
     if (name === 'type' && typeof value === 'string' && value && !types.map(wordsOf).includes(wordsOf(value)))
       return [{ path: here, message: `"${value}" is not a type that belongs here.${didYouMean(value, types)}` }];
     if (known.includes(name)) return parents[name] ? keyProblems(catalog, parents[name], value, here) : [];
-    return [{ path: here, message: `is not a key that such an object is found by.${didYouMean(name, known)}` }];
+    return [
+      {
+        path: here,
+        message: `is not a key that such an object is found by. The keys are ${known.join(', ')}.${didYouMean(name, known)}`,
+      },
+    ];
   });
 }

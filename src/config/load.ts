@@ -59,7 +59,7 @@ function withholdCredentials(layers: Source[], warn: (message: string) => void):
     const secret = layer.sources.password ?? layer.sources.oauth_token;
     if (secret && !replaced) {
       warn(
-        `The login in ${secret} is for ${host}, so it is not sent to ${chosen?.host}, which ${sources?.host} names.`,
+        `The login in ${secret} is for ${host}, so it is not sent to ${chosen?.host}, which ${sources?.host} names. Give a login for that server too.`,
       );
     }
     drop(layer, CREDENTIALS);

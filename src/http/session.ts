@@ -115,7 +115,8 @@ export class Session {
 
   #explained(error: ApiError): ApiError {
     const { oauth_token, username, password, secrets } = this.#options;
-    let cause = 'No credentials are set. Give a username and password, or a token.';
+    let cause =
+      'No credentials are set. Give a username and password, or a token. For example, set CONTROLLER_USERNAME and CONTROLLER_PASSWORD.';
     if (oauth_token) cause = 'The token was refused: it is wrong, has expired or was revoked.';
     else if (this.#basic)
       cause = `The username or password is wrong for "${username}", or the server takes only tokens.`;

@@ -99,7 +99,8 @@ async function* watch(
           : hasEvents(job) && newEvents(client, job, position, { final, overdue });
       for await (const text of texts || []) yield printable(secrets.redact(text));
     }
-    if (final && lacking) warn(`The server has not saved all the output of the ${what}.`);
+    if (final && lacking)
+      warn(`The server has not saved all the output of the ${what}. Some lines may be missing here.`);
     if (final) break;
   }
   return job;

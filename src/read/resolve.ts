@@ -71,7 +71,7 @@ async function byNaturalKey(view: View, endpoint: string, key: Fields, scope: Sc
   if (stated && stated !== kind) {
     if (endpointsOf(stated).includes(endpoint)) return byNaturalKey(view, stated.endpoint, key, scope);
     throw new TaskError(
-      `The ${label(catalog, stated.endpoint, key)} was given where the ${wordsOf(kind.type)} belongs.`,
+      `The ${label(catalog, stated.endpoint, key)} was given where the ${wordsOf(kind.type)} belongs. Check the type of the reference.`,
     );
   }
   // The result of a module such as `gateway_team` has the gateway's id as its `id`.

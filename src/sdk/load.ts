@@ -51,7 +51,11 @@ export function readLayers(
 
   for (const overlay of overlayPaths) {
     const inside = paths.find((path) => resolve(path).startsWith(resolve(overlay) + sep));
-    if (inside) throw new InputError(`cannot be an overlay, because it holds the base ${inside}.`, { file: overlay });
+    if (inside)
+      throw new InputError(
+        `cannot be an overlay, because it holds the base ${inside}. Keep the overlay in a file or folder of its own.`,
+        { file: overlay },
+      );
   }
   // A file belongs to the last overlay that holds it, and to the base only if none does. So they are read backwards.
   const how = { ...reading, unreadable, seen: new Set<string>() };

@@ -82,7 +82,10 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   if (saved) {
     const { host } = (await runner.fork({}, config.connection).open({})).view.client;
     if (host !== saved.server)
-      throw new InputError(`is a plan for ${saved.server}, and this is ${host}.`, { file: String(file) });
+      throw new InputError(
+        `is a plan for ${saved.server}, and this is ${host}. Connect to that server, or make a new plan.`,
+        { file: String(file) },
+      );
   }
   const plan = await planConfig(runner, config, { ...flags, no_secrets, onProgress });
   if (saved) refuseStale(saved, plan, extra_vars);

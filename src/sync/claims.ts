@@ -66,7 +66,9 @@ export class Claims {
         this.grants.set(grantOf(grantee, role, resource), other);
         if (absent && other.args.state !== 'absent')
           this.problems.push(
-            problemAt(entry, { message: `revokes a role of "${nameOf(grantee)}" that ${placeOf(other)} grants.` }),
+            problemAt(entry, {
+              message: `revokes a role of "${nameOf(grantee)}" that ${placeOf(other)} grants. Remove one of the two items.`,
+            }),
           );
       }
     }

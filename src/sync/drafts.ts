@@ -11,7 +11,8 @@ import { spellingsOf } from '../params/index.ts';
 import type { Part } from './input.ts';
 import type { ListItem, Reader } from './reader.ts';
 
-export const BLANK = 'has no value, so its list is not pruned. Only [] says that there should be none.';
+export const BLANK =
+  'has no value, so its list is not pruned. Only [] says that there should be none. Write [] to delete them all, or give it a value.';
 
 /** An item with its list. */
 export interface Draft extends ListItem {

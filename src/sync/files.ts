@@ -105,7 +105,8 @@ export function readFiles(paths: readonly string[], options: FileOptions, omitte
   };
   const maps = paths.flatMap((path) => {
     if (!isFolder(path)) return read(path, true);
-    if (!filesUnder(path, new Set()).length) omitted?.(`${path}: holds no variable file.`);
+    if (!filesUnder(path, new Set()).length)
+      omitted?.(`${path}: holds no variable file. Only .yml, .yaml and .json files are read.`);
     const picked = filesUnder(path, folders, warn).filter((file) => options.picks?.(basename(file)) ?? true);
     return picked.flatMap((file) => read(file, false));
   });

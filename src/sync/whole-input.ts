@@ -26,7 +26,7 @@ function hiddenLists(variables: Variables, lists: readonly List[], used: (name: 
       formatProblem({
         location: locate(holder, name),
         path: [name],
-        message: `is not applied, because ${variableOf(list)} is given too.`,
+        message: `is not applied, because ${variableOf(list)} is given too. Move its items there.`,
       }),
     );
 }
@@ -57,7 +57,8 @@ export async function wholeInput(
   const license = isEmpty(variables.layerOf(LICENSE)?.values[LICENSE]) || used(LICENSE) ? [] : [LICENSE_UNAPPLIED];
   const warnings = [...strayWarnings(strays, foreign, used), ...license.map(({ msg }) => msg), ...hidden, ...steering];
   if (!parts.some(({ holder, name }) => holder[name] !== null)) {
-    const message = 'The input has no list to apply, such as controller_organizations.';
+    const message =
+      'The input has no list to apply, such as controller_organizations. To see the format, run towerkit dump --sandbox.';
     throw new InputError([message, ...warnings, ...skipped.map(skipWarning)].map((line) => ({ message: line })));
   }
   const suspect = strays.filter(({ name, ours }) => ours && !used(name)).map(({ warning }) => warning);

@@ -43,6 +43,8 @@ export async function awaitContents(
       undefined;
     if (!(await holdsAny(source.id))) continue;
     if (await poll(waiter, 'the copy', () => holdsAny(made.id), { timeout: 600 })) return;
-    throw new TaskError(`The server has not finished copying what "${nameOf(source.key)}" holds.`);
+    throw new TaskError(
+      `The server has not finished copying what "${nameOf(source.key)}" holds. The copy exists, but may be incomplete: check it on the server.`,
+    );
   }
 }

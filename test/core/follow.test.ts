@@ -75,7 +75,9 @@ describe('on a server that is slow to save events', () => {
     });
     await waitForJob(task.jobs, 'jobs', 1, { interval: 0 });
     expect(seen.text).toBe('line 1\nline 3\n');
-    expect(task.warnings).toEqual(['The server has not saved all the output of the job 1.']);
+    expect(task.warnings).toEqual([
+      'The server has not saved all the output of the job 1. Some lines may be missing here.',
+    ]);
   });
 
   test.each([

@@ -9,7 +9,8 @@ import { ABOUT_PATH, taskFlags } from '../flags.ts';
 import { checkDeletions, conclude, planFlags, printPlan, readPlan } from './plan.ts';
 
 async function confirm(context: Context): Promise<void> {
-  if (!context.interactive) throw new InputError('Nothing was changed: there is no terminal to ask at. Give --yes.');
+  if (!context.interactive)
+    throw new InputError('Nothing was changed: there is no terminal to ask for confirmation. Give --yes.');
   const answer = await context.prompt('Apply these changes? [y/N] ');
   if (!/^y(es)?$/i.test(answer.trim())) throw new InputError('Nothing was changed: the answer was not yes.');
 }
@@ -26,7 +27,7 @@ function printUnfinished({ output }: Context, { changes, failures, skips }: Repo
   }
   if ([...failures, ...skips].some(({ advice }) => advice))
     output.line('Running it again is not enough: follow the advice above too.');
-  else output.line(`${failures.length ? 'Put right what failed. ' : ''}Running it again does what is left.`);
+  else output.line(`${failures.length ? 'Fix what failed. ' : ''}Running it again does what is left.`);
   if (relaunches) output.line('That also repeats the launches that were made.');
 }
 

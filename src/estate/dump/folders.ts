@@ -97,7 +97,10 @@ export function filesOf(
       if (!variables?.[variable]) {
         if (ours) stale.push(file);
       } else if (ours === false)
-        throw new InputError('was not written by a dump. Move it away, or choose another folder.', { file });
+        throw new InputError(
+          'was not written by a dump, so it is not overwritten. Move it away, or choose another folder.',
+          { file },
+        );
       else texts.set(file, yamlOf({ [variable]: variables[variable] }, headerOf(folder)));
     }
   }

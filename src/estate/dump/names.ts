@@ -63,7 +63,7 @@ export async function refTo(
   }
   if (!others.length) return Object.keys(key).length > 1 ? key : name;
   estate.reader.server.warn(
-    `Only its id tells the ${wordsOf(row.type)} "${name}" from another, so references to it fit this server alone. Rename one of them.`,
+    `Only its id tells the ${wordsOf(row.type)} "${name}" from another, so references to it use that id, and will not work on another server. Rename one of them.`,
   );
   return { name, id: row.id };
 }

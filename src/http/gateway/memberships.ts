@@ -115,7 +115,8 @@ export class Memberships {
 
   async #definition(name: string): Promise<number> {
     const id = (await this.definitions('gateway')).get(name);
-    if (!id) throw new NotFoundError(`The gateway has no role "${name}".`);
+    if (!id)
+      throw new NotFoundError(`The gateway has no role "${name}". towerkit needs that role to manage memberships.`);
     return id;
   }
 

@@ -159,6 +159,6 @@ const setOptions = {
 export function scheduleRruleset(terms: unknown[], options: Fields): string {
   const args = decodeOptions(setOptions, { ...options, start_date: onlyTerm(terms, 'start date') });
   if (args.rules.every(({ include }) => include === false))
-    throw new InputError('rules: at least one must include runs.');
+    throw new InputError('rules: at least one must include runs. All of these have include: false.');
   return scheduleText(args.start_date, args.rules, args.timezone);
 }

@@ -11,7 +11,7 @@ export function protectedAmong(catalog: Catalog, claims: Claims, operations: rea
     if (operation.action !== 'delete') return [];
     return [operation, ...(operation.impact?.along ?? [])].flatMap(({ kind, id }: Target) => {
       const entry = claims.declared.get(idOf({ type: catalog.kind(kind).type, id }));
-      const message = `keeps this from being deleted with the ${titleOfTarget(catalog, operation)}.`;
+      const message = `keeps this from being deleted with the ${titleOfTarget(catalog, operation)}. To allow that, remove prevent_destroy.`;
       return entry?.protected ? [problemAt(entry, { path: ['prevent_destroy'], message })] : [];
     });
   });
@@ -26,6 +26,6 @@ export function takenAlong({ changes }: Report): number {
 export function refuseTooMany(report: Report, limit: number | undefined): void {
   const count = report.objects.delete + takenAlong(report);
   if (limit === undefined || count <= limit) return;
-  const message = `the plan deletes ${count}, counting what goes along, and the limit is ${limit}. Nothing was changed.`;
+  const message = `the plan deletes ${count}, counting what goes along, and the limit is ${limit}. Nothing was changed. Check the deletions, and raise the limit if they are all wanted.`;
   throw Object.assign(new InputError([{ path: ['--max-deletes'], message }]), { result: { objects: report.objects } });
 }

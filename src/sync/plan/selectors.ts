@@ -43,5 +43,5 @@ export function picks({ kind, name, organization }: Selector, entry: ConfigEntry
 }
 
 export function matchesNothing({ flag, text }: Selector): Problem {
-  return { path: [flag], message: `"${text}" matches nothing in the files.` };
+  return { path: [flag], message: `"${text}" matches nothing in the files. Check the type and the name.` };
 }

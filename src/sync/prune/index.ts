@@ -135,7 +135,9 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
   const reader = new PlannedReader(server, view);
   const kinds = kindsToPrune(catalog, modules, listed);
   if (organization === undefined && !kinds.some(({ kind }) => kind.endpoint === 'organizations'))
-    task.warnings.push('Nothing is pruned: that is done only in the organizations of controller_organizations.');
+    task.warnings.push(
+      'Nothing is pruned: that is done only in the organizations of controller_organizations. List your organizations there, or give --organization.',
+    );
   const whole = exact && organization === undefined;
   const untouched = whole ? await undeclaredOrganizations(server, claims) : [];
   const estate = await reachOf(reader, pruning, untouched);

@@ -5,7 +5,7 @@ import type { Estate, EstateObject } from '../../estate/index.ts';
 import { checkOptions, mentionsOf, spellingsOf } from '../../params/index.ts';
 import { type Claims, idOf } from '../claims.ts';
 
-export const LEFT_ALONE = 'It is not removed unasked. Declare it, or remove it yourself.';
+export const LEFT_ALONE = 'towerkit does not remove it by itself. Add it to the files, or remove it yourself.';
 
 /** Finds the objects of an estate that the files neither declare nor refer to. */
 export class StrayFinder {

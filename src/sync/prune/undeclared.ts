@@ -47,7 +47,7 @@ export async function changedElsewhere(
       const msg = `The ${item} of a management job was added or changed. Such a schedule is compared only if it is declared.`;
       return { what: 'management schedule', item, msg };
     });
-  const msg = 'It is not at its default. Declare it, with this value or with the default.';
+  const msg = 'It is not at its default. Add it to the files, with this value or with the default.';
   if (me?.is_superuser) return { undeclared: settings.map((one) => ({ ...one, msg })), unchecked };
   // The server tells the defaults only to a login that may write settings.
   const unknown = `Only a superuser can tell whether these undeclared settings are at their defaults: ${names.join(', ')}.`;

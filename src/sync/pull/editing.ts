@@ -16,7 +16,7 @@ import { obstacleOf } from './obstacles.ts';
 import { type FileEdit, MAY_BE_HIDDEN, type Proposal } from './proposal.ts';
 import type { PulledChange, Remainder } from './report.ts';
 
-const UNSETTLED = 'still differs after it was edited.';
+const UNSETTLED = 'still differs after it was edited. Edit it by hand.';
 
 const startsWith = (path: FileEdit['path'], start: FileEdit['path']): boolean =>
   start.every((step, index) => step === path[index]);
@@ -66,7 +66,7 @@ export class Editing {
         findings.left.push({
           item: change.title ?? '',
           location: entry?.location,
-          msg: 'It differs in no value of its own item.',
+          msg: 'It differs in no value of its own item, so pull does not know what to edit. Run plan --exact to see the difference.',
         });
       const blocked = edits.flatMap((edit) => {
         const obstacle = this.#made.has(keyOf(proposal, edit))

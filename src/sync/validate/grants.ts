@@ -29,7 +29,9 @@ export function grantProblems(catalog: Catalog, all: readonly Decoded[]): Proble
         if (args.state === 'present') granted.set(key, grant ?? entry);
         else if (grant)
           problems.push(
-            problemAt(entry, { message: `revokes a role of "${nameIn(grantee.ref)}" that ${placeOf(grant)} grants.` }),
+            problemAt(entry, {
+              message: `revokes a role of "${nameIn(grantee.ref)}" that ${placeOf(grant)} grants. Remove one of the two items.`,
+            }),
           );
       }
     }
