@@ -3,6 +3,7 @@ import { UNKNOWN, UnknownError } from '../base/unknown.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
 import { Vaulted } from '../base/vault.ts';
 import { builtin, callNamed, shortName } from './builtins.ts';
+import { forComparison } from './computed.ts';
 import { fail } from './errors.ts';
 import { FUNCTIONS } from './functions.ts';
 import { Lazy } from './lazy.ts';
@@ -136,14 +137,23 @@ async function callMethod({ subject, name, args }: Node<'method'>, scope: Scope)
 }
 
 async function compareChain({ first, rest }: Node<'compare'>, scope: Scope): Promise<boolean> {
-  let left = await evaluate(first, scope);
+  const operand = (node: Expression, value: unknown, other: unknown): unknown =>
+    node.kind === 'name' && scope.local(node.name) === undefined
+      ? forComparison(node.name, value, other, scope.context)
+      : value;
+  let [leftNode, left] = [first, await evaluate(first, scope)];
   for (const [operator, node] of rest) {
     const holder = await reach(node, scope);
     // Asking whether a variable exists must not run the lookups in all the others.
     const variables = operator.endsWith('in') ? variablesIn(holder) : undefined;
     const right = variables ? [left].filter((name) => variables.has(keyOf(name))) : await forced(holder);
-    if (!scope.meter.run(() => own(COMPARISONS, operator)?.(left, right))) return false;
-    left = right;
+    const compared = (): boolean | undefined => {
+      const compare = own(COMPARISONS, operator);
+      if (/^[<>]/.test(operator)) return compare?.(left, right);
+      return compare?.(operand(leftNode, left, right), operand(node, right, left));
+    };
+    if (!scope.meter.run(compared)) return false;
+    [leftNode, left] = [node, right];
   }
   return true;
 }

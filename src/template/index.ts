@@ -1,4 +1,5 @@
 export { checkExpression, checkTemplate, type Findings } from './check.ts';
+export { noteFact } from './computed.ts';
 export { condition } from './condition.ts';
 export { LimitError, TemplateError, UndefinedError } from './errors.ts';
 export { evaluate, expand, type RenderOptions, renderText, variable } from './expand.ts';

@@ -1,7 +1,8 @@
 import { InterruptedError, TaskError } from '../../base/errors.ts';
 import { append } from '../../base/lists.ts';
+import { dig } from '../../base/paths.ts';
 import { type Fields, isMap, toJson } from '../../base/values.ts';
-import { condition, type Variables } from '../../template/index.ts';
+import { condition, noteFact, type Variables } from '../../template/index.ts';
 import { listOf, type TaskStep } from '../model.ts';
 import type { ResultEvent } from '../options.ts';
 import { attempt, unmetCondition } from './attempt.ts';
@@ -105,6 +106,10 @@ export class TaskRun {
       for (const target of delegate ? [play.run.host(delegate)] : targets) {
         if (action?.sets) Object.assign(target[action.sets], facts);
         else target.learn(facts);
+        for (const name of action?.sets === 'assigned' ? Object.keys(facts) : []) {
+          const written = step.call?.layers.findLast((layer) => isMap(layer) && Object.hasOwn(layer, name));
+          noteFact(target.assigned, name, dig(written, name));
+        }
       }
     }
     if (step.entry.outputs && isMap(outputs)) this.#setOutputs(outputs);
