@@ -7,6 +7,7 @@ import { Gateway } from './gateway/index.ts';
 import { withOwnKinds } from './gateway/own-kinds.ts';
 import { readAll, readList, readPage } from './paging.ts';
 import { Session } from './session.ts';
+import { withStoredSchedules } from './suspended-schedules.ts';
 import { Transport } from './transport.ts';
 import type { ClientOptions, Item, Method, Page, Query, Reply, RequestOptions, Send } from './types.ts';
 import { serverUrl, under } from './urls.ts';
@@ -106,7 +107,7 @@ export class Client {
     const { pacing } = this.#transport;
     const withEda = adaptingEda(toService, { host: this.host, secrets, signal: pacing.signal });
     if (!services.controller) return withoutController(withEda, this.host);
-    if (!gateway) return withEda;
+    if (!gateway) return withStoredSchedules(withEda, warn);
     const platform = { host: this.host, roots: services, pacing, references, warn };
     this.#gateway = new Gateway(withOwnKinds(withEda, platform), platform);
     return this.#gateway.send;

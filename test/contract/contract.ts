@@ -121,7 +121,8 @@ export function describeContract(server: Server, openRunner: OpenRunner, service
   for (const one of cases) {
     const { name, title } = one;
     const obstacle = obstacleTo(one, server);
-    if (obstacle === 'skip') test.skip(`${name}: ${title}: would alter the server's licence or mesh`, () => {});
+    if (obstacle === 'skip')
+      test.skip(`${name}: ${title}: would alter the server's licence or mesh, or needs what it lacks`, () => {});
     else if (obstacle === 'nothing to do') each([one], 'has nothing to do here', () => unchanged(name, one.args));
     else if (obstacle) {
       each([one], 'is refused clearly here, in a check run too', async () => {

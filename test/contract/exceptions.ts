@@ -30,10 +30,23 @@ export interface Server {
   kubernetes: boolean;
   /** Nobody else uses it, and it reaches no other host. */
   simulated: boolean;
+  /** The paths that its indexes list, unless it is known to have all. */
+  paths?: string[];
 }
 
-/** For what a server may be unable to do: how it must be refused, or `skip` where trying would harm a real one. */
+/** By module, the path that some controllers lack. */
+const OPTIONAL = {
+  application: 'applications',
+  token: 'tokens',
+  bulk_host_delete: 'bulk/host_delete',
+  role_definition: 'role_definitions',
+  role_team_assignment: 'role_team_assignments',
+  role_user_assignment: 'role_user_assignments',
+};
+
+/** For what a server may be unable to do: how it must be refused, or `skip` where trying would harm it or it lacks the feature. */
 export function obstacleTo({ name, args }: Case, server: Server): RegExp | 'skip' | 'nothing to do' | undefined {
+  if (name in OPTIONAL && server.paths?.includes(OPTIONAL[name]) === false) return 'skip';
   if (name === 'license' || name === 'subscriptions') {
     if (!server.open) return 'skip';
     return args.state === 'absent' ? 'nothing to do' : /open licence/;

@@ -2,6 +2,7 @@ import { modules } from '../../modules/index.ts';
 import { dig } from '../../src/base/paths.ts';
 import { Runner } from '../../src/core/index.ts';
 import { describeContract } from '../contract/contract.ts';
+import { pathsOn } from '../controllers/paths.ts';
 
 const host = process.env.CONTROLLER_HOST;
 
@@ -18,6 +19,7 @@ async function describeServer() {
       open: (await read('config', 'license_info', 'license_type')) === 'open',
       kubernetes: (await read('settings/system', 'IS_K8S')) !== false,
       simulated: false,
+      paths: await pathsOn(read),
     };
   } finally {
     await runner.close();

@@ -1,13 +1,17 @@
+import { writeFileSync } from 'node:fs';
 import { serversOn } from '../compare/harness.ts';
+import { record } from '../controllers/record.ts';
 import { fill } from '../support/every-type.ts';
 import { runnerOn } from '../support/harness.ts';
 import { customRoles } from '../sync/custom-roles.ts';
 
 // CONTROLLER_HOST is the controller under test, and TOWERKIT_AWX_HOST an AWX 24.6.1 with the same login.
-// Both have to be disposable, and both keep what this test makes.
+// Both have to be disposable, and both keep what this test makes. With TOWERKIT_RECORDING, a name such as
+// `awx-22.7.0`, it writes how the two differ to test/controllers, where the unit tests replay it.
 const {
   CONTROLLER_HOST,
   TOWERKIT_AWX_HOST,
+  TOWERKIT_RECORDING,
   CONTROLLER_USERNAME: username,
   CONTROLLER_PASSWORD: password,
 } = process.env;
@@ -33,14 +37,20 @@ const OPTIONAL = {
       return stdout;
     };
     try {
-      await fill(runner);
-      cli.write('optional.yml', JSON.stringify(OPTIONAL));
-      await run(awx, 'apply optional.yml --yes');
+      // An earlier run, for another controller, may have filled it.
+      if (!(await servers.from.one('organizations', 'Moved'))) {
+        await fill(runner);
+        await run(awx, `apply ${cli.write('optional.yml', JSON.stringify(OPTIONAL))} --yes`);
+      }
       const yaml = await run(awx, 'dump');
       cli.write('awx.yml', yaml);
       const names = [...yaml.matchAll(/!env (\w+)/g)].map(([, name]) => name);
       const secrets = Object.fromEntries(names.map((name) => [name, 'https://user:hush-hush@127.0.0.1:9/']));
       await run(other, 'apply awx.yml --yes', secrets);
+      if (TOWERKIT_RECORDING) {
+        const recording = { server: TOWERKIT_RECORDING, ...(await record(servers.from.api, servers.to.api)) };
+        writeFileSync(`test/controllers/${TOWERKIT_RECORDING}.json`, `${JSON.stringify(recording)}\n`);
+      }
 
       expect(JSON.parse(await run(other, 'plan awx.yml --json', secrets)).changes).toEqual([]);
       const { changes, warnings } = await servers.diff();

@@ -11,7 +11,7 @@ export function syncOn(server, runnerOptions = {}) {
   };
   const authorization = `Basic ${btoa(`${server.username}:${server.password}`)}`;
   const api = async (path: string, method = 'GET', body = undefined) => {
-    const headers = { authorization, 'content-type': 'application/json' };
+    const headers = { authorization, accept: 'application/json', 'content-type': 'application/json' };
     const reply = await fetch(`${server.url}/api/v2/${path}`, { method, headers, body: JSON.stringify(body) });
     return JSON.parse((await reply.text()) || 'null');
   };
