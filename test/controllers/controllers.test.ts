@@ -194,6 +194,40 @@ describe('what the server lacks', () => {
   });
 });
 
+describe('what the server does differently', () => {
+  test.each([
+    ['Controller Team Member', []],
+    ['Any other', ['~ team "Ops" in Default roles: unset -> "use on inventory Demo Inventory"']],
+  ])('diff counts the role beside an assignment, unless the server grants both at once: %s', async (name, lines) => {
+    const servers = serversOn(await startSandbox(), await startSandbox());
+    closers.push(servers.close);
+    const controller_role_definitions = [{ name, content_type: 'awx.project', permissions: ['awx.view_project'] }];
+    const controller_role_team_assignments = [
+      { team: 'Ops', role_definition: 'Inventory Use', object: 'Demo Inventory' },
+    ];
+    await servers.onBoth((side) =>
+      side.apply({ ...team(), controller_role_definitions, controller_role_team_assignments }),
+    );
+    await servers.to.apply({ controller_roles: [{ team: 'Ops', role: 'use', inventory: 'Demo Inventory' }] });
+    expect(await servers.lines()).toEqual(lines);
+  });
+
+  test('schedules that all read as disabled are dumped and compared as they are stored', async () => {
+    const { json } = await open({ ...AWX, fixed: { schedules: { enabled: false } } });
+    const schedule = (name: string, enabled: boolean, start = '2040', end = '') => {
+      const rrule = `DTSTART:${start}0101T030000Z RRULE:FREQ=DAILY;INTERVAL=1${end}`;
+      return { name, enabled, rrule, unified_job_template: 'Demo Job Template' };
+    };
+    const rest = [schedule('Off', false), schedule('Ended', true, '2020', ';COUNT=1')];
+    await json('apply a.yml --yes', { controller_schedules: [schedule('On', true), ...rest] });
+    const again = await json('plan a.yml');
+    expect(again).toMatchObject({ changes: [], warnings: [expect.stringContaining('DISABLE_ALL_SCHEDULES')] });
+    expect((await json('dump')).yaml.match(/enabled: false/g)).toHaveLength(1);
+    const disabling = await json('plan a.yml', { controller_schedules: [schedule('On', false), ...rest] });
+    expect(linesOf(disabling)).toEqual(['update schedule On enabled']);
+  });
+});
+
 describe.each(Object.values(RECORDINGS))('$server', (recording) => {
   test('takes what AWX 24.6.1 holds, names what it lacks, and plans its own dump', async () => {
     const { cli, json } = await open(recording);

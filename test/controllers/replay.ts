@@ -14,6 +14,8 @@ export interface Recording {
   actions: Record<string, { GET?: object; POST?: object }>;
   /** What an object has in the new fields if they were never set. */
   blanks: Record<string, object>;
+  /** What every object shows, whatever is stored. */
+  fixed?: Record<string, object>;
 }
 
 const FOLDER = 'test/controllers';
@@ -42,7 +44,7 @@ const without = (map: object, drop: (key: string) => boolean) =>
   Object.fromEntries(Object.entries(map).filter(([key]) => !drop(key)));
 
 /** A sandbox behind a proxy that makes it differ as the recorded server did. */
-export async function startReplay({ missing, missingSettings, missingFields, actions, blanks }: Recording) {
+export async function startReplay({ missing, missingSettings, missingFields, actions, blanks, fixed }: Recording) {
   const sandbox = await startSandbox();
   const authorization = `Basic ${btoa(`${sandbox.username}:${sandbox.password}`)}`;
   const headers = { authorization, 'content-type': 'application/json' };
@@ -53,14 +55,21 @@ export async function startReplay({ missing, missingSettings, missingFields, act
 
   const shown = (row) => {
     const [, endpoint, id] = /^\/api\/v2\/(\w+)\/(\d+)\/$/.exec(row?.url) ?? [];
-    return id ? { ...without(row, lacks(endpoint)), ...blanks[endpoint], ...stored.get(`${endpoint}/${id}`) } : row;
+    if (!id) return row;
+    return {
+      ...without(row, lacks(endpoint)),
+      ...blanks[endpoint],
+      ...stored.get(`${endpoint}/${id}`),
+      ...fixed?.[endpoint],
+    };
   };
 
   const proxy = await startScriptedProxy(sandbox.url, async ({ line }) => {
     const [, method, path, text] = /^(\w+) (\S*) (.*)$/s.exec(line);
     const [endpoint] = path.split('/');
     requests.push(`${method} ${path}`);
-    if (missing.includes(endpoint)) return { status: 404, headers: HEADERS, body: '<h1>Not Found</h1>' };
+    if (missing.some((one) => path.startsWith(`${one}/`)))
+      return { status: 404, headers: HEADERS, body: '<h1>Not Found</h1>' };
     if (!endpoint || endpoint === 'tokens') return undefined;
 
     const [sent, own] = [text ? JSON.parse(text) : undefined, {}];

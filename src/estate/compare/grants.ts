@@ -1,7 +1,7 @@
 // The roles of users and teams, in both of the server's sets of roles.
 import { groupBy } from '../../base/lists.ts';
 import { GRANTEES, type Kind, setsAuditorFlag } from '../../catalog/index.ts';
-import { assignmentsOf, hasOlderRole, isCovered } from '../index.ts';
+import { assignmentsOf, definitionsOf, hasOlderRole, isCovered } from '../index.ts';
 import type { Entity } from './entity.ts';
 import type { Both } from './findings.ts';
 import type { Side } from './side.ts';
@@ -18,7 +18,12 @@ export interface Grant {
   kind?: Kind;
   /** For an assignment: the role of the role module that the grantee has too, and for which the server makes it. */
   mirror?: string | undefined;
+  /** For an assignment: the server grants its `mirror` along with it, as AWX does after 24.6.1. */
+  bothWays?: boolean;
 }
+
+/** Definitions that came to AWX when it began to mirror in both directions. Nothing else in its API tells. */
+const LATER_DEFINITIONS = ['Controller Team Member', 'Platform Auditor'];
 
 async function rolesOn(side: Side): Promise<Grant[]> {
   const { estate } = side;
@@ -39,6 +44,7 @@ async function assignmentsOn(side: Side): Promise<Grant[]> {
     // The user's `is_system_auditor` shows that one.
     (one) => isCovered(estate, one) && !setsAuditorFlag(one.definition.row, one.grantee.kind.type),
   );
+  const bothWays = (await definitionsOf(estate)).some(({ definition }) => LATER_DEFINITIONS.includes(definition.name));
   return Promise.all(
     compared.map(async (one) => ({
       grantee: await side.entityOf(one.grantee),
@@ -47,6 +53,7 @@ async function assignmentsOn(side: Side): Promise<Grant[]> {
       definition: await side.entityOf(one.definition),
       kind: one.kind,
       mirror: (await hasOlderRole(one)) ? one.role : undefined,
+      bothWays,
     })),
   );
 }
@@ -60,7 +67,8 @@ export async function readGrants(side: Side): Promise<Grant[]> {
 
 /**
  * The grants that each server has and the other lacks. Which definition mirrors a role depends on the order in which
- * the definitions were made, so a mirror counts only where the other server has the role without any.
+ * the definitions were made, so a mirror counts only where the other server has the role without any. A role that
+ * comes with an assignment does not count where the other server has that assignment.
  */
 export function loneGrants([from, to]: Both<readonly Grant[]>): Both<Grant[]> {
   const lone = (own: readonly Grant[], others: readonly Grant[]): Grant[] => {
@@ -68,11 +76,17 @@ export function loneGrants([from, to]: Both<readonly Grant[]>): Both<Grant[]> {
     const indexes = new Map(
       [...byGrantee].map(([grantee, held]) => [grantee.partner, groupBy(held, ({ on }) => (on ? on.partner : null))]),
     );
+    const bringing = groupBy(
+      own.filter(({ mirror, bothWays }) => mirror && bothWays),
+      ({ grantee }) => grantee,
+    );
     return own.filter(({ grantee, role, on, definition, mirror }) => {
       const there = indexes.get(grantee)?.get(on) ?? [];
       const has = (name: string, assigned: boolean): boolean =>
         there.some((other) => other.role === name && Boolean(other.definition) === assigned);
       if (has(role, Boolean(definition))) return false;
+      const brings = (one: Grant): boolean => one.on === on && one.mirror === role && has(one.role, true);
+      if (!definition && bringing.get(grantee)?.some(brings)) return false;
       return !mirror || (has(mirror, false) && !there.some((other) => other.mirror === mirror));
     });
   };
