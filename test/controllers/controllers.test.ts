@@ -213,15 +213,15 @@ describe('what the server does differently', () => {
   });
 
   test('schedules that all read as disabled are dumped and compared as they are stored', async () => {
-    const { json } = await open({ ...AWX, fixed: { schedules: { enabled: false } } });
+    const { cli, json } = await open({ ...AWX, fixed: { schedules: { enabled: false } } });
     const schedule = (name: string, enabled: boolean, start = '2040', end = '') => {
       const rrule = `DTSTART:${start}0101T030000Z RRULE:FREQ=DAILY;INTERVAL=1${end}`;
       return { name, enabled, rrule, unified_job_template: 'Demo Job Template' };
     };
     const rest = [schedule('Off', false), schedule('Ended', true, '2020', ';COUNT=1')];
     await json('apply a.yml --yes', { controller_schedules: [schedule('On', true), ...rest] });
-    const again = await json('plan a.yml');
-    expect(again).toMatchObject({ changes: [], warnings: [expect.stringContaining('DISABLE_ALL_SCHEDULES')] });
+    const again = await cli.run('plan a.yml --json');
+    expect([again.json.changes, again.stderr]).toEqual([[], expect.stringContaining('DISABLE_ALL_SCHEDULES')]);
     expect((await json('dump')).yaml.match(/enabled: false/g)).toHaveLength(1);
     const disabling = await json('plan a.yml', { controller_schedules: [schedule('On', false), ...rest] });
     expect(linesOf(disabling)).toEqual(['update schedule On enabled']);

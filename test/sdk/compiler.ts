@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { modules } from '../../modules/index.ts';
+import { NoServiceError } from '../../src/base/errors.ts';
 import type { Tower } from '../../src/index.ts';
 
 /** Runs the compiler, and gives its complaints. */
@@ -30,11 +31,14 @@ export function complaintsAbout(lines: string[]): string {
 
 export const TYPED_ENDPOINTS = [...Object.values(modules).flatMap(({ resource }) => resource?.endpoint ?? []), 'jobs'];
 
+/** Not every server has every service or kind of object. */
+const noneIfLacking = (error) => (error instanceof NoServiceError || error.status === 404 ? [] : Promise.reject(error));
+
 /** For each endpoint that has objects, a line that compiles only if they have the type that `get` promises. */
 export async function linesForRows(tower: Tower): Promise<string[]> {
   const lines = [];
   for (const endpoint of TYPED_ENDPOINTS) {
-    const rows = (await tower.get(endpoint)).map((row) => JSON.stringify(row));
+    const rows = (await tower.get(endpoint).catch(noneIfLacking)).map((row) => JSON.stringify(row));
     if (rows.length) lines.push(`(await tower.get('${endpoint}')).push(${rows});`);
   }
   return lines;
