@@ -132,7 +132,7 @@ export async function prepareNodes(
         const approval = approvalOf(node, replace);
         const { identifier, all_parents_must_converge, ...running } = { ...(replace && BLANK), ...node };
         const relations = { ...(replace && BLANK_RELATED), ...node.related };
-        // An approval runs nothing, so it has no prompts. Turn on its ask_..._on_launch option, or leave this out.
+        // An approval runs nothing, so it has no prompts.
         const options = { identifier, all_parents_must_converge, ...(!approval && { ...running, ...relations }) };
         const item = stored.find((one) => one.identifier === identifier.trim());
         const existing = item && { endpoint: NODES, item };

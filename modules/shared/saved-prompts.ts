@@ -76,7 +76,7 @@ export const refusedPrompts: Refuses = async (row, sent, rows) => {
     const idle = Object.keys(variables).length ? [...given, 'extra_data'] : given;
     return idle.map((field) => ({
       path: [field],
-      message: `cannot be given, since ${titleOf(template)} has no prompts. Turn on its ask_..._on_launch option, or leave this out.`,
+      message: `cannot be given, since ${titleOf(template)} has no prompts. Leave this out.`,
     }));
   }
   const job = template.type === 'job_template';
