@@ -35,7 +35,14 @@ export const application = defineResource({
     exportAs: 'applications',
   },
   rows: {} as {
-    applications: { organization: number | null; redirect_uris: string; post_logout_redirect_uris: string };
+    // Only a gateway gives the optional ones.
+    applications: {
+      organization: number | null;
+      redirect_uris: string;
+      post_logout_redirect_uris?: string;
+      algorithm?: string;
+      app_url?: string;
+    };
   },
   params: {
     name: p.name({ required: true, help: 'Name of the application.' }),

@@ -38,7 +38,10 @@ ifDefinitions(
 
     const tower = await connect({ config_file: '/dev/null' });
     await tower.dump({ organization: org, out }).finally(() => tower.close());
-    expect(readFileSync(join(out, 'role_user_assignments.yml'), 'utf8').match(/role_definition:/g)).toHaveLength(3);
+    // A server that mirrors roles both ways has the third one among the older roles.
+    const mirrored = (await sync.names(`roles/?members__username=${org}-bob`)).length;
+    const dumped = readFileSync(join(out, 'role_user_assignments.yml'), 'utf8');
+    expect(dumped.match(/role_definition:/g)).toHaveLength(3 - mirrored);
     expect(linesOf(await sync.plan(out))).toEqual([]);
 
     // The list of definitions is left out, because its prune reaches unused definitions that others have made.
