@@ -1,0 +1,210 @@
+import { readFileSync } from 'node:fs';
+import { startSandbox } from '../../src/sandbox/index.ts';
+import { Cli } from '../support/cli.ts';
+import { startScriptedProxy } from '../support/scripted-proxy.ts';
+import { estateOf, expectLifeCycle, linesOf, SECRETS, sync } from './scenario.ts';
+
+const REPOSITORY = 'https://git.example.org/rulebooks';
+
+const answer = (status: number, body: object) => ({
+  status,
+  headers: { 'content-type': 'application/json' },
+  body: JSON.stringify(body),
+});
+
+const open: { close(): Promise<unknown> }[] = [];
+afterEach(() => Promise.all(open.splice(0).map((one) => one.close())));
+
+async function platform() {
+  const cli = new Cli(await startSandbox({ platform: true }));
+  open.push(cli);
+  return cli;
+}
+
+/** A platform that has the estate, in an organization of its own. */
+async function filled() {
+  const cli = await platform();
+  const estate = { aap_organizations: [{ name: 'Acme' }], ...estateOf(REPOSITORY, 'Acme') };
+  await sync(cli, 'apply', estate);
+  cli.sandbox.requests.length = 0;
+  return { cli, estate, running: estate.eda_rulebook_activations[1] };
+}
+
+/** Puts a proxy in front of the sandbox, which answers the requests that `script` has an answer for. */
+async function behind(cli: Cli, script) {
+  const proxy = await startScriptedProxy(cli.sandbox.url, script);
+  open.push(proxy);
+  cli.env.CONTROLLER_HOST = proxy.url;
+}
+
+const edaWrites = (cli: Cli) =>
+  cli
+    .writes()
+    .flatMap((line) => (/^(?!OPTIONS).*\/eda\//.test(line) ? line.replace(/\/api\/eda\/v1\/|\d+\//g, '') : []));
+
+async function failureOf(cli: Cli, command: string, variables: object) {
+  const { code, stdout, stderr } = await cli.run([
+    ...command.split(' '),
+    cli.write('bad.yml', JSON.stringify(variables)),
+  ]);
+  expect(code).not.toBe(0);
+  return stdout + stderr;
+}
+
+test('every kind is created, changed, dumped and pruned behind a gateway', async () =>
+  expectLifeCycle(await platform(), REPOSITORY));
+
+test('and on an EDA server alone', async () => {
+  const cli = await platform();
+  await behind(cli, ({ line }) => (line.includes('/api/eda/') ? undefined : answer(404, {})));
+  await expectLifeCycle(cli, REPOSITORY);
+  expect((await cli.run('team --name Ops --organization Default')).stderr).toContain('has no controller service');
+});
+
+test('a running activation is disabled, changed and enabled, as its plan shows', async () => {
+  const { cli, estate, running } = await filled();
+  Object.assign(running, { log_level: 'debug', rulebook: 'hello.yml' });
+  const steps = [
+    'update tk react is_enabled=false',
+    'update tk react rulebook=hello.yml log_level=debug',
+    'update tk react is_enabled=true',
+  ];
+  expect(linesOf(await sync(cli, 'plan', estate))).toEqual(steps);
+  expect(edaWrites(cli)).toEqual([]);
+  expect(linesOf(await sync(cli, 'apply', estate))).toEqual(steps);
+  expect(edaWrites(cli)).toEqual(['POST activations/disable/', 'PATCH activations/', 'POST activations/enable/']);
+  expect(linesOf(await sync(cli, 'plan', estate))).toEqual([]);
+});
+
+test('an activation whose edit the server refuses is enabled again', async () => {
+  const { cli, estate, running } = await filled();
+  Object.assign(running, { event_streams: [{ event_stream: 'tk alerts', source_name: 'none' }] });
+  expect(await failureOf(cli, 'apply --yes', estate)).toContain('no source none');
+  expect(edaWrites(cli)).toEqual(['POST activations/disable/', 'PATCH activations/', 'POST activations/enable/']);
+});
+
+test('a server that cannot edit activations is told so before anything stops', async () => {
+  const { cli, estate, running } = await filled();
+  await behind(cli, ({ line }) => (/^OPTIONS .*activations/.test(line) ? answer(200, { actions: {} }) : undefined));
+  Object.assign(running, { log_level: 'debug' });
+  expect(await failureOf(cli, 'apply --yes', estate)).toContain('differs in log_level, but this server cannot edit');
+  expect(edaWrites(cli)).toEqual([]);
+});
+
+test('the states enabled and disabled, and restart, need only a name', async () => {
+  const { cli } = await filled();
+  const changed = async (...args: string[]) =>
+    (await cli.run(['eda_rulebook_activation', '--name', 'tk react', '--json', ...args])).json.changed;
+  expect(await changed('--state', 'disabled')).toBe(true);
+  expect(await changed('--state', 'disabled')).toBe(false);
+  expect(await changed('--state', 'enabled')).toBe(true);
+  expect(await changed('--restart')).toBe(true);
+  expect(edaWrites(cli)).toEqual(['disable', 'enable', 'restart'].map((verb) => `POST activations/${verb}/`));
+});
+
+test('a missing rulebook fails the plan, unless the same plan syncs its project', async () => {
+  const { cli, estate, running } = await filled();
+  running.rulebook = 'alerts';
+  expect(await failureOf(cli, 'plan', estate)).toContain('"alerts" is not in the project "tk rules"');
+  Object.assign(estate.eda_projects[0], { sync: true });
+  expect(linesOf(await sync(cli, 'plan', estate))).toContain('run tk rules');
+});
+
+test('a failed import fails the task, and the next run tries again', async () => {
+  const cli = await platform();
+  const eda_projects = [{ name: 'Lost', organization: 'Default', url: 'https://git.invalid/rules' }];
+  for (const _ of [1, 2]) expect(await failureOf(cli, 'apply --yes', { eda_projects })).toContain('"Lost" failed');
+  expect(edaWrites(cli)).toEqual(['POST projects/', 'POST projects/sync/']);
+});
+
+test('a replaced token is given to its activation again', async () => {
+  const { cli, estate } = await filled();
+  Object.assign(estate.eda_controller_tokens[0], { description: 'New' });
+  expect(linesOf(await sync(cli, 'apply', estate))).toEqual([
+    'delete tk jobs',
+    'create tk jobs',
+    'update tk react too awx_token=tk jobs',
+  ]);
+  cli.sandbox.requests.length = 0;
+  const eda_controller_tokens = [{ name: 'tk jobs', description: 'Newer' }];
+  expect(await failureOf(cli, 'apply --yes', { eda_controller_tokens })).toContain('token: is needed');
+  expect(edaWrites(cli)).toEqual([]);
+});
+
+test.each([
+  ['eda_credentials', 'tk login'],
+  ['eda_event_streams', 'tk alerts'],
+  ['eda_decision_environments', 'tk image'],
+])('a plan refuses to delete one of the %s that an activation uses', async (list, name) => {
+  const { cli } = await filled();
+  expect(await failureOf(cli, 'plan', { [list]: [{ name, state: 'absent' }] })).toMatch(
+    /activation "tk react( too)?" uses it/,
+  );
+});
+
+test('what an activation gives up is pruned by the same apply', async () => {
+  const { cli, estate, running } = await filled();
+  const { eda_credentials, eda_event_streams, ...rest } = estate;
+  const { eda_credentials: _, event_streams: __, ...plain } = running as Record<string, unknown>;
+  const eda_rulebook_activations = [estate.eda_rulebook_activations[0], { ...plain, state: 'enforced' }];
+  const less = {
+    ...rest,
+    eda_rulebook_activations,
+    eda_credentials: eda_credentials.slice(0, 1),
+    eda_event_streams: [],
+  };
+  const deleted = linesOf(await sync(cli, 'apply --prune', less)).filter((line) => line.startsWith('delete'));
+  expect(deleted.sort()).toEqual(['delete TK LOGIN', 'delete tk alerts', 'delete tk login']);
+});
+
+test('an enforced credential empties the inputs that it leaves out, and keeps secrets and defaults', async () => {
+  const { cli } = await filled();
+  const eda_credentials = ['tk login', 'TK LOGIN'].map((name) => ({ name, state: 'enforced' }));
+  expect(linesOf(await sync(cli, 'apply', { eda_credentials }))).toEqual(['update tk login inputs.user=undefined']);
+  expect(linesOf(await sync(cli, 'plan', { eda_credentials }))).toEqual([]);
+  const { json } = await cli.run(['eda_credential_info', '--name', 'tk login', '--json']);
+  expect(json.credentials).toMatchObject([{ inputs: { user: '', word: expect.stringMatching(/./) } }]);
+});
+
+test('a dump applies to a fresh platform, where ids differ, and diff then finds nothing', async () => {
+  const [{ cli }, fresh] = await Promise.all([filled(), platform()]);
+  await sync(fresh, 'apply', { aap_organizations: [{ name: 'Earlier' }] });
+  await sync(fresh, 'apply', { aap_organizations: [{ name: 'Earlier', state: 'absent' }] });
+  const { stdout: dump } = await cli.run('dump');
+  const applied = await fresh.run(['apply', '--yes', fresh.write('dump.yml', dump)], { env: SECRETS });
+  expect(applied.code && applied.stderr).toBe(0);
+  expect((await fresh.run('dump')).stdout).toBe(dump);
+  expect((await cli.run(['plan', '--exact', '--json', cli.write('dump.yml', dump)])).json.changes).toEqual([]);
+
+  const [from, to] = [cli, fresh].map(({ sandbox: { url, username, password } }, index) =>
+    cli.write(`${index}.cfg`, `[general]\nhost=${url}\nusername=${username}\npassword=${password}\n`),
+  );
+  const differences = async () => linesOf((await cli.run(['diff', '--from', from, '--to', to, '--json'])).json);
+  expect(await differences()).toEqual([]);
+  await fresh.run(['eda_event_stream', '--name', 'tk alerts', '--headers', 'X-Id', '--forward-events']);
+  expect(await differences()).toEqual(['update tk alerts additional_data_headers=X-Id']);
+});
+
+test("a dump of one organization has its credentials' own types", async () => {
+  const { cli } = await filled();
+  expect((await cli.run('dump --organization Acme')).stdout).toMatch(/eda_credential_types:\n {2}- name: tk queue/);
+  expect((await cli.run('dump --organization Default')).stdout).not.toContain('eda_');
+});
+
+test('pull takes changes and new objects into the files', async () => {
+  const { cli } = await filled();
+  const file = cli.write('site.yml', (await cli.run('dump')).stdout);
+  await cli.run(['eda_rulebook_activation', '--name', 'tk react', '--log-level', 'info', '--state', 'disabled']);
+  await cli.run('eda_decision_environment --name Other --organization Acme --image-url other');
+  expect(await cli.run(['pull', file])).toMatchObject({ code: 0 });
+  expect(readFileSync(file, 'utf8')).toMatch(/name: Other.*log_level: info/s);
+  expect((await cli.run(['plan', '--exact', '--json', file])).json.changes).toEqual([]);
+});
+
+test('a plain AWX is never asked for EDA', async () => {
+  const cli = new Cli(await startSandbox());
+  open.push(cli);
+  expect((await cli.run('dump')).code).toBe(0);
+  await sync(cli, 'plan --exact', { controller_organizations: [{ name: 'Default', state: 'absent' }] });
+  expect(cli.sandbox.requests.filter(({ path }) => path.includes('eda'))).toEqual([]);
+});
