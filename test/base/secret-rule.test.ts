@@ -15,6 +15,7 @@ test.each(
 
 test.each(
   words(`bypass compass proxy_bypass monkey hotkey key public_key publicKey ssh_pub_key ssh_public_key_data sort_key
+    http_header_key
     ask_pass SSH_ASKPASS update_password password_file token_url secret_name passenger OLDPWD tokenizer`),
 )('text under %s is not', (key) => {
   expect(secretsIn({ [key]: 'plain' })).toEqual([]);
