@@ -16,7 +16,7 @@ import {
 } from '../../src/kit.ts';
 import { ACTIVATIONS, credentialEffects, edit } from './activation-writes.ts';
 import { PROJECTS } from './imports.ts';
-import { mapping, namedMappings, rulebookIn } from './rulebooks.ts';
+import { mapping, namedMappings, rulebookIn, storedRulebook } from './rulebooks.ts';
 import { lacking, leaveOutLacking, organization, prune } from './shared.ts';
 
 const NEWER_FIELDS = ['restart_on_project_update', 'enable_persistence', 'rule_engine_credential'];
@@ -132,9 +132,15 @@ export const eda_rulebook_activation = defineResource({
       if (!project) throw new InputError([{ path: ['project'], message: 'is needed, since the old one is gone.' }]);
       return rulebookIn(module, project, String(args.rulebook ?? existing?.rulebook));
     };
+    const findRunning = async (): Promise<Item | undefined> => {
+      const { project, rulebook } = fields;
+      if (!existing || module.compare_fields(ACTIVATIONS, existing, { project, rulebook }).length) return undefined;
+      return storedRulebook(module, Number(existing.project), String(existing.rulebook));
+    };
     const credentials = associations.eda_credentials as Item[] | undefined;
     fields.eda_credentials = credentials && [...new Set(credentials.map(({ name }) => name))];
-    fields.event_streams = args.event_streams && (await namedMappings(module, args.event_streams, findRulebook));
+    fields.event_streams =
+      args.event_streams && (await namedMappings(module, args.event_streams, findRulebook, findRunning));
     const on_create = leaveOutLacking(module, existing, fields, NEWER_FIELDS);
 
     const changes = module.compare_fields(ACTIVATIONS, existing ?? {}, { ...fields, is_enabled: undefined });

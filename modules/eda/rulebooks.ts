@@ -28,23 +28,31 @@ interface Mapping {
   source_index?: number;
 }
 
+/** The rulebook of this name that a project has now. */
+export async function storedRulebook(module: TowerModule, project_id: number, name: string): Promise<Item | undefined> {
+  return (await module.get_all(RULEBOOKS, { project_id, name })).find((one) => one.name === name);
+}
+
 /** A project's rulebook, or undefined if the import that will tell whether it is there is only planned. */
 export async function rulebookIn(module: TowerModule, project: Item, name: string): Promise<Item | undefined> {
   if (project.import_state === KNOWN_LATER) return undefined;
   if (isImporting(project)) await awaitImport(module, project);
-  const within = { project_id: project.id };
-  const rulebook = (await module.get_all(RULEBOOKS, { ...within, name })).find((one) => one.name === name);
+  const rulebook = await storedRulebook(module, project.id, name);
   if (rulebook) return rulebook;
-  const names = (await module.get_all(RULEBOOKS, within)).map((one) => String(one.name));
+  const names = (await module.get_all(RULEBOOKS, { project_id: project.id })).map((one) => String(one.name));
   const hint = didYouMean(name, names) || ' If it is new in the repository, give the project sync: true.';
   throw new InputError([{ path: ['rulebook'], message: `"${name}" is not in the project "${project.name}".${hint}` }]);
 }
 
-/** The mappings as a row has them, with the name of each stream and of each source. */
+/**
+ * The mappings as a row has them, with the name of each stream and of each source. While an import is only planned, a
+ * `source_index` goes by the rulebook that the activation runs now. Otherwise each sync would plan to stop and edit it.
+ */
 export function namedMappings(
   module: TowerModule,
   mappings: readonly Mapping[],
   findRulebook: () => Promise<Item | undefined>,
+  findRunning: () => Promise<Item | undefined>,
 ): Promise<Fields[]> {
   const sourceOf = async ({ source_name, source_index }: Mapping, index: number): Promise<string> => {
     const refuse = (message: string): never => {
@@ -52,13 +60,12 @@ export function namedMappings(
     };
     if (!source_name === (source_index === undefined)) refuse('needs either source_name or source_index.');
     if (source_name) return source_name;
-    const rulebook = await findRulebook();
-    if (!rulebook) return KNOWN_LATER;
-    const sources = await module.get_all(`${RULEBOOKS}/${rulebook.id}/sources`);
+    const certain = await findRulebook();
+    const rulebook = certain ?? (await findRunning());
+    const sources = rulebook ? await module.get_all(`${RULEBOOKS}/${rulebook.id}/sources`) : [];
     const source = sources.at(source_index ?? 0);
-    return source
-      ? String(source.name)
-      : refuse(`has source_index ${source_index}, but there are ${sources.length} sources.`);
+    if (source) return String(source.name);
+    return certain ? refuse(`has source_index ${source_index}, but there are ${sources.length} sources.`) : KNOWN_LATER;
   };
   return Promise.all(
     mappings.map(async (one, index) => ({

@@ -37,7 +37,11 @@ export function straysAmong(variables: Variables, lists: readonly List[], wildca
   const { prefixed, all } = namesOf(lists);
   return variables.names().flatMap((name): Stray[] => {
     const holder = variables.layerOf(name)?.values ?? {};
-    const hint = didYouMean(name, prefixed);
+    // EDA's kinds are its own, so a controller's list of a like name is never what was meant.
+    const hint = didYouMean(
+      name,
+      name.startsWith('eda_') ? prefixed.filter((one) => one.startsWith('eda_')) : prefixed,
+    );
     const ours = /^(controller|tower|aap)_/.test(name);
     // A misspelt name is suspect whatever it holds, such as a template or the one map of settings.
     const filled =

@@ -110,6 +110,12 @@ test('a missing rulebook fails the plan, unless the same plan syncs its project'
   expect(linesOf(await sync(cli, 'plan', estate))).toContain('run tk rules');
 });
 
+test('a sync plans no edit of an activation that names its source by index', async () => {
+  const { cli, estate } = await filled();
+  Object.assign(estate.eda_projects[0], { sync: true });
+  expect(linesOf(await sync(cli, 'plan', estate))).toEqual(['run tk rules']);
+});
+
 test('a failed import fails the task, and the next run tries again', async () => {
   const cli = await platform();
   const eda_projects = [{ name: 'Lost', organization: 'Default', url: 'https://git.invalid/rules' }];
@@ -207,4 +213,79 @@ test('a plain AWX is never asked for EDA', async () => {
   expect((await cli.run('dump')).code).toBe(0);
   await sync(cli, 'plan --exact', { controller_organizations: [{ name: 'Default', state: 'absent' }] });
   expect(cli.sandbox.requests.filter(({ path }) => path.includes('eda'))).toEqual([]);
+});
+
+test('a saved plan applies, and its undo file takes back edits, a rename and a replaced stream', async () => {
+  const { cli } = await filled();
+  const before = (await cli.run('dump')).stdout;
+  const event_streams = [{ event_stream: 'tk news', source_index: 0 }];
+  const changes = {
+    eda_decision_environments: [{ name: 'tk image', new_name: 'tk picture' }],
+    eda_credentials: [{ name: 'TK LOGIN', inputs: { http_header_key: 'X-Token' } }],
+    eda_projects: [{ name: 'tk rules', scm_branch: 'next' }],
+    eda_event_streams: [
+      { name: 'tk alerts', state: 'absent' },
+      { name: 'tk news', organization: 'Acme', credential: 'TK LOGIN' },
+    ],
+    eda_rulebook_activations: [{ name: 'tk react', event_streams, eda_credentials: [], extra_vars: { level: 3 } }],
+  };
+  await sync(cli, 'plan --out plan.json', changes);
+  expect(await cli.run('apply --plan plan.json --undo-file undo.yml')).toMatchObject({ code: 0 });
+  expect(linesOf(await sync(cli, 'plan', changes))).toEqual([]);
+  expect((await cli.run('dump')).stdout).toMatch(/X-Token.*next.*tk news.*tk picture.*level: 3/s);
+  expect(await cli.run('apply undo.yml --yes')).toMatchObject({ code: 0 });
+  expect((await cli.run('dump')).stdout).toBe(before);
+});
+
+test('a name is found behind a full page of names that begin with it', async () => {
+  const cli = await platform();
+  const names = [...Array.from({ length: 25 }, (_, index) => `Image ${index}`), 'Image'];
+  const item = (name: string) => ({ name, organization: 'Default', image_url: 'rules' });
+  await sync(cli, 'apply', { eda_decision_environments: names.slice(0, -1).map(item) });
+  const create = 'eda_decision_environment --name Image --organization Default --image-url rules --json';
+  expect([(await cli.run(create)).json.changed, (await cli.run(create)).json.changed]).toEqual([true, false]);
+  await cli.run('eda_decision_environment --name Image --state absent');
+  await cli.run('eda_decision_environment --name image --state absent');
+  const { json } = await cli.run('eda_decision_environment_info --json');
+  expect(json.decision_environments.map(({ name }) => name).sort()).toEqual(names.slice(0, -1).sort());
+});
+
+test("a playbook for ansible.eda runs with that collection's names, and again without a change", async () => {
+  const cli = await platform();
+  const playbook = cli.write(
+    'site.yml',
+    `
+- hosts: localhost
+  gather_facts: false
+  module_defaults:
+    group/ansible.eda.eda: {aap_hostname: "${cli.sandbox.url}", aap_username: admin, aap_password: password}
+  tasks:
+    - ansible.eda.credential: {name: Git, organization_name: Default, credential_type_name: Source Control, inputs: {username: git}}
+    - ansible.eda.project: {name: Rules, organization_name: Default, url: "${REPOSITORY}", credential: Git}
+    - ansible.eda.decision_environment: {name: Image, organization_name: Default, image_url: rules}
+    - ansible.eda.controller_token: {name: Jobs, token: made-up-token}
+    - ansible.eda.rulebook_activation:
+        name: React
+        organization_name: Default
+        project_name: Rules
+        rulebook_name: hello.yml
+        decision_environment_name: Image
+        awx_token_name: Jobs
+        extra_vars: "level: 2"
+      register: made
+    - ansible.eda.rulebook_activation_info: {name: React}
+      register: found
+    - assert: {that: ["found.activations[0].id == made.id", "(found.activations[0].extra_var | from_yaml).level == 2"]}
+`,
+  );
+  cli.env.CONTROLLER_PASSWORD = 'not-the-password';
+  expect((await cli.run(['run', playbook])).stdout).toMatch(/ok=7 +changed=5 .*failed=0/);
+  expect((await cli.run(['run', playbook])).stdout).toMatch(/ok=7 +changed=0 .*failed=0/);
+});
+
+test("EDA's unsupported lists are not applied, and none of the controller's is suggested for them", async () => {
+  const eda_credential_input_sources = [{ source_credential: 'a', target_credential: 'b', input_field_name: 'c' }];
+  const report = await sync(await platform(), 'plan', { eda_projects: [], eda_credential_input_sources });
+  expect(JSON.stringify(report.skips)).toContain('eda_credential_input_sources');
+  expect(JSON.stringify(report)).not.toContain('Did you mean');
 });

@@ -173,3 +173,13 @@ await tower.job_template({ name: 'a', survey_spec: { spec: named } });
 await tower.job_template({ name: 'a', survey_spec: { questions: [named] } });
 // @ts-expect-error and not the survey itself
 await tower.job_template({ name: 'a', survey_spec: [named] });
+
+// Event-Driven Ansible.
+exactly<number>()((await tower.eda_project({ name: 'a', organization: 'b', sync: true })).id);
+exactly<Item[]>()((await tower.eda_project_info({})).projects);
+for (const row of await tower.get('eda:event_streams')) exactly<boolean>()(row.forward_events);
+await tower.plan({
+  eda_rulebook_activations: [{ name: 'a', event_streams: [{ event_stream: 'b', source_index: 0 }] }],
+});
+// @ts-expect-error no such policy
+await tower.plan({ eda_rulebook_activations: [{ name: 'a', restart_policy: 'sometimes' }] });

@@ -10,9 +10,9 @@ export type Links = Readonly<Record<string, Shared>>;
 
 const ASSIGNMENTS = /^role_(user|team)_assignments$/;
 
-/** The references to translate in a request to the list or to one object of a kind outside the controller, if any. */
+/** The references to translate in a request to the list, an object or its `copy` outside the controller, if any. */
 export function linksOf({ service, path }: Address, references: Platform['references']): Links | undefined {
-  const endpoint = path.replace(/\/\d+$/, '');
+  const endpoint = path.replace(/\/\d+(\/copy)?$/, '');
   if (service === 'controller') return undefined;
   const grantee = service === 'gateway' && ASSIGNMENTS.exec(endpoint)?.[1];
   const declared = { ...references(`${service}:${endpoint}`), ...(grantee && { [grantee]: `${grantee}s` }) };
