@@ -18,7 +18,7 @@ export const eda_controller_token = defineResource({
   list: { name: 'controller_tokens', rank: 420 },
   traits: { forms: { token: { writeOnly: true } } },
   params: {
-    name: p.name({ required: true, help: 'Name under which the token is stored.' }),
+    name: p.name({ required: true, help: 'Name under which the token is stored. A new_name replaces the token.' }),
     description: p.string({ help: 'Description of the token. A change replaces the stored token.' }),
     token: p.string({ secret: true, help: 'An OAuth2 token of the controller.' }),
     update_secrets: p.boolean({

@@ -154,7 +154,10 @@ export function describeContract(server: Server, openRunner: OpenRunner, service
     expect((await unchanged(one.name, { ...one.args, ...edit, state: 'exists' })).id).toBe(id);
   });
 
-  const renamable = resources.filter((one) => `new_${optionOf(one)}` in one.module.params && !isBuiltIn(one));
+  // EDA cannot edit a stored token, so a new name replaces it.
+  const renamable = resources.filter(
+    (one) => `new_${optionOf(one)}` in one.module.params && !isBuiltIn(one) && one.name !== 'eda_controller_token',
+  );
   each(renamable, 'is renamed in place', async (one) => {
     const { id } = await world.make(one);
     const [option, old] = [optionOf(one), one.args[optionOf(one)]];

@@ -20,6 +20,7 @@ const KINDS = {
 };
 
 export function kindOf({ name, args }: Case): 'converges' | 'repeats' | 'syncs' | 'reads' {
+  if (name.endsWith('_info')) return 'reads';
   return args.state === 'absent' ? 'converges' : (KINDS[name] ?? 'converges');
 }
 

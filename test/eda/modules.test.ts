@@ -51,7 +51,7 @@ async function failureOf(cli: Cli, command: string, variables: object) {
   return stdout + stderr;
 }
 
-test('every kind is created, changed, dumped and pruned behind a gateway', async () =>
+test('every kind is created, changed, dumped, pulled, restored and pruned behind a gateway', async () =>
   expectLifeCycle(await platform(), REPOSITORY));
 
 test('and on an EDA server alone', async () => {

@@ -65,7 +65,7 @@ export const SECRETS = {
   EDA_CONTROLLER_TOKEN_TK_JOBS_TOKEN: 'made-up-controller-token',
 };
 
-/** Creates the estate, changes it, dumps it and deletes it. The server must have nothing else in Default. */
+/** Creates the estate, changes it, dumps and pulls it, undoes the change and deletes it. The server must have nothing else in Default. */
 export async function expectLifeCycle(cli: Cli, repository: string) {
   const estate = estateOf(repository);
   const planned = linesOf(await sync(cli, 'plan', estate)).sort();
@@ -79,21 +79,23 @@ export async function expectLifeCycle(cli: Cli, repository: string) {
   ]);
   expect(parseData(info.json.activations[0].source_mappings)).toMatchObject([{ source_name: '__SOURCE_2' }]);
 
+  const { stdout: first } = await cli.run('dump');
   estate.eda_credentials[2].inputs.user = 'you';
   estate.eda_event_streams[0].forward_events = false;
   estate.eda_decision_environments[0].image_url = 'registry.example.org/rules:2';
   Object.assign(estate.eda_projects[0], { scm_branch: 'next' });
   Object.assign(estate.eda_rulebook_activations[1], { enabled: false });
-  expect(linesOf(await sync(cli, 'apply', estate))).toEqual(
-    expect.arrayContaining([
-      'update tk alerts forward_events=false',
-      'update tk image image_url=registry.example.org/rules:2',
-      'update tk login inputs.user=you',
-      'update tk react is_enabled=false',
-      'update tk rules scm_branch=next',
-    ]),
-  );
-  expect(linesOf(await sync(cli, 'plan', estate))).toEqual([]);
+  const applied = linesOf(await sync(cli, 'apply --undo-file undo.yml', estate));
+  // An older server does not import a new branch until it is asked to.
+  expect(applied.filter((line) => line !== 'run tk rules').sort()).toEqual([
+    'update tk alerts forward_events=false',
+    'update tk image image_url=registry.example.org/rules:2',
+    'update tk login inputs.user=you',
+    'update tk react is_enabled=false',
+    'update tk rules scm_branch=next',
+  ]);
+  const { changes } = await sync(cli, 'plan --exact --organization Default', estate);
+  expect(changes.filter(({ type }) => type.startsWith('eda_'))).toEqual([]);
 
   const { stdout: dump } = await cli.run('dump');
   expect(dump).not.toContain('made-up');
@@ -101,8 +103,14 @@ export async function expectLifeCycle(cli: Cli, repository: string) {
   const replanned = await cli.run(['plan', cli.write('dump.yml', dump), '--json']);
   expect([replanned.stderr, replanned.json.changes]).toEqual([expect.not.stringContaining('rror'), []]);
 
+  const pulled = cli.write('pulled.yml', first);
+  expect(await cli.run(['pull', pulled])).toMatchObject({ code: 0 });
+  expect((await cli.run(['plan', '--exact', '--json', pulled])).json.changes).toEqual([]);
+  expect(await cli.run('apply undo.yml --yes')).toMatchObject({ code: 0 });
+  expect((await cli.run('dump')).stdout).toBe(first);
+
   const nothing = Object.fromEntries(Object.keys(estate).map((list) => [list, []]));
-  const pruned = await sync(cli, 'apply --prune --organization Default', nothing);
+  const pruned = await sync(cli, 'apply --prune', { ...nothing, aap_organizations: [{ name: 'Default' }] });
   expect(linesOf(pruned).filter((line) => line.startsWith('delete'))).toHaveLength(8);
   const absent = (name: string) => [{ name, state: 'absent' }];
   const rest = { eda_credential_types: absent('tk queue'), eda_controller_tokens: absent('tk jobs') };

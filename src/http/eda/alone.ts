@@ -4,15 +4,20 @@ import type { Method, Reply, RequestOptions, Send } from '../types.ts';
 /** A path of another service, or of the server itself. */
 const NOT_THE_CONTROLLERS = /^(\/|https?:|[a-z_]+:)/i;
 
+function pageOf<T>(results: unknown[]): Reply<T> {
+  return { status: 200, body: { count: results.length, next: null, results } as T };
+}
+
 /** On a server that has EDA and no controller, the organizations and the login are EDA's own. */
 export function withoutController(send: Send, host: string): Send {
   return async <T>(method: Method, path: string, options?: RequestOptions<T>): Promise<Reply<T>> => {
     if (NOT_THE_CONTROLLERS.test(path)) return send(method, path, options);
     if (/^organizations(\/\d+)?\/?$/.test(path)) return send(method, `eda:${path}`, options);
+    // An organization holds nothing of a controller's here, such as instance groups.
+    if (method === 'GET' && /^organizations\/\d+\/\w+\/?$/.test(path)) return pageOf([]);
     // EDA has nothing that identifies an installation, so this gives no `install_uuid`.
     if (path === 'ping') return send(method, 'eda:status', options);
     if (path !== 'me') throw new NoServiceError(`${host} has no controller service.`);
-    const { status, body } = await send('GET', 'eda:users/me');
-    return { status, body: { count: 1, next: null, results: [body] } as T };
+    return pageOf([(await send('GET', 'eda:users/me')).body]);
   };
 }

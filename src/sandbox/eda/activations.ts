@@ -127,6 +127,7 @@ export const ACTIVATIONS: EdaModels = {
       project_id: fixed(ref('projects')),
       rulebook_id: ref('rulebooks', { required: true }),
       rulebook_name: fixed(text()),
+      git_hash: computed((store, row) => store.follow(row, 'project_id')?.git_hash ?? ''),
       decision_environment_id: ref('decision-environments', { required: true }),
       awx_token_id: ref('users/me/awx-tokens'),
       extra_var: text({
@@ -147,6 +148,7 @@ export const ACTIVATIONS: EdaModels = {
     },
     unique: ['name'],
     nameAnywhere: true,
+    unlisted: ['git_hash'],
     filters: ['decision_environment_id'],
     nested: { alone: ['organization', 'project', 'rulebook', 'decision_environment'] },
     actions: { enable: { POST: enable }, disable: { POST: disable }, restart: { POST: restart } },

@@ -12,6 +12,10 @@ export interface EdaModel extends Model {
   nested?: { always?: readonly string[]; alone?: readonly string[] };
   /** The keys that such a nested object has. */
   nestedKeys?: readonly string[];
+  /** The fields that a list leaves out. */
+  unlisted?: readonly string[];
+  /** Its times are `created` and `modified`, as at the gateway, and not `created_at` and `modified_at`. */
+  plainTimes?: boolean;
   newestFirst?: boolean;
 }
 
@@ -36,10 +40,12 @@ export function conflict(detail: string): never {
 
 /** A row as EDA gives it. `alone` is true for the reply that reads one object. */
 export function viewOf(store: Store, row: Row, alone = false): Fields {
-  const { fields, nested = {} } = store.model(row.table) as EdaModel;
+  const { fields, nested = {}, unlisted, plainTimes } = store.model(row.table) as EdaModel;
   const nesting = [...(nested.always ?? []), ...((alone && nested.alone) || [])];
-  const view: Fields = { id: row.id, created_at: row.created, modified_at: row.modified };
+  const { id, created, modified } = row;
+  const view: Fields = plainTimes ? { id, created, modified } : { id, created_at: created, modified_at: modified };
   for (const [name, { hidden, show }] of Object.entries(fields)) {
+    if (!alone && unlisted?.includes(name)) continue;
     const link = name.replace(/_id$/, '');
     if (nesting.includes(link)) view[link] = briefOf(store, store.follow(row, name));
     else if (!hidden && !/^(created|modified)$/.test(name)) view[name] = show ? show(store, row) : row[name];

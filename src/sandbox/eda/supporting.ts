@@ -13,7 +13,7 @@ function shared(type: string, fields: Record<string, Field>): EdaModel {
 
 /** The kinds that have little behaviour of their own. */
 export const SUPPORTING: EdaModels = {
-  organizations: shared('organization', NAMED),
+  organizations: { ...shared('organization', NAMED), plainTimes: true },
   users: shared('user', {
     username: text(),
     email: text(),

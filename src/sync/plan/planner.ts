@@ -140,7 +140,8 @@ export class Planner {
 
   async #run(entry: ConfigEntry, args: ConfigEntry['args']): Promise<Result> {
     if (entry.follows && !this.#changed.has(entry.follows)) return UNCHANGED;
-    const service = entry.list?.service;
+    // Every service has organizations, so a server that has only EDA does too.
+    const service = entry.module.resource?.endpoint === 'organizations' ? undefined : entry.list?.service;
     // A plan that reads whole lists finds those of a missing service empty, and would create every item.
     if (service && !(await this.server.has_service(service))) {
       this.#unserved.set(entry, `${this.reading.view.client.host} has no ${service} service.`);
