@@ -59,6 +59,7 @@ test('and on an EDA server alone', async () => {
   await behind(cli, ({ line }) => (line.includes('/api/eda/') ? undefined : answer(404, {})));
   await expectLifeCycle(cli, REPOSITORY);
   expect((await cli.run('team --name Ops --organization Default')).stderr).toContain('has no controller service');
+  expect((await cli.run('organization --name Default --max-hosts 3')).stderr).toContain('has no max_hosts');
 });
 
 test('a running activation is disabled, changed and enabled, as its plan shows', async () => {
