@@ -85,15 +85,15 @@ export const eda_rulebook_activation = defineResource({
   params: {
     name: p.name({ required: true, help: 'Name of the activation.' }),
     organization,
-    description: p.string({ help: 'What it reacts to.' }),
+    description: p.string({ help: 'Description of the activation.' }),
     project: p.ref(PROJECTS, { aliases: ['project_name'], help: 'Project that has the rulebook.' }),
     rulebook: p.string({ aliases: ['rulebook_name'], help: 'File name of the rulebook, such as alerts.yml.' }),
     decision_environment: p.ref('eda:decision_environments', {
       aliases: ['decision_environment_name'],
       help: 'Image in which it runs.',
     }),
-    enabled: p.boolean({ default: true, field: 'is_enabled', help: 'Keep it running.' }),
-    extra_vars: p.map({ help: 'Variables for the rulebook. Replaced whole.' }),
+    enabled: p.boolean({ default: true, field: 'is_enabled', help: 'Whether the activation runs.' }),
+    extra_vars: p.map({ help: 'Variables for the rulebook. This replaces the whole stored value.' }),
     eda_credentials: p.refs('eda:credentials', { aliases: ['credentials'], help: 'Credentials for the rulebook.' }),
     event_streams: p.list(mapping, { help: "Event streams that take the place of the rulebook's sources." }),
     awx_token: p.ref('eda:controller_tokens', {
@@ -116,20 +116,26 @@ export const eda_rulebook_activation = defineResource({
     restart: p.boolean({ default: false, field: false, help: 'Restart it even if nothing changed.' }),
     swap_single_source: p.boolean({
       field: false,
-      help: 'Accepted for old playbooks, with a warning: event_streams says which source is replaced.',
+      help: 'Ignored, with a warning, so that old playbooks still run: event_streams says which source is replaced.',
       obsolete: 'has no effect, since event_streams says which source is replaced.',
     }),
     state: p.choice(['present', 'absent', 'exists', 'enforced', 'enabled', 'disabled'], {
       default: 'present',
       field: false,
-      help: 'As for other objects. enabled and disabled are present with that value of the option enabled.',
+      help: 'present, absent, exists and enforced work as for other objects. enabled and disabled create or update it, and also turn it on or off.',
     }),
   },
   prepare: (args) => (/abled$/.test(args.state) ? { ...args, enabled: args.state === 'enabled' } : args),
   async run({ module, args, existing, fields, associations }) {
     const findRulebook = async (): Promise<Item | undefined> => {
       const project = (fields.project ?? (await module.get_one(PROJECTS, { id: existing?.project }))) as Item | null;
-      if (!project) throw new InputError([{ path: ['project'], message: 'is needed, since the old one is gone.' }]);
+      if (!project)
+        throw new InputError([
+          {
+            path: ['project'],
+            message: 'is needed, since the old one is gone. Name the project that has the rulebook now.',
+          },
+        ]);
       return rulebookIn(module, project, String(args.rulebook ?? existing?.rulebook));
     };
     const findRunning = async (): Promise<Item | undefined> => {

@@ -56,8 +56,8 @@ export const gateway_authenticator_map = defineResource({
     organization: p.string({ help: 'Name of the organization that the role is in. It need not exist yet.' }),
     team: p.string({ help: 'Name of the team that the role is on. It need not exist yet.' }),
     triggers: p.map({ help: 'Whom it applies to: always, never, groups or attributes.' }),
-    revoke: p.boolean({ help: 'Take the same away from those to whom it does not apply.' }),
-    order: p.integer({ help: 'Maps are gone through from the lowest up.' }),
+    revoke: p.boolean({ help: 'Also revoke that access from users who do not match the triggers.' }),
+    order: p.integer({ help: 'Position in which the map is evaluated, lowest first.' }),
     state,
   },
   // A map that has been moved already is found at its new authenticator, so that the move can be run again.

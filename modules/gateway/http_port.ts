@@ -20,7 +20,7 @@ export const gateway_http_port = defineResource({
     name: p.name({ required: true, help: 'Name of the port.' }),
     number: p.integer({ help: 'Its number.' }),
     use_https: p.boolean({ help: 'Whether it speaks HTTPS.' }),
-    is_api_port: p.boolean({ help: 'Whether the APIs of all services are on it. Only one port can be that.' }),
+    is_api_port: p.boolean({ help: 'Whether it serves the APIs of all services. Only one port can do so.' }),
     state,
   },
   async prepare(args, module) {
