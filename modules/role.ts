@@ -4,7 +4,7 @@ import { ROLES, roleOn } from './shared/roles.ts';
 export const role = defineModule({
   summary: 'Grant a role on resources to users and teams, or revoke it.',
   joins: { SOURCE: 'the grantee', TARGET: 'the resource' },
-  returns: { role: 'The role definition to grant.' },
+  returns: { role: 'The role that was granted or revoked.' },
   list: {
     name: 'roles',
     rank: 230,

@@ -9,9 +9,15 @@ import { type ConfigSource, sourceOf } from './source.ts';
 export type { ConfigSource };
 
 interface SharedOptions {
-  /** Also delete objects that are not in the files. This covers only the organizations and the kinds of object that the files list. */
+  /**
+   * Also delete objects that are not in the files. This covers only the organizations and the kinds of object that the
+   * files list.
+   */
   prune?: boolean | undefined;
-  /** Make the server match the files exactly: reset the options that they leave out, and delete objects of every kind that they do not list. Organizations and a few others are only reported. */
+  /**
+   * Make the server match the files exactly: reset the options that they leave out, and delete objects of every kind
+   * that they do not list. Organizations and a few others are only reported.
+   */
   exact?: boolean | undefined;
   /** Work only in this organization. Items that name no organization belong to it. */
   organization?: string | undefined;
@@ -19,7 +25,10 @@ interface SharedOptions {
   only?: string | readonly string[] | undefined;
   /** Rewrite these secrets, each as `TYPE/NAME` or `TYPE/NAME:KEY`, despite `update_secrets: false`. */
   rotate?: string | readonly string[] | undefined;
-  /** Fail, before any change, if more objects than this would be deleted. Those that are deleted with another count too, such as the hosts of an inventory. */
+  /**
+   * Fail, before any change, if more objects than this would be deleted. Those that are deleted with another count too,
+   * such as the hosts of an inventory.
+   */
   max_deletes?: number | undefined;
   /** Files and folders whose items are merged into those of the same identity. A later one wins. */
   overlay?: string | readonly string[] | undefined;

@@ -11,8 +11,7 @@ import { spellingsOf } from '../params/index.ts';
 import type { Part } from './input.ts';
 import type { ListItem, Reader } from './reader.ts';
 
-export const BLANK =
-  'has no value, so its list is not pruned. Only [] says that there should be none. Write [] to delete them all, or give it a value.';
+export const BLANK = 'has no value, so its list is not pruned. Only [] says that there should be none.';
 
 /** An item with its list. */
 export interface Draft extends ListItem {
