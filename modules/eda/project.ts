@@ -1,6 +1,6 @@
 import { defineResource, type Item, p, TaskError, type TowerModule } from '../../src/kit.ts';
 import { update_secrets } from '../shared/options.ts';
-import { awaitImport, isImporting, PROJECTS, plannedImport } from './imports.ts';
+import { awaitImport, isImporting, PROJECTS, plannedImport, warnOfEmptyImport } from './imports.ts';
 import { lacking, leaveOutLacking, organization, prune } from './shared.ts';
 
 const NEWER_FIELDS = ['update_revision_on_launch', 'scm_update_cache_timeout'];
@@ -76,6 +76,7 @@ export const eda_project = defineResource({
     // An earlier run may have left its import running, or failed.
     if (isImporting(item)) await finishImport(item);
     else if (args.sync || (wait && item.import_state === 'failed')) await sync(item);
+    else warnOfEmptyImport(module, item);
     return module.finish({ id: item.id });
   },
   examples: [

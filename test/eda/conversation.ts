@@ -118,6 +118,12 @@ export async function converse(server, repository: string) {
     url: repository,
   });
   await until(`projects/${project.id}/`, ({ body }) => body.import_state === 'completed');
+  const lost = (
+    await send('POST projects/', { name: 'rec lost', organization_id, url: repository, scm_branch: 'no-such' })
+  ).body;
+  await until(`projects/${lost.id}/`, ({ body }) => !/pending|running/.test(body.import_state));
+  await ask('a missing branch', `GET projects/${lost.id}/`, undefined, (row) => [row.import_state, !!row.import_error]);
+  await send(`DELETE projects/${lost.id}/`);
   const secured = { eda_credential_id: git.id, proxy: 'http://me:made-up@proxy.example.org' };
   await ask('edit a project', `PATCH projects/${project.id}/`, secured);
   await ask('read a project', `GET projects/${project.id}/`);

@@ -124,6 +124,14 @@ test('a failed import fails the task, and the next run tries again', async () =>
   expect(edaWrites(cli)).toEqual(['POST projects/', 'POST projects/sync/']);
 });
 
+test('an import that completes without reading anything is a warning on every run', async () => {
+  const cli = await platform();
+  const create = ['eda_project', '--name', 'Lost', '--organization', 'Default', '--url', REPOSITORY];
+  for (const _ of [1, 2])
+    expect((await cli.run([...create, '--scm-branch', 'no-such'])).stderr).toContain('read no rulebook');
+  expect((await cli.run([...create, '--scm-branch', 'main'])).stderr).toBe('');
+});
+
 test('a replaced token is given to its activation again', async () => {
   const { cli, estate } = await filled();
   Object.assign(estate.eda_controller_tokens[0], { description: 'New' });

@@ -50,11 +50,13 @@ const PATIENCE = 600_000;
         const activation = ['eda_rulebook_activation', '--name', 'tk react'];
         expect(await refusalOf(...activation, '--log-level', 'debug')).toContain('cannot edit activations');
         expect((await cli.run([...activation, '--json'])).json.changed).toBe(false);
+        expect((await cli.run([...activation, '--restart', '--json'])).json.changed).toBe(true);
         const project = ['eda_project', '--name', 'tk rules'];
         expect(await refusalOf(...project, '--url', `${repository}-moved`)).toContain('cannot change the url');
-        expect(await refusalOf(...project, '--scm-branch', 'missing')).toContain(
-          'import of the project "tk rules" failed',
-        );
+        expect((await cli.run([...project, '--scm-branch', 'no-such'])).stderr).toContain('read no rulebook');
+        const lost = ['eda_project', '--name', 'tk lost', '--organization', 'Default', '--url', `${repository}-moved`];
+        expect(await refusalOf(...lost)).toContain('import of the project "tk lost" failed');
+        expect(await refusalOf(...lost, '--state', 'absent')).toBe('');
       } finally {
         const lists = Object.entries(estate).map(([list, items]) => [
           list,

@@ -46,13 +46,17 @@ export function listRulebooks({ store, query }: Call): void {
   if (project?.git_hash && /\.ya?ml$/.test(name)) addRulebook(store, project, name);
 }
 
-/** An import fails if the repository's host ends in `.invalid`. */
+/** An import fails if the repository's host ends in `.invalid`, and reads nothing if its branch has `no-such` in it. */
 function startImport(store: Store, project: Row): void {
   store.update(project, { import_state: 'pending', import_error: null });
   store.clock.after(IMPORT_TIME, () => {
     if (!store.exists(project)) return;
     if (/\.invalid([/:]|$)/.test(String(project.url))) {
       store.update(project, { import_state: 'failed', import_error: 'The repository cannot be reached.' });
+      return;
+    }
+    if (String(project.scm_branch).includes('no-such')) {
+      store.update(project, { import_state: 'completed', import_error: 'There is nothing to import.' });
       return;
     }
     store.update(project, { import_state: 'completed', git_hash: digest('sha1', [project.url, project.scm_branch]) });
