@@ -83,7 +83,16 @@ export const eda_credential = defineResource({
         ? [{ path: ['credential_type'], message: 'cannot be changed; delete the credential first.' }]
         : problemsOf(type, args.inputs ?? {}, !current);
     if (problems.length) throw new InputError(problems);
-    if (exact) fields.inputs = { ...resets(known, asMap(current?.inputs)), ...args.inputs };
+    // The server stores a field's default in place of null.
+    const defaults = known.flatMap(({ id, default: value }) =>
+      value && dig(args.inputs, String(id)) === null ? [[id, value]] : [],
+    );
+    if (exact || defaults.length)
+      fields.inputs = {
+        ...(exact && resets(known, asMap(current?.inputs))),
+        ...args.inputs,
+        ...Object.fromEntries(defaults),
+      };
     const { item } = await converge();
     return module.finish({ id: item.id });
   },

@@ -298,3 +298,12 @@ test("EDA's unsupported lists are not applied, and none of the controller's is s
   expect(JSON.stringify(report.skips)).toContain('eda_credential_input_sources');
   expect(JSON.stringify(report)).not.toContain('Did you mean');
 });
+
+test("an input that is null takes its field's default, and is no change the next time", async () => {
+  const cli = await platform();
+  const eda_credentials = [
+    { name: 'Images', organization: 'Default', credential_type: 'Container Registry', inputs: { host: null } },
+  ];
+  expect(linesOf(await sync(cli, 'apply', { eda_credentials }))).toHaveLength(1);
+  expect(linesOf(await sync(cli, 'plan', { eda_credentials }))).toEqual([]);
+});
