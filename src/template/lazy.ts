@@ -50,6 +50,7 @@ export class Lazy {
       const name = keyOf(key);
       const layer = raw.layerOf(name);
       if (!layer) return undefined;
+      context.host.onRead?.(name);
       context.run.read.data ||= !layer.isSource;
       const owner = raw === context ? context : within(raw, context.run);
       return new Lazy(own(layer.values, name), layer.isSource, owner, name, () => locate(layer.values, name));

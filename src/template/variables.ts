@@ -19,6 +19,8 @@ export interface Host {
   warn?: ((message: string) => void) | undefined;
   /** For validation: true if a variable that is not defined here may be so in a real run, and is therefore unknown. */
   mayDefine?: ((name: string) => boolean) | undefined;
+  /** Told of each variable that a template reads. */
+  onRead?: ((name: string) => void) | undefined;
 }
 
 export interface Layer {

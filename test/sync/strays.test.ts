@@ -19,3 +19,17 @@ test.each([
   const { code, stderr } = await cli().run(command);
   expect([code, stderr.match(/\w+(?=: is not a list)/g)]).toEqual([0, ['aap_teams_old']]);
 });
+
+test('a list that set_fact has joined to another is not said to be left out', async () => {
+  const { aap_teams_all, aap_teams_old } = VARS;
+  const vars = { aap_teams_all, aap_teams_old, hub_namespaces_all: [{ name: 'acme' }] };
+  const set_fact = {
+    aap_teams: '{{ aap_teams_all }}',
+    hub_namespaces: "{{ lookup('vars', 'hub_namespaces' ~ '_all') }}",
+  };
+  const roles = ['infra.aap_configuration.dispatch'];
+  cli().write('site.yml', JSON.stringify([{ hosts: 'localhost', vars, pre_tasks: [{ set_fact }], roles }], null, 1));
+  const { code, stdout, stderr } = await cli().run('run site.yml');
+  expect([code, stderr.match(/\w+(?=: is not a list)/g)]).toEqual([0, ['aap_teams_old']]);
+  expect(stdout + stderr).toContain('Not applied: 1 list (hub_namespaces).');
+});

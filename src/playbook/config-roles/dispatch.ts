@@ -106,14 +106,17 @@ async function runRoles(context: ActionContext, through: Through): Promise<Field
     throw new InputError(`dispatch cannot run the role "${role}". Call it after dispatch, with include_role.`);
   });
   const strays = strayLists(variables, catalog.lists, wildcards);
+  // A syntax check has no host.
+  const used = (name: string): boolean =>
+    isUsed(variables, name) || (!run.options.offline && context.host.readForFacts.has(name));
   // A list of the platform that towerkit does not know may well have a role in a later release of the collection.
-  const unknown = strays.filter(({ name }) => OTHER_SERVICE.test(name) && !isUsed(variables, name));
+  const unknown = strays.filter(({ name }) => OTHER_SERVICE.test(name) && !used(name));
   const unreached = catalog.lists.filter(
     (list) => through === 'older' && OTHER_SERVICE.test(variableOf(list)) && !declaring.includes(list),
   );
   const input = {
     ...inputOf(variables, [...declaring, ...commands], { wildcards }),
-    warnings: strayWarnings(strays, unknown, (name) => isUsed(variables, name)),
+    warnings: strayWarnings(strays, unknown, used),
     skipped: [
       ...unsupportedLists(variables, [...withWildcards(others, wildcards), ...unknown.map(({ name }) => name)]),
       ...unsupportedLists(variables, unreached.map(variableOf)).map((skip) => ({ ...skip, msg: NO_OLDER_ROLE })),

@@ -2,7 +2,7 @@ import { InputError, InterruptedError, TaskError } from '../../base/errors.ts';
 import { type Fields, filterValues, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { toMap, toText } from '../../params/index.ts';
-import { condition, expand, OMIT, type Variables } from '../../template/index.ts';
+import { condition, expand, OMIT, Variables } from '../../template/index.ts';
 import type { ActionContext } from '../actions/context.ts';
 import { callOf, NOT_OPTIONS } from '../load/call.ts';
 import { overlay } from '../load/check.ts';
@@ -166,7 +166,9 @@ export async function attempt(pass: Pass): Promise<Outcome> {
     if (step.problems.length) throw new InputError(step.problems);
     const call = await callFor(pass);
     if (call.action.local) await requireLocal(step, host, variables, play);
-    return { ...(await repeat(pass, call, await argsOf(call, variables))), action: call.action };
+    const onRead = (name: string): void => void host.readForFacts.add(name);
+    const watched = call.action.sets === 'assigned' && new Variables({ ...variables.host, onRead }, variables.top);
+    return { ...(await repeat(pass, call, await argsOf(call, watched || variables))), action: call.action };
   } catch (error) {
     return failure(error, step);
   }

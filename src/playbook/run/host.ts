@@ -10,6 +10,8 @@ export class Host {
   readonly included = growingMap();
   /** From `set_fact`, `register` and `outputs`. */
   readonly assigned = growingMap();
+  /** The names of the variables that `set_fact` has made its values from. */
+  readonly readForFacts = new Set<string>();
   /** Why it takes no further part. */
   error: TowerError | undefined;
 
