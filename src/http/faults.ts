@@ -1,5 +1,6 @@
 import type { TowerError } from '../base/errors.ts';
-import type { Answer } from './exchange.ts';
+import type { Answer, Outgoing } from './exchange.ts';
+import { isRead } from './types.ts';
 
 /** Tries in all for a fault that is likely to pass. */
 export const PERSISTENT = 7;
@@ -69,14 +70,16 @@ function retryAfter(header: string | undefined): number | undefined {
   return wait > 0 ? wait : undefined;
 }
 
-export function faultOfStatus(error: TowerError, { status, headers, text }: Answer): Fault {
+export function faultOfStatus(error: TowerError, { method, url }: Outgoing, { status, headers, text }: Answer): Fault {
   // A 503 is a refusal, except from Envoy (the AAP gateway), which also gives it for a connection that broke midway.
   const broke = status === 503 && /reset reason: (?!.*(connection (failure|timeout)|overflow))/.test(text);
   // AWX makes a user's profile when it is first read, and refuses the slower of two reads that do so at once.
   const raced = status === 400 && text.includes('main_profile_user_id_key');
+  // Behind a gateway, every request stores the memberships of its user, and two that do so at once can deadlock.
+  const deadlocked = status === 500 && isRead(method) && url.pathname.includes('/api/controller/');
   return {
     error,
-    tries: [429, 502, 503, 504].includes(status) || raced ? PERSISTENT : 1,
+    tries: [429, 502, 503, 504].includes(status) || raced ? PERSISTENT : deadlocked ? BRIEF : 1,
     uncertain: status === 502 || status === 504 || broke,
     retryAfter: retryAfter(headers['retry-after']),
   };

@@ -150,7 +150,7 @@ export class Transport {
       return doubt(`${what} is not the server's own. ${CHECK_PROXY}`, PERSISTENT);
     }
     if (status >= 400)
-      return faultOfStatus(new ApiError(method, url.href, { status, body: json ?? text }, secrets), answer);
+      return faultOfStatus(new ApiError(method, url.href, { status, body: json ?? text }, secrets), request, answer);
     if (wantsText(url)) return { status, body: text as T };
     const body = text === '' && method !== 'GET' ? null : json;
     if (body !== undefined) return { status, body: body as T };

@@ -23,6 +23,32 @@ test('a service that never sends such headers is believed without them', async (
   expect((await client.request('DELETE', 'eda:projects/1')).status).toBe(204);
 });
 
+const PLATFORM = { apis: { controller: '/api/controller/', gateway: '/api/gateway/' } };
+
+test("Django's page for an endpoint that the gateway lacks is the gateway's, although it has no such headers", async () => {
+  const { api, client } = marking({}, PLATFORM);
+  api
+    .get('/api/gateway/v1/routes/')
+    .reply(200, { results: [] }, MARK)
+    .get('/api/gateway/v1/routes/')
+    .times(7)
+    .reply(404, PAGE);
+  api
+    .get('/api/gateway/v1/service_types/')
+    .reply(404, `${PAGE}<p>The requested resource was not found on this server.</p>`);
+  await client.request('GET', 'gateway:routes');
+  expect(await failure(client.request('GET', 'gateway:service_types'))).toBeInstanceOf(ApiError);
+  expect(await failure(client.request('GET', 'gateway:routes'))).toBeInstanceOf(ConnectionError);
+});
+
+test('behind a gateway, a read on which the controller fails is tried again, and a write is not', async () => {
+  const { api, client } = marking({}, PLATFORM);
+  const path = '/api/controller/v2/hosts/';
+  api.get(path).reply(500).get(path).reply(200, { count: 0 }, MARK).post(path).reply(500);
+  expect((await client.request('GET', 'hosts')).body).toEqual({ count: 0 });
+  expect(await failure(client.request('POST', 'hosts', { body: {} }))).toMatchObject({ status: 500 });
+});
+
 test('a proxy that hides the tokens leads to basic auth', async () => {
   const { api, client } = marking(LOGIN);
   api.post('/api/v2/tokens/').reply(404, PAGE).get('/api/v2/me/').reply(200, { id: 1 }, MARK);
