@@ -9,6 +9,7 @@ export const gateway_route = defineResource({
   neededToCreate: ['gateway_path', 'http_port', 'service_cluster', 'service_port', 'service_path'],
   list: { name: 'routes', rank: 18, perEnvironment: true },
   traits: routeTraits,
+  rows: {} as { 'gateway:routes': { description: string | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the route. No service may have the same.' }),
     gateway_path: p.string({ help: 'Path that the gateway listens on for it.' }),

@@ -9,6 +9,7 @@ export const gateway_service = defineResource({
   neededToCreate: ['api_slug', 'service_cluster', 'service_port', 'service_path'],
   list: { name: 'services', rank: 17, perEnvironment: true },
   traits: { ...routeTraits, builtInWith: 'service_cluster', serverFields: () => ['http_port'] },
+  rows: {} as { 'gateway:services': { description: string | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the service. No route may have the same.' }),
     api_slug: p.string({ help: 'Short name in its URL, as in /api/SLUG/.' }),

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { modules } from '../../modules/index.ts';
+import { connect } from '../../src/index.ts';
 import { yaml } from '../pull/harness.ts';
+import { complaintsAbout } from '../sdk/compiler.ts';
 import { startCli, useCli } from '../support/cli.ts';
 import { linesOf } from '../sync/harness.ts';
 import { gatewayOf } from './harness.ts';
@@ -128,6 +131,49 @@ test(
     ]);
     const left = ['Local Database Authenticator', 'Extra', 'Reports', 'Node', 'Key', 'Pages', 'password_min_length'];
     expect(undeclared.map(({ name }) => name)).toEqual(expect.arrayContaining(left));
+  },
+  PATIENCE,
+);
+
+test(
+  'a prune takes the maps of the declared authenticators, and no authenticator or object of the proxy',
+  async () => {
+    await apply(EVERYTHING);
+    const lists = [
+      'authenticator_maps',
+      'http_ports',
+      'service_clusters',
+      'service_nodes',
+      'service_keys',
+      'services',
+      'routes',
+    ];
+    const emptied = ACCOUNTS + lists.map((name) => `gateway_${name}: []\n`).join('');
+    cli().write('none.yml', `${emptied}gateway_authenticators: []\n`);
+    cli().write('one.yml', `${emptied}gateway_authenticators: [{name: Radius}]\n`);
+    expect(await planned('--prune', 'none.yml')).toEqual([]);
+    expect(await planned('--prune --organization Acme', 'one.yml')).toEqual([]);
+    expect(await planned('--prune')).toEqual([]);
+    const { json } = await succeed('apply one.yml --prune --yes --json');
+    expect(linesOf(json)).toEqual(['delete gateway_authenticator_map Readers']);
+  },
+  PATIENCE,
+);
+
+test(
+  "the gateway's rows have the types that get promises",
+  async () => {
+    await apply(EVERYTHING);
+    await using tower = await connect({ env: cli().env, cwd: cli().dir });
+    const lines = [];
+    const endpoints = Object.values(modules).flatMap(({ resource }) => resource?.endpoint ?? []);
+    for (const endpoint of endpoints.filter((one) => one.startsWith('gateway:'))) {
+      const rows = (await tower.get(endpoint)).map((row) => JSON.stringify(row));
+      expect([endpoint, rows.length > 0]).toEqual([endpoint, true]);
+      lines.push(`(await tower.get('${endpoint}')).push(${rows});`);
+    }
+    lines.push('// @ts-expect-error', "(await tower.get('gateway:http_ports'))[0].number.trim();");
+    expect([lines.length, complaintsAbout(lines)]).toEqual([12, '']);
   },
   PATIENCE,
 );

@@ -180,6 +180,7 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
   const strayAccounts = accounts ? await strayUsers(finder, users) : [];
   for (const { name, kind } of kinds)
     if (kind.endpoint !== 'users' && !isDefinition(kind)) await remove(name, await finder.ofKind(kind));
+  for (const { name, kind } of exact ? [] : global) await remove(name, await finder.ofDeclaredHolders(kind));
   const unused = definitions.length
     ? await strayDefinitions(
         finder,

@@ -47,6 +47,21 @@ export class StrayFinder {
     return this.among(candidates);
   }
 
+  /**
+   * The strays of a kind whose holder is in no organization and is never pruned, such as the maps of an authenticator.
+   * No declared organization reaches those, so a declared holder does.
+   */
+  async ofDeclaredHolders(kind: Kind): Promise<EstateObject[]> {
+    const { estate, claims } = this;
+    const holder = holderOf(kind) && estate.catalog.kind(holderOf(kind)?.endpoint ?? '');
+    if (kind.prune === false || holder?.prune !== false || holder.endpoint === 'organizations') return [];
+    const declared = (await estate.anywhere(holder.endpoint)).filter(({ row }) => {
+      const entry = claims.declared.get(idOf(row));
+      return entry && !entry.unpruned;
+    });
+    return this.among((await Promise.all(declared.map((one) => estate.heldBy(one, kind)))).flat());
+  }
+
   /** Those of these objects that the files do not name, and whose kind lets them go. */
   async among(candidates: readonly EstateObject[]): Promise<EstateObject[]> {
     const { reader } = this.estate;
