@@ -56,7 +56,14 @@ const OPTIONAL = {
       const { changes, warnings } = await servers.diff();
       // A dump has no secrets, so the other server has stand-ins for them.
       const isStandIn = ({ before, after }) => [before, after].every((value) => String(value).includes('********'));
-      expect(changes.filter(({ action, fields }) => action !== 'update' || !fields.every(isStandIn))).toEqual([]);
+      // Nor does it have a setting that is at its default, and the other server may have another default.
+      const isDefault = (type: string, { path }) => type === 'settings' && !yaml.includes(`${path.split('.')[0]}:`);
+      // It may also have been installed with an execution environment of its own.
+      const isExpected = ({ action, type, fields }) =>
+        action === 'update'
+          ? fields.every((field) => isStandIn(field) || isDefault(type, field))
+          : action === 'create' && type === 'execution_environment';
+      expect(changes.filter((change) => !isExpected(change))).toEqual([]);
       expect(warnings.filter((text) => !new RegExp(`^${other.url} (has no|does not give) `).test(text))).toEqual([]);
 
       cli.write('own.yml', await run(other, 'dump'));

@@ -1,7 +1,7 @@
 // The roles of users and teams, in both of the server's sets of roles.
 import { groupBy } from '../../base/lists.ts';
 import { GRANTEES, type Kind, setsAuditorFlag } from '../../catalog/index.ts';
-import { assignmentsOf, definitionsOf, hasOlderRole, isCovered } from '../index.ts';
+import { assignmentsOf, definitionsOf, hasOlderRole, isCovered, isCreatorsRole } from '../index.ts';
 import type { Entity } from './entity.ts';
 import type { Both } from './findings.ts';
 import type { Side } from './side.ts';
@@ -20,6 +20,8 @@ export interface Grant {
   mirror?: string | undefined;
   /** For an assignment: the server grants its `mirror` along with it, as AWX does after 24.6.1. */
   bothWays?: boolean;
+  /** The server gave the role by itself, so it is no difference that another server did not. */
+  automatic?: boolean;
 }
 
 /** Definitions that came to AWX when it began to mirror in both directions. Nothing else in its API tells. */
@@ -31,7 +33,8 @@ async function rolesOn(side: Side): Promise<Grant[]> {
   const lists = grantees.flat().map(async (grantee) => {
     const grants = (await grantee.grants()).map(async ({ role, resource }): Promise<Grant[]> => {
       if (!role || !resource || !estate.covers(resource)) return [];
-      return [{ grantee: await side.entityOf(grantee), role, on: await side.entityOf(resource) }];
+      const automatic = await isCreatorsRole(estate, grantee, role, resource);
+      return [{ grantee: await side.entityOf(grantee), role, on: await side.entityOf(resource), automatic }];
     });
     return Promise.all(grants);
   });
@@ -80,11 +83,11 @@ export function loneGrants([from, to]: Both<readonly Grant[]>): Both<Grant[]> {
       own.filter(({ mirror, bothWays }) => mirror && bothWays),
       ({ grantee }) => grantee,
     );
-    return own.filter(({ grantee, role, on, definition, mirror }) => {
+    return own.filter(({ grantee, role, on, definition, mirror, automatic }) => {
       const there = indexes.get(grantee)?.get(on) ?? [];
       const has = (name: string, assigned: boolean): boolean =>
         there.some((other) => other.role === name && Boolean(other.definition) === assigned);
-      if (has(role, Boolean(definition))) return false;
+      if (automatic || has(role, Boolean(definition))) return false;
       const brings = (one: Grant): boolean => one.on === on && one.mirror === role && has(one.role, true);
       if (!definition && bringing.get(grantee)?.some(brings)) return false;
       return !mirror || (has(mirror, false) && !there.some((other) => other.mirror === mirror));

@@ -3,7 +3,7 @@ import { type Item, nameOf } from '../../base/items.ts';
 import type { Fields } from '../../base/values.ts';
 import { kindAssigned, roleOptionOf } from '../../catalog/index.ts';
 import { keyOf } from '../../core/index.ts';
-import type { Estate, EstateObject } from '../../estate/index.ts';
+import { type Estate, type EstateObject, isCreatorsRole } from '../../estate/index.ts';
 import { hasStatus } from '../../http/index.ts';
 import { seesEverything } from '../../read/index.ts';
 import { type Claims, grantOf, idOf } from '../claims.ts';
@@ -97,15 +97,17 @@ export async function revocations(
   // Without its roles a login could not go on, and the server grants it one on everything that it creates.
   const others = users.filter(({ row }) => row.id !== me?.id || row.is_superuser);
   const grantees = [...others, ...teams].filter((one) => !isTaken(one));
-  const lists = grantees.map(async (grantee) =>
-    (await grantee.grants()).flatMap(({ role, resource }) => {
+  const lists = grantees.map(async (grantee) => {
+    const found = (await grantee.grants()).map(async ({ role, resource }): Promise<Fields[]> => {
       const option = roleOptionOf(resource?.kind);
       if (!resource || !role || !option || !estate.covers(resource) || isTaken(resource) || isLeftAlone(resource))
         return [];
       const grant = [grantee.row, role, resource.row] as const;
       if (claims.grants.has(grantOf(...grant)) || isImplied(claims, ...grant)) return [];
+      if (await isCreatorsRole(estate, grantee, role, resource)) return [];
       return [{ role, [grantee.kind.endpoint]: [{ id: grantee.row.id }], [option]: [{ id: resource.row.id }] }];
-    }),
-  );
-  return (await Promise.all(lists)).flat();
+    });
+    return Promise.all(found);
+  });
+  return (await Promise.all(lists)).flat(2);
 }
