@@ -2,7 +2,7 @@ import type { Cli } from '../support/cli.ts';
 import { SAMPLES } from '../sync/harness.ts';
 
 /** An organization that uses each field and choice that only Ascender 25.5.1 has, and that towerkit can set. */
-export function ascenderFiles(organization: string) {
+export function ascenderFiles(organization: string, cloudCredential: object) {
   const at = (name: string) => ({ name: `${organization}-${name}`, organization });
   const [project, inventory, template] = ['site', 'hosts', 'deploy'].map((name) => at(name).name);
   const user = `${organization}-ann`;
@@ -21,7 +21,8 @@ export function ascenderFiles(organization: string) {
       },
     ],
     controller_inventories: [at('hosts'), { ...at('all'), kind: 'federated', input_inventories: [inventory] }],
-    controller_inventory_sources: [{ name: at('other').name, inventory, source: 'ascender' }],
+    controller_credentials: [{ ...at('cloud'), ...cloudCredential }],
+    controller_inventory_sources: [{ name: 'Other', inventory, source: 'ascender', credential: at('cloud').name }],
     controller_templates: [
       { ...at('deploy'), project, inventory, playbook: 'hello_world.yml', job_slice_pinned_hosts: 'localhost' },
     ],
@@ -52,18 +53,22 @@ const DUMPED = [
  * Holds that a dump carries Ascender's fields, warns of the rest, and plans clean. `addRest` gives the node `run` a
  * conditional edge to `ask`, and makes `ask` need two approvals.
  */
-export async function expectAscenderCarried(cli: Cli, organization: string, addRest: () => Promise<unknown>) {
+export async function expectAscenderCarried(
+  cli: Cli,
+  files: ReturnType<typeof ascenderFiles>,
+  addRest: () => Promise<unknown>,
+) {
   const json = async (words: string) => {
     const result = await cli.run(`${words} --json`);
     expect(result.code ? result.stdout + result.stderr : '').toBe('');
     return result.json;
   };
-  cli.write('ascender.yml', JSON.stringify(ascenderFiles(organization)));
+  cli.write('ascender.yml', JSON.stringify(files));
   expect((await json('apply ascender.yml --yes')).unchecked.filter(({ what }) => what === 'field')).toEqual([]);
   await addRest();
   expect((await json('plan ascender.yml')).changes).toEqual([]);
 
-  const { yaml, warnings } = await json(`dump --organization ${organization}`);
+  const { yaml, warnings } = await json(`dump --organization ${files.controller_organizations[0].name}`);
   expect(DUMPED.filter((line) => !yaml.includes(line))).toEqual([]);
   const uncarried = warnings.flatMap((text) => /leaves out (\w+), which towerkit cannot set/.exec(text)?.[1] ?? []);
   expect(uncarried.sort()).toEqual(['condition_edges', 'condition_nodes', 'required_approvals']);

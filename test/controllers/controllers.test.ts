@@ -3,7 +3,8 @@ import { startSandbox } from '../../src/sandbox/index.ts';
 import { serversOn } from '../compare/harness.ts';
 import { Cli } from '../support/cli.ts';
 import { customRoles } from '../sync/custom-roles.ts';
-import { linesOf } from '../sync/harness.ts';
+import { linesOf, SAMPLES, syncOn } from '../sync/harness.ts';
+import { ascenderFiles, expectAscenderCarried } from './ascender.ts';
 import { AWX, RECORDINGS, type Recording, startReplay } from './replay.ts';
 
 const text = { type: 'string', default: '' };
@@ -210,6 +211,42 @@ describe('what the server does differently', () => {
     );
     await servers.to.apply({ controller_roles: [{ team: 'Ops', role: 'use', inventory: 'Demo Inventory' }] });
     expect(await servers.lines()).toEqual(lines);
+  });
+
+  test.each([
+    ['Ascender', RECORDINGS['ascender-25.5.1'], 0],
+    ['AWX 24.6.1', AWX, 1],
+  ])(
+    "a superuser's role on a template that it created is drift only if someone gave it: %s",
+    async (_, recording, count) => {
+      const { server } = await open(recording);
+      const servers = serversOn(await startSandbox(), { ...server, close: async () => {} });
+      closers.push(servers.close);
+      const at = { name: 'Site', organization: 'Default' };
+      const files = {
+        controller_organizations: [{ name: 'Default' }],
+        controller_projects: [{ ...at, scm_type: 'git', scm_url: SAMPLES }],
+        controller_templates: [{ ...at, project: 'Site', playbook: 'hello_world.yml', inventory: 'Demo Inventory' }],
+      };
+      await servers.onBoth((side) => side.apply(files));
+      await servers.to.apply({ controller_roles: [{ user: 'admin', role: 'admin', job_template: 'Site' }] });
+      const pruning = linesOf(await servers.to.plan({ ...files, controller_roles: [] }, { exact: true }));
+      for (const lines of [await servers.lines(), pruning])
+        expect(lines.filter((line) => /admin/.test(line) && /Site/.test(line))).toHaveLength(count);
+    },
+  );
+
+  test("a dump carries Ascender's own fields, and warns of the rest", async () => {
+    const { cli, server, stored } = await open(RECORDINGS['ascender-25.5.1']);
+    const cloud = { credential_type: 'Amazon Web Services', inputs: { username: 'key' } };
+    await expectAscenderCarried(cli, ascenderFiles('Acme', cloud), async () => {
+      const nodes = 'workflow_job_template_nodes';
+      const [ask, run] = (await syncOn(server).api(`${nodes}/?order_by=identifier`)).results;
+      const edge = { id: ask.id, trigger: 'success', artifact_key: 'stage', operator: 'eq', expected_value: 'live' };
+      Object.assign(stored.get(`${nodes}/${run.id}`), { condition_nodes: [ask.id], condition_edges: [edge] });
+      ask.summary_fields.unified_job_template.required_approvals = 2;
+      stored.set(`${nodes}/${ask.id}`, { summary_fields: ask.summary_fields });
+    });
   });
 
   test('schedules that all read as disabled are dumped and compared as they are stored', async () => {

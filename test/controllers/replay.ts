@@ -36,7 +36,7 @@ export const AWX: Recording = {
 };
 
 /** What the sandbox stores in place of a choice that it does not have. */
-const STAND_INS = { source: 'ec2', kind: '' };
+const STAND_INS = { source: 'ec2', kind: 'constructed' };
 
 const HEADERS = { 'x-api-product-name': 'AWX', 'x-api-node': 'awx-1', 'x-api-total-time': '0.01s' };
 
@@ -73,14 +73,16 @@ export async function startReplay({ missing, missingSettings, missingFields, act
     if (!endpoint || endpoint === 'tokens') return undefined;
 
     const [sent, own] = [text ? JSON.parse(text) : undefined, {}];
-    for (const [field, value] of Object.entries(/^\w+\/(\d+\/)?$/.test(path) ? (sent ?? {}) : {})) {
-      const isNewChoice = actions[endpoint]?.POST?.[field]?.choices?.some(([choice]) => choice === value);
-      if (isNewChoice || field in (blanks[endpoint] ?? {})) [own[field], sent[field]] = [value, STAND_INS[field]];
+    // An object may be created in a list of another, as at `organizations/1/users/`.
+    const [, target] = /([a-z_]+)\/(\d+\/)?$/.exec(path) ?? [];
+    for (const [field, value] of Object.entries(sent ?? {})) {
+      const isNewChoice = actions[target]?.POST?.[field]?.choices?.some(([choice]) => choice === value);
+      if (isNewChoice || field in (blanks[target] ?? {})) [own[field], sent[field]] = [value, STAND_INS[field]];
     }
     const reply = await fetch(`${sandbox.url}/api/v2/${path}`, { method, headers, body: JSON.stringify(sent) });
     let body = JSON.parse((await reply.text()) || 'null');
     if (reply.ok && Object.keys(own).length)
-      stored.set(`${endpoint}/${body.id}`, { ...stored.get(`${endpoint}/${body.id}`), ...own });
+      stored.set(`${target}/${body.id}`, { ...stored.get(`${target}/${body.id}`), ...own });
 
     if (method === 'OPTIONS')
       for (const [verb, fields] of Object.entries<object>(body.actions ?? {}))

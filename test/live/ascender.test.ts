@@ -7,6 +7,10 @@ const { CONTROLLER_HOST: url, CONTROLLER_USERNAME: username, CONTROLLER_PASSWORD
 const server = { url, username, password, close: async () => {} };
 const { api, apply } = syncOn(server);
 const organization = `towerkit-own-${Date.now().toString(36)}`;
+const files = ascenderFiles(organization, {
+  credential_type: 'CIQ Ascender Automation Platform',
+  inputs: { host: 'https://ascender.invalid' },
+});
 
 async function addRest() {
   const nodes = 'workflow_job_template_nodes';
@@ -22,9 +26,9 @@ async function addRest() {
   async () => {
     const cli = new Cli(server as never);
     try {
-      await expectAscenderCarried(cli, organization, addRest);
+      await expectAscenderCarried(cli, files, addRest);
     } finally {
-      await apply({ ...ascenderFiles(organization), controller_state: 'absent' });
+      await apply({ ...files, controller_state: 'absent' });
       await cli.close();
     }
   },
