@@ -168,7 +168,12 @@ export function describeContract(server: Server, openRunner: OpenRunner, service
     }
   });
 
-  const copyable = resources.filter(({ module }) => 'copy_from' in module.params);
+  // An older server makes the login the owner of a copied personal credential itself, so a run does less than it planned.
+  const ownsCopies = server.paths?.includes('role_definitions') === false;
+  const copyable = resources.filter(
+    ({ name, module, args }) =>
+      'copy_from' in module.params && !(ownsCopies && name === 'credential' && !args.organization),
+  );
   each(copyable, 'is copied once', async (one) => {
     const { id } = await world.make(one);
     const name = `${one.args.name} copy`;
