@@ -66,14 +66,11 @@ export class ResourceFinder {
         option in parents ? (parents[option]?.id ?? null) : args[option],
       ]),
     ) as Scope['within'];
-    const stored = Object.keys(params).filter(
-      (option) => params[option]?.field !== false && args[option] !== undefined,
-    );
-    // A deletion reads the whole object, so that an apply notices an edit to any field. So does `enforced`.
-    const needs =
-      args.state === 'absent' || args.state === 'enforced'
-        ? undefined
-        : stored.map((option) => fieldOf(params, option));
+    // A deletion reads all that can be set, so that an apply notices an edit to any field. So does `enforced`.
+    const everything = args.state === 'absent' || args.state === 'enforced';
+    const needs = Object.keys({ ...params, ...args })
+      .filter((option) => params[option]?.field !== false && (everything || args[option] !== undefined))
+      .map((option) => fieldOf(params, option));
     const matching = async (filter: Fields): Promise<Item[]> =>
       resource.narrow
         ? module.get_all(endpoint, { ...filter, ...within }, { needs })

@@ -7,8 +7,8 @@ import { type Catalog, keyProblems } from '../catalog/index.ts';
 import { connectionParams, loadSettings } from '../config/index.ts';
 import { Client, type ClientOptions } from '../http/index.ts';
 import { type Checked, checkOptions, mentionsOf, type Params, spellingsOf } from '../params/index.ts';
-import { Cache, Overlay, type View } from '../read/index.ts';
-import { DuplicateFinder, HostBatches } from '../write/index.ts';
+import { Cache, type Extent, Overlay, type View } from '../read/index.ts';
+import { DuplicateFinder, HostCreates, HostDeletes } from '../write/index.ts';
 import { catalogOf, type Declaration } from './declaration.ts';
 import { Expectations } from './expectations.ts';
 import { forAnyServer, forServer } from './extensions.ts';
@@ -43,13 +43,12 @@ export interface RunnerOptions
 }
 
 /** How one run shares work between its tasks. */
-export interface RunStyle {
+export interface RunStyle extends Extent {
   /** Keep reads from task to task, and read whole lists where that pays. */
   batch?: boolean;
   /** Tasks run concurrently, so hosts may be created together, and new templates checked for duplicates together. */
   bulk?: boolean;
   maxAge?: number;
-  whole?: Cache['options']['whole'];
   /** For a fork: check-mode tasks see what those of the original have planned, and add to it. */
   samePlan?: boolean | undefined;
 }
@@ -222,17 +221,25 @@ export class Runner {
   }
 
   #connection(client: Client): Connection {
-    const { batch = false, bulk, whole, maxAge = MAX_AGE } = this.style;
+    const { batch = false, bulk, whole, allHosts, maxAge = MAX_AGE } = this.style;
     const { catalog, secrets } = this;
     const { modules, signal } = this.options;
     const connection: Connection = this.#connections.get(client) ?? {
       client,
       catalog,
       // Concurrent tasks ask for their lists together anyway, and lists that were read ahead would be too old by then.
-      cache: new Cache(catalog, client, { batch, maxAge, whole, expected: this.#expected.names, readAhead: !bulk }),
+      cache: new Cache(catalog, client, {
+        batch,
+        maxAge,
+        whole,
+        allHosts,
+        expected: this.#expected.names,
+        readAhead: !bulk,
+      }),
       planned: this.#plans.get(client.host) ?? new Overlay(catalog),
       batches: {
-        hosts: new HostBatches(client),
+        hostCreates: new HostCreates(client),
+        hostDeletes: new HostDeletes(client),
         allHosts: bulk,
         duplicates: bulk ? new DuplicateFinder(client) : undefined,
       },

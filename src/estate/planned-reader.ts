@@ -18,11 +18,15 @@ export class PlannedReader extends Reader {
 
   /** A `query` asks for the hosts or groups that no source made, which is what the whole lists have. */
   override async where(endpoint: string, match: Match, query?: Query): Promise<Item[]> {
-    const { whole } = this.view.cache.snapshot;
-    if (query) return whole ? whole.configured(endpoint, match) : super.where(endpoint, match, query);
-    return ((await this.permitted(endpoint, this.server.get_all(endpoint, match))) ?? []).filter(
-      ({ id }) => !isPending(id),
-    );
+    const { whole, hosts } = this.view.cache.snapshot;
+    if (!query) {
+      const rows = await this.permitted(endpoint, this.server.get_all(endpoint, match));
+      return rows?.filter(({ id }) => !isPending(id)) ?? [];
+    }
+    if (whole) return whole.configured(endpoint, match);
+    const [inventory] =
+      endpoint === 'hosts' && match.inventory ? await this.where('inventories', { id: match.inventory }) : [];
+    return inventory ? (await hosts.configured(inventory)).find(match) : super.where(endpoint, match, query);
   }
 
   /**

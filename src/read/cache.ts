@@ -1,10 +1,9 @@
 import type { Catalog } from '../catalog/index.ts';
 import type { Client } from '../http/index.ts';
 import { Demand } from './demand.ts';
-import { Snapshot } from './snapshot.ts';
-import { WholeLists } from './whole-lists.ts';
+import { type Extent, Snapshot } from './snapshot.ts';
 
-export interface CacheOptions {
+export interface CacheOptions extends Extent {
   /** Read a whole list where that is cheaper. It is off for a single task, whose cost must not grow with the server. */
   batch: boolean;
   /** Seconds after which reads are dropped. */
@@ -13,8 +12,6 @@ export interface CacheOptions {
   expected?: Demand['expected'];
   /** Read the lists of the expected names together at the start, and not each when it is first needed. */
   readAhead?: boolean;
-  /** Read every list whole when it is first needed. With an `organization`, the hosts of others are not needed. */
-  whole?: { organization?: string | undefined } | undefined;
 }
 
 /** Hands out the current snapshot, and a new one whenever that may be out of date. */
@@ -36,9 +33,8 @@ export class Cache {
     this.#demand?.restart();
     const { catalog, client, options } = this;
     client.dropReads();
-    const whole = options.whole && new WholeLists(catalog, client, options.whole.organization);
-    this.#snapshot = new Snapshot(catalog, client, this.#demand, whole);
-    if (options.readAhead && !whole && !this.#begun) this.#snapshot.prefetch();
+    this.#snapshot = new Snapshot(catalog, client, this.#demand, options);
+    if (options.readAhead && !options.whole && !this.#begun) this.#snapshot.prefetch();
     this.#begun = true;
     return this.#snapshot;
   }

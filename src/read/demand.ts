@@ -7,7 +7,7 @@ export class Demand {
   readonly sizes = new Map<string, number>();
   readonly #now = new Map<string, number>();
   readonly #before = new Map<string, number>();
-  readonly #tooLong = new Set<string>();
+  readonly #givenUp = new Set<string>();
 
   /** `expected` holds the names that the run's tasks mention, by endpoint. `maxAge` is the cache's. */
   constructor(
@@ -33,16 +33,22 @@ export class Demand {
   async timed<T>(list: string, reading: Promise<T>): Promise<T> {
     const start = performance.now();
     const rows = await reading;
-    if (performance.now() - start > this.maxAge * 1000) this.#tooLong.add(list);
+    if (performance.now() - start > this.maxAge * 1000) this.giveUp(list);
     return rows;
+  }
+
+  /** The list is not read whole again in this run. */
+  giveUp(list: string): void {
+    this.#givenUp.add(list);
   }
 
   lookups(endpoint: string, list: string): number {
     return Math.max(this.#now.get(list) ?? 0, this.#before.get(list) ?? this.expected.get(endpoint)?.size ?? 0);
   }
 
-  /** True if reading the whole list is cheaper. `cost` is what its rows cost, counted in lookups. */
-  pays(endpoint: string, list: string, cost = (this.sizes.get(list) ?? 0) / ROWS_PER_LOOKUP): boolean {
-    return !this.#tooLong.has(list) && this.lookups(endpoint, list) >= 2 + Math.floor(cost);
+  /** True if reading the whole list is cheaper. `extra` is what that costs beside the rows seen so far, in lookups. */
+  pays(endpoint: string, list: string, extra = 0): boolean {
+    const cost = extra + (this.sizes.get(list) ?? 0) / ROWS_PER_LOOKUP;
+    return !this.#givenUp.has(list) && this.lookups(endpoint, list) >= 2 + Math.floor(cost);
   }
 }

@@ -2,21 +2,13 @@
 import type { Item } from '../base/items.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, isEmpty } from '../base/values.ts';
-import { CONTROLLER, type DescribedField, isPlainField, isStandard, type Kind } from '../catalog/index.ts';
+import { type DescribedField, isPlainField, type Kind } from '../catalog/index.ts';
 import { same } from '../diff/index.ts';
 import type { Descriptions } from './descriptions.ts';
 import type { Reader } from './reader.ts';
+import { unknownFields } from './unknown-fields.ts';
 
 const APPROVAL_FIELDS = ['id', 'name', 'description', 'unified_job_type', 'timeout'];
-
-function unknownFields(kind: Kind, row: Item): string[] {
-  if (kind.service !== CONTROLLER || !row.related) return [];
-  const { nameField, fields, references, relations } = kind;
-  return Object.keys(row).filter(
-    (name) =>
-      !(isStandard(name) || name === nameField || name in references || name in relations || fields.includes(name)),
-  );
-}
 
 const BLANKS: Fields = { boolean: false, integer: 0, float: 0, json: {} };
 

@@ -10,4 +10,5 @@ export { queryOf } from './queries.ts';
 export { type Grant, Reader, type Server } from './reader.ts';
 export { byNameOrId, candidatesOf, findRef, label, onlyOne, resolveRef, type Scope } from './resolve.ts';
 export { checkSingleFilter, type Filter, onlyMatch, search, searchMany } from './search.ts';
+export type { Extent } from './snapshot.ts';
 export { View } from './view.ts';

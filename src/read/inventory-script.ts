@@ -1,22 +1,20 @@
 import { dig } from '../base/paths.ts';
-import type { Fields } from '../base/values.ts';
-import type { Client, Item } from '../http/index.ts';
+import { type Fields, filterValues } from '../base/values.ts';
+import type { Client, Item, Query } from '../http/index.ts';
 import { Table } from './table.ts';
 
-/** The host fields that an inventory's script gives. */
-const SCRIPT_FIELDS: readonly string[] = ['name', 'inventory', 'enabled', 'variables'];
+/** The variables in which the script gives each host's id and state. They hide any of the same name that a host has. */
+const ADDED_VARIABLES = /^remote_(host|tower)_(id|enabled)$/;
 
-/** How much of a host is read: enough to refer to it, the fields that the script gives, or its whole row. */
-export type Detail = 'id' | 'script' | 'all';
-
-export function detailFor(endpoint: string, needs: readonly string[] | undefined): Detail {
-  if (endpoint !== 'hosts' || !needs?.every((field) => SCRIPT_FIELDS.includes(field))) return 'all';
-  return needs.length ? 'script' : 'id';
-}
+/** A filter for the hosts that may have such a variable themselves. A backslash may be part of another spelling of one. */
+export const MAY_HAVE_HIDDEN_VARIABLES: Query = { or__variables__contains: ['remote_host_', 'remote_tower_', '\\'] };
 
 /** What `inventories/N/script` says. It takes the server far less time than one page of the list of hosts. */
 export interface Script {
+  /** Each host's id, name, inventory and `enabled`. */
   hosts: Table;
+  /** A host's variables, less any that the script hides. */
+  variables(host: string): Fields;
   /** The names of a group's direct members. */
   members(group: string, relation: string): string[];
 }
@@ -26,30 +24,33 @@ async function scriptOf(client: Client, { id }: Item, towervars?: 1): Promise<Fi
   return (await client.request<Fields>('GET', `inventories/${id}/script`, { query })).body;
 }
 
-/** All of an inventory's groups and hosts, without the hosts' variables. */
+function variablesIn(script: Fields, host: string): Fields {
+  return (dig(script, '_meta', 'hostvars', host) ?? {}) as Fields;
+}
+
+/** All of an inventory's groups and hosts. */
 export async function readScript(client: Client, inventory: Item): Promise<Script> {
   const script = await scriptOf(client, inventory, 1);
   const summary_fields = { inventory: { id: inventory.id, name: inventory.name } };
   const hosts = Object.entries((dig(script, '_meta', 'hostvars') ?? {}) as Record<string, Fields>).map(
-    ([name, marks]) => ({
-      id: marks.remote_tower_id as number,
+    ([name, added]) => ({
+      id: added.remote_tower_id as number,
       type: 'host',
       name,
       inventory: inventory.id,
-      enabled: marks.remote_tower_enabled === 'true',
+      enabled: added.remote_tower_enabled === 'true',
       summary_fields,
     }),
   );
-  return { hosts: new Table(hosts), members: (group, relation) => (dig(script, group, relation) ?? []) as string[] };
+  return {
+    hosts: new Table(hosts),
+    variables: (host) => filterValues(variablesIn(script, host), (_, name) => !ADDED_VARIABLES.test(name)),
+    members: (group, relation) => (dig(script, group, relation) ?? []) as string[],
+  };
 }
 
-/**
- * Adds the hosts' variables. That takes a second request, because the first gives each host's id as the variable
- * `remote_tower_id`, which hides a variable of that name that the host has itself.
- */
-export async function withVariables(client: Client, inventory: Item, { hosts, members }: Script): Promise<Script> {
-  const rows = hosts.find({});
-  const variables = rows.length ? dig(await scriptOf(client, inventory), '_meta', 'hostvars') : {};
-  const whole = rows.map((host) => ({ ...host, variables: dig(variables, String(host.name)) ?? {} }));
-  return { hosts: new Table(whole), members };
+/** All the variables of each host. This form of the script hides none, but has no ids. */
+export async function readVariables(client: Client, inventory: Item): Promise<Script['variables']> {
+  const script = await scriptOf(client, inventory);
+  return (host) => variablesIn(script, host);
 }

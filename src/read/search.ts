@@ -4,16 +4,13 @@ import { append } from '../base/lists.ts';
 import { type Fields, isMap, own, toJson, withoutUndefined } from '../base/values.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
 import { readScript } from './inventory-script.ts';
-import { fitsQuery, queryOf } from './queries.ts';
+import { fitsQuery, IDS_PER_REQUEST, queryOf } from './queries.ts';
 import { label, onlyOne, resolveRef } from './resolve.ts';
 import { Table } from './table.ts';
 import { isPendingPath, type View } from './view.ts';
 
 /** The server's list filters. An object, a natural key or an earlier result stands for the object's id. */
 export type Filter = Fields;
-
-/** One page. */
-const IDS_PER_REQUEST = 200;
 
 /** The filter with an id in place of each reference. One that cannot be resolved is an error, and is never dropped. */
 async function matchOf(view: View, endpoint: string, filter: Filter): Promise<Match> {

@@ -2,19 +2,23 @@ import { type Item, isPending } from '../base/items.ts';
 import { Memo } from '../base/memo.ts';
 import { type Catalog, type Match, UNIFIED } from '../catalog/index.ts';
 import type { Client } from '../http/index.ts';
-import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
-import { type Detail, detailFor, readScript, type Script, withVariables } from './inventory-script.ts';
+import { BulkLists } from './bulk-lists.ts';
+import type { Demand } from './demand.ts';
+import { type Detail, detailFor, Hosts, isSmall } from './hosts.ts';
+import type { Script } from './inventory-script.ts';
 import { Overlay } from './overlay.ts';
-import { fitsQuery, queryOf } from './queries.ts';
+import { fitsQuery, keyOfQuery, queryOf } from './queries.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
-import type { WholeLists } from './whole-lists.ts';
+import { TeamRoles } from './team-roles.ts';
+import { WholeLists } from './whole-lists.ts';
 
-/** How many hosts of an inventory's script cost as much as one lookup by name. */
-const SCRIPT_HOSTS_PER_LOOKUP = 500;
-
-function keyOf(endpoint: string, match: Match): string {
-  return `${endpoint}?${JSON.stringify(Object.entries(match).sort())}`;
+/** What a run knows beforehand that it will read whole. */
+export interface Extent {
+  /** Read every list whole when it is first needed. With an `organization`, the hosts of others are not needed. */
+  whole?: { organization?: string | undefined } | undefined;
+  /** Read all of an inventory's hosts when one is needed, as a plan that prunes hosts will in the end. */
+  allHosts?: boolean | undefined;
 }
 
 /**
@@ -23,7 +27,11 @@ function keyOf(endpoint: string, match: Match): string {
  */
 export class Snapshot {
   readonly written: Overlay;
+  readonly hosts: Hosts;
+  readonly whole: WholeLists | undefined;
   readonly taken = performance.now();
+  readonly #lists: BulkLists | undefined;
+  readonly #teamRoles: TeamRoles | undefined;
   readonly #reads = new Memo();
   readonly #seen = new Map<string, Item>();
 
@@ -31,8 +39,13 @@ export class Snapshot {
     private readonly catalog: Catalog,
     private readonly client: Client,
     private readonly demand?: Demand,
-    readonly whole?: WholeLists,
+    { whole, allHosts }: Extent = {},
   ) {
+    this.hosts = new Hosts(catalog, client, demand, Boolean(whole || allHosts));
+    this.whole = whole && new WholeLists(catalog, client, this.hosts, whole.organization);
+    this.#lists = demand && new BulkLists(client, demand);
+    // A plan that looks at everything reads each team's own list anyway.
+    this.#teamRoles = this.#lists && !whole ? new TeamRoles(catalog, client, this.#lists) : undefined;
     this.written = new Overlay(catalog);
   }
 
@@ -47,7 +60,9 @@ export class Snapshot {
     const path = `${endpoint}/${item.id}/${relation}`;
     return this.written.members.over(endpoint, item.id, relation, async () => {
       const known =
-        (await this.#inRow(endpoint, item, relation)) ?? (await this.#groupMembers(endpoint, item, relation));
+        (await this.#inRow(endpoint, item, relation)) ??
+        (await this.#groupMembers(endpoint, item, relation)) ??
+        (endpoint === 'teams' && relation === 'roles' && among && (await this.#rolesIfAllHeld(item, among)));
       if (known) return known;
       if (this.whole && !(await this.whole.mayHave(endpoint, item, relation))) return [];
       const order = this.catalog.relation(this.catalog.kind(endpoint), relation);
@@ -70,7 +85,7 @@ export class Snapshot {
       if (endpoint === 'hosts' || expected.size < 2) continue;
       // This list repeats all templates and projects, and its rows are the slowest that the server has.
       if (endpoint === UNIFIED && fitsQuery(names)) this.#readNamed(endpoint, names);
-      else this.#list(endpoint, {}).catch(() => {});
+      else this.#lists?.read(endpoint).catch(() => {});
     }
   }
 
@@ -79,68 +94,54 @@ export class Snapshot {
     if (!names.length) return;
     const reading = this.client.all(endpoint, { or__name: names });
     for (const name of names) {
-      void this.#reads.once(keyOf(endpoint, { name }), async () => (await reading).filter((row) => row.name === name));
+      void this.#reads.once(keyOfQuery(endpoint, { name }), async () =>
+        (await reading).filter((row) => row.name === name),
+      );
     }
   }
 
   async #read(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> {
+    const detail = detailFor(endpoint, needs);
     const listed = this.whole && (await this.whole.find(endpoint, match));
-    if (listed) return listed;
+    // Only a host that comes from the list has its whole row, and with that its URL.
+    if (listed && (endpoint !== 'hosts' || detail !== 'all' || listed.every(({ url }) => url))) return listed;
     const seen = this.#seen.get(`${endpoint}/${match.id}`);
     if (seen) return new Table([seen]).find(match);
-    const key = keyOf(endpoint, match);
-    const detail = this.#reads.has(key) ? 'all' : detailFor(endpoint, needs);
+    const key = keyOfQuery(endpoint, match);
     // Each distinct lookup counts once, so that many tasks that ask the same do not cause the whole list to be read.
-    return this.#reads.once(detail === 'all' ? key : `${key} ${detail}`, async () => {
-      const table = await this.#inBulk(endpoint, match, detail);
-      const rows = table?.find(match) ?? (await this.client.all(endpoint, queryOf(match)));
-      if (!table || detail === 'all') for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
-      return rows;
-    });
+    if (detail === 'all' || this.#reads.has(key)) return this.#reads.once(key, () => this.#readRows(endpoint, match));
+    return this.#reads.once(`${key} ${detail}`, () => this.#readHosts(match, detail));
   }
 
-  /** The whole list, if that is cheaper. There can be very many hosts, so they are listed one inventory at a time. */
-  async #inBulk(endpoint: string, { inventory }: Match, detail: Detail): Promise<Table | undefined> {
-    const list = (part: Match): Promise<Table | undefined> => {
-      this.demand?.count(keyOf(endpoint, part));
-      return this.#list(endpoint, part);
-    };
-    if (endpoint !== 'hosts') return list({});
-    if (typeof inventory !== 'number') return undefined;
-    return detail === 'all' ? list({ inventory }) : (await this.#script(inventory, detail))?.hosts;
+  /** Whole rows, from the whole list if that is cheaper. There can be very many hosts, so they are listed by inventory. */
+  async #readRows(endpoint: string, match: Match, mayList = true): Promise<Item[]> {
+    const { inventory } = match;
+    const part: Match = endpoint === 'hosts' ? { inventory: inventory ?? null } : {};
+    const lists = mayList && (endpoint !== 'hosts' || typeof inventory === 'number') ? this.#lists : undefined;
+    lists?.count(endpoint, part);
+    const table = await lists?.read(endpoint, part);
+    const rows = table?.find(match) ?? (await this.client.all(endpoint, queryOf(match)));
+    for (const row of rows) this.#seen.set(`${endpoint}/${row.id}`, row);
+    return rows;
   }
 
-  async #list(endpoint: string, part: Match): Promise<Table | undefined> {
-    const { demand } = this;
-    const list = keyOf(endpoint, part);
-    if (!demand || !(this.#reads.has(`${list} first`) || demand.pays(endpoint, list))) return undefined;
-    const first = await this.#reads.once(`${list} first`, async () => {
-      // The first page is no dearer than the lookups would be, in case the list turns out to be long.
-      const page_size = Math.min(200, demand.lookups(endpoint, list) * ROWS_PER_LOOKUP);
-      const page = await this.client.page(endpoint, { ...part, page_size });
-      demand.sizes.set(list, page.count);
-      return page.next ? undefined : new Table(page.results);
-    });
-    if (first || !demand.pays(endpoint, list)) return first;
-    return this.#reads.once(
-      `${list} whole`,
-      async () => new Table(await demand.timed(list, this.client.all(endpoint, part))),
-    );
+  async #readHosts(match: Match, detail: Exclude<Detail, 'all'>): Promise<Item[]> {
+    const inventory = await this.#inventory(match.inventory);
+    const found = inventory && (await this.hosts.find(inventory, match, detail));
+    const mayList = detail === 'settable' && inventory && isSmall(inventory);
+    return found ?? (mayList ? this.#read('hosts', match) : this.#readRows('hosts', match, false));
   }
 
-  async #script(id: number, detail: Detail): Promise<Script | undefined> {
-    if (!this.demand) return undefined;
-    const key = `script#${id}`;
-    this.demand.count(key);
-    const [inventory] = await this.find('inventories', { id });
-    // The script of a smart or constructed inventory lists hosts that belong to others.
-    if (!inventory || inventory.kind) return undefined;
-    const cost = Number(inventory.total_hosts ?? 0) / SCRIPT_HOSTS_PER_LOOKUP;
-    if (!this.whole && !this.#reads.has(key) && !this.demand.pays('hosts', key, cost)) return undefined;
-    const script = await this.#reads.once(key, () => readScript(this.client, inventory));
-    return detail === 'id'
-      ? script
-      : this.#reads.once(`${key} ${detail}`, () => withVariables(this.client, inventory, script));
+  /** The inventory whose hosts a run may read in bulk. A single task never does. */
+  async #inventory(id: unknown): Promise<Item | undefined> {
+    return this.demand && typeof id === 'number' ? (await this.find('inventories', { id }))[0] : undefined;
+  }
+
+  /** A team's roles, if requests that many teams share show that it has all of `wanted`. Else its own list must tell. */
+  async #rolesIfAllHeld(team: Item, wanted: readonly number[]): Promise<Item[] | undefined> {
+    if (wanted.some(isPending) || this.#reads.has(`teams/${team.id}/roles`)) return undefined;
+    const held = await this.#teamRoles?.of(team);
+    return wanted.every((id) => held?.some((role) => role.id === id)) ? held : undefined;
   }
 
   /** The row is taken from this snapshot. The caller's may be from an earlier one, and lack edits made since. */
@@ -154,7 +155,8 @@ export class Snapshot {
     // The script knows groups by name, which a write may have changed since.
     if (endpoint !== 'groups' || this.written.get(endpoint, group.id) || !/^(hosts|children)$/.test(relation))
       return undefined;
-    const script = await this.#script(group.inventory as number, 'id');
+    const inventory = await this.#inventory(group.inventory);
+    const script = inventory && (await this.hosts.script(inventory));
     const names = script?.members(String(group.name), relation);
     if (script && names && this.whole) return this.#configuredMembers(this.whole, group, relation, script, names);
     if (relation === 'children' && names?.length) return undefined;

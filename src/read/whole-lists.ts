@@ -1,8 +1,10 @@
 import { NoServiceError } from '../base/errors.ts';
 import type { Item } from '../base/items.ts';
 import { Memo } from '../base/memo.ts';
+import { dig } from '../base/paths.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
 import { type Client, hasStatus, type Query } from '../http/index.ts';
+import type { Hosts } from './hosts.ts';
 import { seesEverything } from './login.ts';
 import { Table } from './table.ts';
 
@@ -28,6 +30,7 @@ export class WholeLists {
   constructor(
     private readonly catalog: Catalog,
     private readonly client: Client,
+    private readonly hosts: Hosts,
     private readonly organization?: string,
   ) {}
 
@@ -60,6 +63,7 @@ export class WholeLists {
   #table(endpoint: string): Promise<Table> {
     const query = { inventory_sources__isnull: true, inventory__organization__name: this.organization };
     return this.#reads.once(endpoint, async () => {
+      if (endpoint === 'hosts') return new Table(await this.#allHosts());
       const reading = this.client.all(endpoint, this.catalog.kind(endpoint).importable ? query : {});
       // Only a superuser may list the management jobs, and they are one part of a longer list.
       const unseen = (error: unknown): Promise<Item[]> =>
@@ -68,5 +72,12 @@ export class WholeLists {
           : Promise.reject(error);
       return new Table(await reading.catch(unseen));
     });
+  }
+
+  async #allHosts(): Promise<Item[]> {
+    const isCovered = (inventory: Item): boolean =>
+      [undefined, dig(inventory, 'summary_fields', 'organization', 'name')].includes(this.organization);
+    const inventories = (await this.configured('inventories', {})).filter((one) => !one.kind && isCovered(one));
+    return (await Promise.all(inventories.map((one) => this.hosts.configured(one)))).flatMap((table) => table.find({}));
   }
 }

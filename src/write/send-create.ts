@@ -55,7 +55,7 @@ async function post(context: Context, operation: Create, subject: Sending, again
   const kind = view.catalog.kind(endpoint);
   const body = bodyOf(kind, operation);
   const batching = endpoint === 'hosts' && !via && (subject.batch || batches.allHosts);
-  const batched = batching && (await batches.hosts.create(body, subject.onStray));
+  const batched = batching && (await batches.hostCreates.create(body, subject.onStray));
   if (batched) return { status: 201, body: batched };
 
   const byIdentity = async (): Promise<Item | null> =>

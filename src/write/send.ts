@@ -106,7 +106,9 @@ export class Sender {
 
   async #delete({ kind, via }: Delete, { item, batch }: Subject): Promise<Reply<Item> | undefined> {
     if (via) return this.#setMembership(via, item.id, false).then(() => undefined);
-    if (batch && kind === 'hosts') return this.batches.hosts.delete(item.id).then(() => undefined);
+    const { hostDeletes, allHosts } = this.batches;
+    if (kind === 'hosts' && batch) return hostDeletes.delete(item.id).then(() => undefined);
+    if (kind === 'hosts' && allHosts && (await hostDeletes.deleteIfIdle(item))) return undefined;
     const send = (): Promise<Reply<Item>> => deleteAt(this.#send, `${kind}/${item.id}`) as Promise<Reply<Item>>;
     // For up to a minute after a job has ended, the server refuses to delete what the job used.
     const attempt = (): Promise<Reply<Item> | undefined> =>

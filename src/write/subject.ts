@@ -2,7 +2,8 @@ import type { Item } from '../base/items.ts';
 import type { Fields } from '../base/values.ts';
 import type { Reply } from '../http/index.ts';
 import type { DuplicateFinder } from './duplicates.ts';
-import type { HostBatches } from './host-batches.ts';
+import type { HostCreates } from './host-creates.ts';
+import type { HostDeletes } from './host-deletes.ts';
 
 /** Something that the server does by itself after a write. */
 export type SideEffect =
@@ -42,8 +43,9 @@ export interface Outcome {
 
 /** What the concurrent tasks of a run share, so that their writes take fewer requests. */
 export interface Batches {
-  hosts: HostBatches;
-  /** Every new host is batched, and not only those whose write asks for it. */
+  hostCreates: HostCreates;
+  hostDeletes: HostDeletes;
+  /** Every host that is created or deleted is batched, and not only those whose write asks for it. */
   allHosts?: boolean | undefined;
   duplicates?: DuplicateFinder | undefined;
 }

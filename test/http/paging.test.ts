@@ -80,3 +80,30 @@ test.each([
     .reply(200, { count: 9, next, results: [{ id: 1 }] });
   await expect(all(client.list('jobs', { order_by: 'name' }))).rejects.toThrow(message);
 });
+
+describe('a list that is wanted whole', () => {
+  const whole = async (client, page_size) => (await client.all('hosts', { page_size })).map(({ id }) => id);
+
+  test.each([1, 2, 3, 200])('is read several pages at a time, with pages of %d', async (size) => {
+    for (const count of [size, size + 1, 2 * size, 2 * size + 1, 5 * size - 3, 5 * size, 9 * size + 1]) {
+      const { client, requests } = await listing(upTo(count));
+      expect(await whole(client, size)).toEqual(upTo(count));
+      if (size === 200) expect(requests.length).toBeLessThanOrEqual(Math.ceil(count / size) + 1);
+      if (size === 200 && count > 2 * size) expect(requests.join()).toContain('id__gt=199&page=2');
+    }
+  });
+
+  test.each([1, 2, 3, 4, 5])(
+    'misses nothing when %d requests are followed by deletions and as many additions',
+    async (after) => {
+      for (const lost of [1, 2, 7, 25]) {
+        const ids = upTo(60);
+        const change = () => ids.splice(10, lost) && ids.push(...upTo(lost).map((id) => 60 + id));
+        const { client } = await listing(ids, (request) => request === after && change());
+        const read = await whole(client, 10);
+        expect(read).toEqual(expect.arrayContaining(ids.filter((id) => id <= 60)));
+        expect(new Set(read).size).toBe(read.length);
+      }
+    },
+  );
+});

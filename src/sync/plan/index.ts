@@ -91,7 +91,7 @@ export async function planConfig(runner: Runner, given: Config, options: PlanOpt
   const pruning = Boolean(options.prune) || (exact && (only?.seeksUndeclared ?? true));
   const entries = only?.entries(pruning) ?? config.entries;
   const rotations = selectors('--rotate', options.rotate).map((selector) => new Rotation(entries, selector));
-  const planner = await Planner.open(runner, { ...config, entries }, { ...options, whole: exact && pruning });
+  const planner = await Planner.open(runner, { ...config, entries }, { ...options, pruning });
   const { claims, reading, server, operations, subjects } = planner;
   await checkOrganization(planner, config);
   if (config.undo) await refuseOtherServer(config.undo, reading.view);

@@ -19,8 +19,8 @@ import { explain } from './explain.ts';
 export interface PlannerOptions extends RunOptions {
   no_secrets?: boolean | undefined;
   samePlan?: boolean | undefined;
-  /** The plan looks at every object, so it reads every list whole. */
-  whole: boolean;
+  /** The plan looks for objects that the files do not declare. An exact one then reads every list whole. */
+  pruning: boolean;
 }
 
 const UNCHANGED: Result = { changed: false, changes: [] };
@@ -62,8 +62,12 @@ export class Planner {
     const problems = [...config.problems];
     // An item that could not even be read might be what others refer to.
     if (config.unread) refuseAny(parent, [...config.problems, ...claims.problems]);
-    const whole = options.whole ? { organization: config.organization } : undefined;
-    const runner = parent.fork({ batch: true, maxAge: Infinity, samePlan: options.samePlan, whole }, config.connection);
+    const whole = options.pruning && config.exact ? { organization: config.organization } : undefined;
+    const allHosts = options.pruning && config.listed.has('host');
+    const runner = parent.fork(
+      { batch: true, maxAge: Infinity, samePlan: options.samePlan, whole, allHosts },
+      config.connection,
+    );
     expectAll(runner, config.entries);
     const reading = await runner.open({}, { ...options.task, ...taskOptionsOf(config), check: true });
     return new Planner(runner, reading, claims, config, problems, options);

@@ -1,0 +1,61 @@
+import { Batcher } from '../base/batcher.ts';
+import type { Item } from '../base/items.ts';
+import type { Fields } from '../base/values.ts';
+import { ApiError, type Client, type Reply } from '../http/index.ts';
+import { readScript } from '../read/index.ts';
+
+/** The server's default limit for one bulk request. */
+const MAX_CREATES = 100;
+
+/** Sends a refused batch again in two halves. The server's limit may be lower than usual, or one host may be bad. */
+export async function inHalves<T, U>(batch: T[], send: (half: T[]) => Promise<U[]>): Promise<U[]> {
+  const middle = Math.ceil(batch.length / 2);
+  return [...(await send(batch.slice(0, middle))), ...(await send(batch.slice(middle)))];
+}
+
+interface NewHost {
+  fields: Fields;
+  onStray(): void;
+}
+
+/** Creates hosts with the server's bulk request, which succeeds or fails as a whole. */
+export class HostCreates {
+  readonly #creates = new Batcher<NewHost, Item[]>(MAX_CREATES);
+
+  constructor(private readonly client: Client) {}
+
+  /** Gives undefined if the host has to be created alone. That is also how a bad host gets an error of its own. */
+  async create({ inventory, ...fields }: Fields, onStray: () => void): Promise<Item | undefined> {
+    const all = await this.#creates.add(inventory, { fields, onStray }, (hosts) =>
+      this.#create(inventory as number, hosts),
+    );
+    const made = all.find(({ name }) => name === fields.name);
+    return made && { ...made, type: 'host', inventory };
+  }
+
+  async #create(inventory: number, batch: NewHost[]): Promise<Item[]> {
+    if (batch.length < 2) return [];
+    const hosts = batch.map(({ fields }) => fields);
+    const onStray = (): void => {
+      for (const host of batch) host.onStray();
+    };
+    const recover = async (): Promise<Reply<{ hosts: Item[] }> | undefined> => {
+      const script = await readScript(this.client, { id: inventory });
+      const found = hosts.flatMap((host) =>
+        script.hosts.find({ name: String(host.name) }).map((row) => ({ ...row, ...host })),
+      );
+      return found.length === hosts.length ? { status: 201, body: { hosts: found as Item[] } } : undefined;
+    };
+    try {
+      const { body } = await this.client.request('POST', 'bulk/host_create', {
+        body: { inventory, hosts },
+        recover,
+        onStray,
+      });
+      return body.hosts;
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status >= 500) throw error;
+      return error.status === 400 ? inHalves(batch, (half) => this.#create(inventory, half)) : [];
+    }
+  }
+}

@@ -1,0 +1,180 @@
+// Each shortcut to an inventory's hosts, with the differences that it could hide.
+import { startScriptedProxy } from '../support/scripted-proxy.ts';
+import { linesOf, syncOn, useSync } from '../sync/harness.ts';
+
+const world = useSync();
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+function files(inventories: number, hosts: number, host = (_index) => ({})) {
+  return {
+    controller_organizations: [{ name: 'Acme' }],
+    controller_inventories: times(inventories, (at) => ({ name: `site${at}`, organization: 'Acme' })),
+    controller_hosts: times(inventories * hosts, (index) => ({
+      name: `h${index}`,
+      inventory: `site${index % inventories}`,
+      ...host(index),
+    })),
+  };
+}
+
+const described = (index) => ({ description: 'Web server', variables: { rack: index % 5 } });
+const edit = async (name, body) => world.api(`hosts/${(await world.one('hosts', name)).id}/`, 'PATCH', body);
+
+/** What `work` gives, and the requests that it made. */
+async function counted(work) {
+  const start = world.sandbox.requests.length;
+  const result = await work();
+  const paths = world.sandbox.requests.slice(start).map(({ method, path }) => `${method} ${path.slice(8)}`);
+  return { result, paths, count: (pattern) => paths.filter((path) => pattern.test(path)).length };
+}
+
+/** Runs `work` through a proxy that treats each request as `script` says. */
+async function through(script, work) {
+  const proxy = await startScriptedProxy(world.sandbox.url, script);
+  return work(syncOn({ ...world.sandbox, url: proxy.url })).finally(() => proxy.close());
+}
+
+const refusing =
+  (pattern, status) =>
+  ({ line }) =>
+    pattern.test(line)
+      ? { status, headers: { 'content-type': 'application/json' }, body: '{"detail": "No."}' }
+      : undefined;
+
+describe('variables', () => {
+  const declared = files(4, 30, (index) => ({ variables: { rack: index } }));
+  beforeEach(() => world.apply(declared));
+
+  test('take one script for each inventory, and one request for all', async () => {
+    const { result, count } = await counted(() => world.plan(declared));
+    expect([result.changed, count(/\/script/), count(/^GET hosts/)]).toEqual([false, 4, 1]);
+  });
+
+  test.each([
+    '{"rack": 7, "remote_tower_id": 1}',
+    'rack: 7\nremote_host_enabled: "true"',
+    '{"rack": 7, "remote\\u005ftower_id": 1}',
+  ])('that the script would hide are seen: %s', async (variables) => {
+    await edit('h7', { variables });
+    expect(linesOf(await world.plan(declared))).toEqual([expect.stringMatching(/^update host h7 variables.remote_/)]);
+    const refused = await through(refusing(/variables__contains/, 403), (sync) => sync.plan(declared));
+    expect(linesOf(refused)).toHaveLength(1);
+  });
+});
+
+describe.each([
+  ['a plan', {}],
+  ['an exact plan', { exact: true }],
+])('%s of hosts with descriptions', (_, options) => {
+  const declared = files(1, 230, described);
+  const hostLines = (report) => linesOf(report).filter((line) => / host h/.test(line));
+  beforeEach(() => world.apply(declared));
+
+  test('reads two short pages of hosts', async () => {
+    const { result, count } = await counted(() => world.plan(declared, options));
+    expect(hostLines(result)).toEqual([]);
+    expect(count(/^GET hosts\/\?.*(h\d|page_size=200(?!.*or__not__description))/)).toBe(0);
+    expect(count(/^GET hosts/)).toBe(2);
+  });
+
+  test('sees each edit', async () => {
+    await edit('h0', { description: 'web server' });
+    await edit('h100', { description: '' });
+    await edit('h101', { variables: '{"rack": 9}' });
+    await edit('h102', { enabled: false });
+    await world.api(`hosts/${(await world.one('hosts', 'h229')).id}/`, 'DELETE');
+    expect(hostLines(await world.plan(declared, options))).toEqual([
+      'update host h0 description',
+      'update host h100 description',
+      'update host h101 variables.rack',
+      ...(options.exact ? ['update host h102 enabled'] : []),
+      'create host h229',
+    ]);
+  });
+
+  test('sees that the files give another description than most hosts have', async () => {
+    const other = files(1, 230, (index) => ({ ...described(index), ...(index > 1 && { description: 'Proxy' }) }));
+    const { changes } = await world.plan(other, options);
+    const updates = changes.filter(({ type, action }) => type === 'host' && action === 'update');
+    expect(updates).toHaveLength(228);
+    expect(updates[0].fields).toMatchObject([{ path: 'description', before: 'Web server', after: 'Proxy' }]);
+  });
+
+  test('reads the list if the server refuses the filter', async () => {
+    await edit('h100', { description: 'Edited' });
+    const report = await through(refusing(/or__not__/, 400), (sync) => sync.plan(declared, options));
+    expect(hostLines(report)).toEqual(['update host h100 description']);
+  });
+});
+
+test('hosts whose descriptions all differ are read from the list', async () => {
+  const declared = files(1, 210, (index) => ({ description: `Host ${index}` }));
+  await world.apply(declared);
+  await edit('h200', { description: 'Host 201' });
+  const { result, count } = await counted(() => world.plan(declared));
+  expect([linesOf(result), count(/\/script/)]).toEqual([['update host h200 description'], 0]);
+});
+
+test('a field that only this server has is not taken to be at its default', async () => {
+  const declared = files(1, 210, described);
+  await world.apply(declared);
+  const lines = [];
+  await through(
+    async ({ line, pass }) => {
+      lines.push(line);
+      const answer = line.startsWith('GET hosts/?') && (await pass());
+      const body = answer.body?.replaceAll('"instance_id"', '"zone": "a", "instance_id"');
+      return answer ? { status: answer.status, headers: { 'content-type': 'application/json' }, body } : undefined;
+    },
+    (sync) => sync.plan(declared),
+  );
+  expect(lines.filter((line) => /\/script|or__not__/.test(line))).toEqual([]);
+});
+
+describe('prune', () => {
+  const few = files(1, 10, described);
+  const left = async () => (await world.api('hosts/?inventory__name=site0')).count;
+
+  /** Gives the inventory this many hosts, far faster than an apply would. */
+  async function fill(count) {
+    await world.apply(few);
+    const inventory = (await world.one('inventories', 'site0')).id;
+    const strays = times(count - 10, (index) => ({ name: `h${index + 10}`, description: 'Web server' }));
+    while (strays.length) await world.api('bulk/host_create/', 'POST', { inventory, hosts: strays.splice(0, 100) });
+  }
+
+  test('deletes 1,000 hosts in 30 requests', async () => {
+    await fill(1010);
+    const { result, paths } = await counted(() => world.apply(few, { prune: true }));
+    expect([result.objects.delete, await left()]).toEqual([1000, 10]);
+    expect(paths.slice(30)).toEqual([]);
+  });
+
+  test.each([{ description: 'Keep me' }, { variables: 'rack: 99' }, { enabled: false }])(
+    'keeps a host that was edited after the plan: %j',
+    async (body) => {
+      await fill(210);
+      const confirm = () => edit('h50', body).then(() => true);
+      await expect(world.apply(few, { prune: true, confirm })).rejects.toThrow(/"h50" has been edited/);
+      expect(await left()).toBe(11);
+    },
+  );
+
+  test('deletes them one by one on a server without the bulk request', async () => {
+    await fill(20);
+    await through(refusing(/bulk\/host_delete/, 404), (sync) => sync.apply(few, { prune: true }));
+    expect(await left()).toBe(10);
+  });
+
+  test('leaves it to the server to refuse while a job runs on the inventory', async () => {
+    await fill(20);
+    const { id } = await world.one('inventories', 'site0');
+    const running = JSON.stringify({ count: 1, next: null, results: [{ id: 1, inventory: id }] });
+    const script = ({ line }) =>
+      line.startsWith('GET unified_jobs')
+        ? { status: 200, headers: { 'content-type': 'application/json' }, body: running }
+        : refusing(/^DELETE hosts/, 409)({ line });
+    await expect(through(script, (sync) => sync.apply(few, { prune: true }))).rejects.toThrow();
+    expect(await left()).toBe(20);
+  });
+});
