@@ -46,11 +46,11 @@ export async function countingProxy(target) {
   return Object.assign(proxy, { url: `http://127.0.0.1:${server.address().port}` });
 }
 
-/** Runs a command against the proxy. Memory is that of its largest process, and needs GNU time. */
+/** Runs a command against the proxy. Memory, which is that of its largest process, and processor time need GNU time. */
 export async function measure(proxy, command, expected = /(?:)/, more = {}) {
   const peak = scratch('peak', '');
   const [program, ...args] = existsSync('/usr/bin/time')
-    ? ['/usr/bin/time', '-f', '%M', '-o', peak, ...command]
+    ? ['/usr/bin/time', '-f', '%M %U %S', '-o', peak, ...command]
     : command;
   // The dispatch role starts a whole list at once, which keeps a small server past the collection's usual timeout.
   const env = {
@@ -69,7 +69,14 @@ export async function measure(proxy, command, expected = /(?:)/, more = {}) {
       `${command.join(' ')} exited with ${code}, expecting ${expected}:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`,
     );
   }
-  return { seconds, requests: proxy.requests - requests, megabytes: Number(readFileSync(peak, 'utf8')) / 1024 || NaN };
+  const [kilobytes, user, system] = readFileSync(peak, 'utf8').split(' ').map(Number);
+  return {
+    seconds,
+    requests: proxy.requests - requests,
+    megabytes: kilobytes / 1024 || NaN,
+    processor: user + system,
+    stdout,
+  };
 }
 
 /** For each of `runs`, the one of median time. They take turns, so that a change in the machine's load meets all. */
@@ -82,5 +89,6 @@ export async function medians(times, ...runs) {
 }
 
 export function printTable(header, rows) {
+  console.log();
   for (const row of [header, header.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
 }

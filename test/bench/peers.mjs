@@ -1,18 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { setTimeout } from 'node:timers/promises';
-import { connect } from '../../dist/index.js';
-import { countingProxy, estate, measure, medians, printTable, scratch, towerkit } from './measure.mjs';
+import { estate, measure, medians, printTable, scratch, towerkit } from './measure.mjs';
+import { settle } from './server.mjs';
 
 const installed = (program, ...args) => spawnSync(program, args, { stdio: 'ignore' }).status === 0;
 const hasCollection = (name) => String(spawnSync('ansible-galaxy', ['collection', 'list']).stdout).includes(`${name} `);
 const cells = (run) => (run ? [run.seconds.toFixed(2), run.requests, run.megabytes.toFixed(0)] : ['-', '-', '-']);
 
-/** towerkit and each installed peer, on the server in CONTROLLER_HOST. */
-export async function comparePeers(generator, withPeers, only) {
-  const host = process.env.CONTROLLER_HOST;
-  if (!host)
-    throw new Error('Set CONTROLLER_HOST, CONTROLLER_USERNAME and CONTROLLER_PASSWORD to a disposable server.');
-  const proxy = await countingProxy(host.includes('://') ? host : `https://${host}`);
+/** towerkit and each installed peer, on 200 objects. `only` says how they are built: by `apply`, by `run` or both. */
+export async function comparePeers(server, generator, withPeers, only) {
+  const { proxy } = server;
   const [config, playbook] = [estate(generator, 'config', 2), estate(generator, 'playbook', 2)];
   const vars = { controller_configuration_async_retries: 600 };
   const roles = ['infra.controller_configuration.dispatch'];
@@ -26,10 +22,7 @@ export async function comparePeers(generator, withPeers, only) {
   const awx = withPeers && installed('awx', '--version');
   const rows = [];
 
-  const empty = async () => {
-    await measure(proxy, [...towerkit, 'apply', '--yes', '-e', 'controller_state=absent', config]);
-    await setTimeout(10_000); // The server deletes inventories in the background.
-  };
+  const empty = () => server.empty(config);
   const note = (work, peerName, ours, theirs) => {
     rows.push([
       work,
@@ -65,17 +58,14 @@ export async function comparePeers(generator, withPeers, only) {
     note('`get teams`', '`awx teams list`', ours, theirs);
     if (floor) note('its floor: that one request by curl', '`awx teams list`', floor, theirs);
 
-    const tower = await connect();
-    const { controller_token: made } = (await tower.token({ scope: 'read' })).ansible_facts;
-    const withToken = commands.map((command) => by(command, { CONTROLLER_OAUTH_TOKEN: made.token }));
-    note('`get teams`, with a token', '`awx teams list`', ...(await medians(21, ...withToken)));
-    await tower.token({ existing_token_id: made.id, state: 'absent' }).finally(() => tower.close());
+    const withToken = await server.withToken((env) => medians(21, ...commands.map((command) => by(command, env))));
+    note('`get teams`, with a token', '`awx teams list`', ...withToken);
   };
 
-  for (const [name, args, peerName, peer] of builders.filter(([name]) => !only || name === only)) {
+  for (const [name, args, peerName, peer] of builders.filter(([name]) => only.includes(name))) {
     await empty();
     const first = await measure(proxy, [...towerkit, ...args], /changed=200 /);
-    await setTimeout(10_000); // The server also updates its counts in the background.
+    await settle();
     const [second] = await medians(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
     console.error(`towerkit ${name}: ${cells(first).join('  ')}, then ${cells(second).join('  ')}`);
     // The first way of building leaves the estate that the readers need.

@@ -1,5 +1,19 @@
+import { execFileSync } from 'node:child_process';
 import { startSandbox } from '../../dist/sandbox.js';
 import { countingProxy, estate, measure, printTable, towerkit } from './measure.mjs';
+
+const PARSE = `
+  const [{ readFileSync }, yaml] = await Promise.all([import('node:fs'), import('${import.meta.resolve('js-yaml')}')]);
+  const [text, start] = [readFileSync(process.argv[1], 'utf8'), process.cpuUsage()];
+  yaml.load(text);
+  const { user, system } = process.cpuUsage(start);
+  console.log((user + system) / 1e6);`;
+
+/** The processor time that js-yaml takes to parse a file in a new process. Node's start is not counted. */
+function parseTime(file) {
+  const once = () => Number(execFileSync(process.execPath, ['--input-type=module', '-e', PARSE, file]));
+  return [once(), once(), once()].sort((a, b) => a - b)[1];
+}
 
 /** towerkit alone, on ever larger estates in a sandbox. */
 export async function measureScale(generator) {
@@ -20,16 +34,17 @@ export async function measureScale(generator) {
       ['`run`, nothing to change', ['run', playbook], 0],
     ];
     for (const [work, args, changed] of works) {
-      const { seconds, requests, megabytes } = await measure(
+      const { seconds, requests, megabytes, processor } = await measure(
         proxy,
         [...towerkit, ...args],
         new RegExp(`changed=${changed} `),
       );
-      const each = [(seconds * 1000) / objects, (megabytes * 1024) / objects].map((figure) => figure.toFixed(2));
-      rows.push([work, objects, seconds.toFixed(2), requests, megabytes.toFixed(0), ...each]);
+      const parses = (processor / parseTime(args.at(-1))).toFixed(1);
+      rows.push([work, objects, seconds.toFixed(2), requests, megabytes.toFixed(0), processor.toFixed(2), parses]);
+      console.error(rows.at(-1).join('  '));
     }
     await sandbox.close();
   }
   rows.sort(([a], [b]) => a.localeCompare(b));
-  printTable(['work', 'objects', 's', 'requests', 'MB', 'ms an object', 'KB an object'], rows);
+  printTable(['work', 'objects', 's', 'requests', 'MB', 'processor s', 'times the parse'], rows);
 }
