@@ -6,9 +6,17 @@ export function append<T>(list: T[], more: Iterable<T>): void {
 /** The values in lists, by what `keyOf` gives for them. */
 export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T, index: number) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const [index, value] of [...values].entries()) {
-    const key = keyOf(value, index);
-    if (!groups.get(key)?.push(value)) groups.set(key, [value]);
-  }
+  let index = 0;
+  for (const value of values) entryOf(groups, keyOf(value, index++), () => []).push(value);
   return groups;
+}
+
+/** A map's value for a key. If it has none, it gets the one that `make` gives. */
+export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => NoInfer<V>): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
 }

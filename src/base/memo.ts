@@ -16,3 +16,14 @@ export class Memo {
     return result;
   }
 }
+
+/** A function that works its result out once for each object, which must not change afterwards. */
+export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    const result = results.get(key);
+    if (result !== undefined) return result;
+    results.set(key, compute(key));
+    return results.get(key) as V;
+  };
+}

@@ -12,7 +12,9 @@ function step(value: unknown, key: string | number): unknown {
 
 /** The value at `path`, or undefined. */
 export function dig(value: unknown, ...path: Path): unknown {
-  return path.reduce(step, value);
+  let current = value;
+  for (const key of path) current = step(current, key);
+  return current;
 }
 
 /** The value at `path`, or an error that names the missing segment. `subject` says what was searched. */

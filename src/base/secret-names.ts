@@ -14,6 +14,8 @@ function snakeCase(name: string): string {
 
 /** True if the name says that its value is a secret. An ending that only tells the encoding does not count. */
 export function namesSecret(name: string): boolean {
+  // Every value of every task is asked about, and nearly no name has one of these in it.
+  if (!/pass|pw|secret|token|authorization|cookie|key/i.test(name)) return false;
   const words = snakeCase(name.replace(/[_-]?b(ase)?64$/i, '')).replace(/_(hash|value)$/, '');
   return SECRET.test(words) && !HARMLESS.test(words);
 }

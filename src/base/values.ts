@@ -59,7 +59,7 @@ export class Timestamp {
 export function isMap(value: unknown): value is Fields {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /** Reads a key without reaching the prototype: `constructor` and `__proto__` are just keys. */
@@ -67,18 +67,31 @@ export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undef
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
+/** Adds a key to a map. A plain assignment to `__proto__` would replace the map's prototype instead. */
+function put<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key !== '__proto__') map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+// The functions below run many times for each object of a plan. As loops they take a fraction of the time that
+// `Object.fromEntries` and `flatMap` would.
+
 export function mapValues<T, U>(
   map: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  const changed: Record<string, U> = {};
+  for (const key of Object.keys(map)) put(changed, key, change(map[key] as T, key));
+  return changed;
 }
 
 export function filterValues<T>(
   map: Readonly<Record<string, T>>,
   keep: (value: T, key: string) => boolean,
 ): Record<string, T> {
-  return Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(value, key)));
+  const kept: Record<string, T> = {};
+  for (const key of Object.keys(map)) if (keep(map[key] as T, key)) put(kept, key, map[key] as T);
+  return kept;
 }
 
 export function withoutUndefined(map: Fields): Fields {
@@ -91,9 +104,15 @@ export function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): u
   return isMap(value) ? mapValues(value, (member) => mapLeaves(member, change)) : change(value);
 }
 
+function addLeaves(leaves: unknown[], value: unknown): unknown[] {
+  if (Array.isArray(value)) for (const member of value) addLeaves(leaves, member);
+  else if (isMap(value)) for (const key of Object.keys(value)) addLeaves(leaves, value[key]);
+  else leaves.push(value);
+  return leaves;
+}
+
 export function leavesOf(value: unknown): unknown[] {
-  if (Array.isArray(value)) return value.flatMap(leavesOf);
-  return isMap(value) ? Object.values(value).flatMap(leavesOf) : [value];
+  return addLeaves([], value);
 }
 
 export function isEmpty(value: unknown): boolean {

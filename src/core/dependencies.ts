@@ -1,4 +1,5 @@
 import { NAME_KEYS } from '../base/items.ts';
+import { entryOf, groupBy } from '../base/lists.ts';
 import { dig } from '../base/paths.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, isEmpty, isMap, leavesOf, own, trimmed } from '../base/values.ts';
@@ -34,8 +35,9 @@ function nameIn(ref: unknown): string | undefined {
 
 /** A reference in the form of a named URL, so that its spellings compare equal. */
 export function keyOf(ref: unknown): string | undefined {
-  const holder = dig(ref, 'inventory') ?? dig(ref, 'organization');
-  return nameIn(ref) && [nameIn(ref), holder && keyOf(holder)].filter(Boolean).join('++');
+  const [name, holder] = [nameIn(ref), dig(ref, 'inventory') ?? dig(ref, 'organization')];
+  const within = name && holder && keyOf(holder);
+  return within ? `${name}++${within}` : name;
 }
 
 /** The endpoints under which a module's objects are found. */
@@ -76,6 +78,7 @@ function soughtIn(catalog: Catalog, { module, args }: Declared, option: string):
   const value = args[option];
   if (option === 'copy_from' && resource && !isEmpty(value)) return soughtBy(catalog, resource.endpoint, value, args);
   const list = params[option]?.endpoint ?? params[option]?.element?.endpoint;
+  if (!list && typeof value !== 'object' && !params[option]?.assigned) return [];
   const computed = referencesIn(value).flatMap(({ resolver, args: [endpoint, filter] }) => {
     if (resolver === 'lookup') return soughtBy(catalog, String(endpoint), isMap(filter) ? filter : {}, {});
     return list ? [{ endpoint: list, name: undefined, scope: undefined }] : [];
@@ -90,22 +93,27 @@ function soughtIn(catalog: Catalog, { module, args }: Declared, option: string):
   return [...named, ...computed, ...assigned];
 }
 
+interface Namesakes {
+  all: number[];
+  scopes: Map<string | undefined, number[]>;
+}
+
 /** The entries that declare each object. A search for a known name costs the same at any size. */
 class Directory {
-  readonly #entries = new Map<string, number[]>();
+  readonly #endpoints = new Map<string, { all: number[]; names: Map<string | undefined, Namesakes> }>();
 
   add({ endpoint, name, scope }: Address, entry: number): void {
-    for (const path of [[endpoint], [endpoint, name], [endpoint, name, scope]]) {
-      const key = JSON.stringify(path);
-      if (!this.#entries.get(key)?.push(entry)) this.#entries.set(key, [entry]);
-    }
+    const { all, names } = entryOf(this.#endpoints, endpoint, () => ({ all: [], names: new Map() }));
+    const namesakes = entryOf(names, name, (): Namesakes => ({ all: [], scopes: new Map() }));
+    for (const entries of [all, namesakes.all, entryOf(namesakes.scopes, scope, () => [])]) entries.push(entry);
   }
 
   find({ endpoint, name, scope }: Address): number[] {
-    const at = (...path: (string | undefined)[]): number[] => this.#entries.get(JSON.stringify(path)) ?? [];
-    if (name === undefined) return at(endpoint);
-    const near = scope === undefined ? [] : at(endpoint, name, scope);
-    return [...(near.length ? near : at(endpoint, name)), ...at(endpoint, undefined)];
+    const { all = [], names } = this.#endpoints.get(endpoint) ?? {};
+    if (name === undefined) return all;
+    const namesakes = names?.get(name);
+    const near = scope === undefined ? undefined : namesakes?.scopes.get(scope);
+    return (near ?? namesakes?.all ?? []).concat(names?.get(undefined)?.all ?? []);
   }
 }
 
@@ -119,10 +127,8 @@ export function canWait({ params, resource }: Declaration, option: string): bool
  * What an entry writes to, so that entries that write to the same thing run one after the other. That is its own
  * object, or both sides of what it joins. For any other module it is the module itself.
  */
-function locksOf(catalog: Catalog, entry: Declared): unknown[] {
-  const { module, args } = entry;
-  if (module.resource)
-    return addressesOf(catalog, entry).map(({ endpoint, name, scope }) => JSON.stringify([endpoint, name, scope]));
+function locksOf({ module, args }: Declared, addresses: readonly Address[]): unknown[] {
+  if (module.resource) return addresses.map(({ endpoint, name, scope }) => JSON.stringify([endpoint, name, scope]));
   const joined = mentionsOf(module.params, args).filter(({ path }) => !String(path[0]).startsWith('lookup_'));
   return module.joins ? joined.map(({ endpoint, ref }) => `${endpoint}/${nameIn(ref)}`) : [module];
 }
@@ -144,17 +150,18 @@ function joinsOrganization({ module, args }: Declared): boolean {
 /** For each entry, the others that it has to wait for. */
 export function dependenciesOf(catalog: Catalog, entries: readonly Declared[]): Need[][] {
   const [directory, parts] = [new Directory(), new Directory()];
+  const addresses = entries.map((entry) => addressesOf(catalog, entry));
   for (const [index, entry] of entries.entries()) {
-    for (const address of addressesOf(catalog, entry)) directory.add(address, index);
+    for (const address of addresses[index] ?? []) directory.add(address, index);
     for (const address of completedBy(catalog, entry)) parts.add(address, index);
   }
   const graph = entries.map((entry) => {
     const sources = completedBy(catalog, entry).length ? [directory] : [directory, parts];
     return Object.keys(entry.args).flatMap((name): Need[] => {
+      const sought = soughtIn(catalog, entry, name);
+      if (!sought.length) return [];
       const option = canWait(entry.module, name) ? name : undefined;
-      const found = soughtIn(catalog, entry, name).flatMap((address) =>
-        sources.flatMap((source) => source.find(address)),
-      );
+      const found = sought.flatMap((address) => sources.flatMap((source) => source.find(address)));
       return [...new Set(found)].map((on) => ({ on, option }));
     });
   });
@@ -163,11 +170,9 @@ export function dependenciesOf(catalog: Catalog, entries: readonly Declared[]): 
       for (const on of new Set(directory.find({ endpoint, name: undefined, scope: undefined })))
         graph[index]?.push({ on, loose: true });
   const holders = new Map<unknown, number>();
-  const turns = [...entries.entries()].sort(
-    ([, a], [, b]) => Number(joinsOrganization(b)) - Number(joinsOrganization(a)),
-  );
-  for (const [index, entry] of turns) {
-    for (const lock of new Set(locksOf(catalog, entry))) {
+  const turns = groupBy(entries.entries(), ([, entry]) => joinsOrganization(entry));
+  for (const [index, entry] of [...(turns.get(true) ?? []), ...(turns.get(false) ?? [])]) {
+    for (const lock of new Set(locksOf(entry, addresses[index] ?? []))) {
       const on = holders.get(lock);
       if (on !== undefined) graph[index]?.push({ on, loose: true });
       holders.set(lock, index);

@@ -7,6 +7,7 @@ export {
   kindOf,
   withOwnModules,
 } from './declaration.ts';
+export { decodedOf } from './decoded.ts';
 export { dependenciesOf, keyOf } from './dependencies.ts';
 export { type Entry, type Outcome, runEntries, type Unchecked } from './entries.ts';
 export { isExported, optionsOfExported } from './exported.ts';

@@ -19,8 +19,8 @@ function isPlain(module: Module, name: string, param: Param | undefined): boolea
   return naming || Boolean(param?.endpoint ?? param?.element?.endpoint ?? param?.choices) || param?.kind === 'boolean';
 }
 
-/** Resolves the references among the options, and decodes them. */
-async function argsOf(task: Task, module: Module, given: Fields, sources: Sources): Promise<Fields> {
+/** Resolves the references among the options, and decodes them. What a reference gave is shown as that reference. */
+async function resolveOptions(task: Task, module: Module, given: Fields, sources: Sources): Promise<Checked> {
   const names = spellingsOf(module.params);
   const resolved: [string, unknown][] = [];
   const shownAs = new Map<string, string>();
@@ -58,9 +58,14 @@ async function argsOf(task: Task, module: Module, given: Fields, sources: Source
   const first = check(module);
   // A reference may have given a choice that only the server knows.
   const fitted = await forServer(module, [...first.problems, ...first.warnings], async () => task.view);
-  const { args, problems, warnings } = fitted === module ? first : check(fitted);
+  const checked = fitted === module ? first : check(fitted);
+  for (const [name, text] of shownAs) label(checked.args[name], text);
+  return checked;
+}
+
+/** Gives the decoded options or throws their problems. Either way their secrets stay out of the output from now on. */
+function admit(task: Task, module: Module, { args, problems, warnings }: Checked): Fields {
   for (const [name, value] of Object.entries(args)) {
-    if (shownAs.has(name)) label(value, shownAs.get(name) as string);
     if (module.params[name]?.secret) task.conceal(isMap(value) ? secretsIn({ [name]: value }) : value);
     if (isPlain(module, name, module.params[name])) task.connection.secrets.addNames(value);
     else task.concealKnown(value);
@@ -99,15 +104,16 @@ export async function reporting<T>(task: Task, work: () => Promise<T>): Promise<
   }
 }
 
-/** Decodes a task's options and runs its module. */
+/** Decodes a task's options and runs its module. `checked` saves decoding options again that have no reference. */
 export async function runModule(
   task: Task,
   module: Module,
   given: Fields,
   sources: Sources,
-  Class = TowerModule,
+  { Class = TowerModule, checked }: { Class?: typeof TowerModule; checked?: Checked | undefined } = {},
 ): Promise<Result> {
-  const args = await argsOf(task, module, given, sources);
+  const plain = checked && !holdsReference(given);
+  const args = admit(task, module, plain ? checked : await resolveOptions(task, module, given, sources));
   task.updateSecrets = args.update_secrets !== false && !task.options.rotates;
   task.writer.exact = args.state === 'enforced';
   const result = await module.run(new Class(task), args);

@@ -139,9 +139,10 @@ export class Runner {
     if (problems.length) throw new InputError(problems);
     const task = await this.open(args, options);
     const own = filterValues(args, (_, key) => !CONNECTION_NAMES.has(key));
+    const connects = Object.keys(own).length < Object.keys(args).length;
     return reporting(task, async () => {
       const sources = this.#sources(options, async () => task.view);
-      const result = await runModule(task, module, own, sources);
+      const result = await runModule(task, module, own, sources, { checked: connects ? undefined : checked });
       options.inspect?.(task);
       return outputs ? { ...result, outputs: await readOutputs(task, result, outputs) } : result;
     });

@@ -1,8 +1,9 @@
 import type { Fields } from '../base/values.ts';
 import type { Catalog } from '../catalog/index.ts';
 import { type Step, stepsOf } from '../diff/index.ts';
-import { checkOptions, type Param } from '../params/index.ts';
+import type { Param } from '../params/index.ts';
 import type { Declaration } from './declaration.ts';
+import { decodedOf } from './decoded.ts';
 import { canWait, dependenciesOf, listsOf } from './dependencies.ts';
 
 /** What the order of an entry depends on. */
@@ -40,8 +41,8 @@ function dependentsFirst(catalog: Catalog, modules: readonly Declaration[]): Dec
 /** The settings run first, then all that is to be present, and then each module's deletions. Launches are left out. */
 export function stagesOf<T extends { entry: Staged }>(catalog: Catalog, all: readonly T[]): Stage<T>[] {
   const declared = all.flatMap((member) => {
-    const { module, args, stage } = member.entry;
-    return stage === 'last' ? [] : [{ member, module, stage, args: checkOptions(module.params, args).args }];
+    const { module, stage } = member.entry;
+    return stage === 'last' ? [] : [{ member, module, stage, args: decodedOf(member.entry).args }];
   });
   const stageOf = (group: typeof declared, byReference = true): Stage<T> => ({
     members: group.map(({ member }) => member),

@@ -41,7 +41,7 @@ export async function runSubtasks(
       lookedUp: (): Map<string, Promise<unknown>> => new Map(),
       view: async () => part.view,
     };
-    return reporting(part, () => runModule(part, module, args, sources, Class)).finally(() => {
+    return reporting(part, () => runModule(part, module, args, sources, { Class })).finally(() => {
       append(task.operations, part.operations);
       append(task.changes, part.changes);
     });

@@ -80,12 +80,8 @@ export function stepsOf(graph: readonly (readonly Need[])[]): Step[] {
     const last = lasts[node] as Step;
     if (last !== first) for (const need of [{ on: node }, ...(graph[node] ?? [])]) link(last, need);
   }
-  const place = ({ node, pass }: Step): number[] => [
-    cycle[node] ?? 0,
-    pass === 'second' ? Infinity : (unbroken[node] ?? 0),
-  ];
-  return [...new Set([...firsts, ...lasts])].sort((a, b) => {
-    const [[cycleA = 0, rankA = 0], [cycleB = 0, rankB = 0]] = [place(a), place(b)];
-    return cycleA - cycleB || rankA - rankB || 0;
-  });
+  const rankOf = ({ node, pass }: Step): number => (pass === 'second' ? Infinity : (unbroken[node] ?? 0));
+  return [...new Set([...firsts, ...lasts])].sort(
+    (a, b) => (cycle[a.node] ?? 0) - (cycle[b.node] ?? 0) || rankOf(a) - rankOf(b) || 0,
+  );
 }

@@ -1,4 +1,5 @@
 import { InputError, type Problem } from '../base/errors.ts';
+import { perObject } from '../base/memo.ts';
 import { Deferred, Reference } from '../base/references.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { UNKNOWN } from '../base/unknown.ts';
@@ -14,7 +15,7 @@ export function isKnown(value: unknown): boolean {
 }
 
 export function within(place: Place, key: string | number): Place {
-  return { ...place, path: [...place.path, key] };
+  return { path: [...place.path, key], problems: place.problems, warnings: place.warnings };
 }
 
 export function decodeValue(param: Param, value: unknown, place: Place): unknown {
@@ -31,43 +32,40 @@ export function decodeValue(param: Param, value: unknown, place: Place): unknown
   }
 }
 
-const spellings = new WeakMap<Params, Map<string, string>>();
-
 /** Every name and alias, with the option that it means. */
-export function spellingsOf(params: Params): Map<string, string> {
-  let names = spellings.get(params);
-  if (!names) {
-    const entries = Object.entries(params);
-    names = new Map(entries.flatMap(([name, { aliases = [] }]) => [name, ...aliases].map((key) => [key, name])));
-    spellings.set(params, names);
-  }
-  return names;
-}
+export const spellingsOf = perObject(
+  (params: Params): Map<string, string> =>
+    new Map(Object.entries(params).flatMap(([name, { aliases = [] }]) => [name, ...aliases].map((key) => [key, name]))),
+);
+
+/** The options that matter when they are left out. */
+const defaultedOrRequired = perObject((params: Params) =>
+  Object.entries(params).filter(([, param]) => param.default !== undefined || param.required),
+);
 
 /** Decodes a map of options. Keys that are not options go to `unknown`, which makes them errors or warnings. */
 export function decodeMembers(params: Params, given: Fields, place: Place, unknown: Problem[]): Fields {
   const names = spellingsOf(params);
   const args: Fields = {};
-  const spelt = new Map<string, string>();
-  for (const [key, value] of Object.entries(given)) {
+  for (const key of Object.keys(given)) {
     const name = names.get(key);
     const here = within(place, key);
     if (name === undefined) {
       unknown.push({ path: here.path, message: `unknown option.${didYouMean(key, names.keys())}` });
       continue;
     }
-    const decoded = decodeValue(params[name] as Param, value, here);
+    const decoded = decodeValue(params[name] as Param, given[key], here);
     if (decoded === undefined) continue;
     const { obsolete } = params[name] as Param;
     if (obsolete && decoded !== '') place.warnings.push({ path: here.path, message: obsolete });
     const earlier = args[name];
     if (earlier !== undefined && ![earlier, decoded].includes(LATER) && toJson(earlier) !== toJson(decoded)) {
-      place.problems.push({ path: here.path, message: `is the same option as ${spelt.get(name)}; give only one.` });
+      const first = Object.keys(given).find((other) => names.get(other) === name && given[other] !== undefined);
+      place.problems.push({ path: here.path, message: `is the same option as ${first}; give only one.` });
     }
-    spelt.set(name, key);
     args[name] = decoded;
   }
-  for (const [name, param] of Object.entries(params)) {
+  for (const [name, param] of defaultedOrRequired(params)) {
     if (param.default !== undefined) args[name] ??= param.default;
     if (param.required && !isGiven(args[name])) {
       place.problems.push({ path: within(place, name).path, message: 'is required.' });

@@ -1,3 +1,4 @@
+import { append } from '../base/lists.ts';
 import type { Path } from '../base/paths.ts';
 import { type Fields, isMap, own } from '../base/values.ts';
 import type { Param, Params, Ref } from './param.ts';
@@ -9,18 +10,20 @@ export interface Mention {
   ref: Ref;
 }
 
-function mentionsIn(param: Param, value: unknown, path: Path): Mention[] {
+function addMentions(found: Mention[], param: Param, value: unknown, path: Path): void {
   const { element, members, endpoint } = param;
   if (element && Array.isArray(value))
-    return value.flatMap((member, index) => mentionsIn(element, member, [...path, index]));
-  if (members && isMap(value)) return mentionsOf(members, value, path);
-  const named = typeof value === 'string' || typeof value === 'number' || isMap(value);
-  return endpoint && named ? [{ path, endpoint, ref: value }] : [];
+    for (const [index, member] of value.entries()) addMentions(found, element, member, [...path, index]);
+  else if (members && isMap(value)) append(found, mentionsOf(members, value, path));
+  else if (endpoint && (typeof value === 'string' || typeof value === 'number' || isMap(value)))
+    found.push({ path, endpoint, ref: value });
 }
 
 export function mentionsOf(params: Params, args: Fields, path: Path = []): Mention[] {
-  return Object.entries(args).flatMap(([name, value]) => {
+  const found: Mention[] = [];
+  for (const name of Object.keys(args)) {
     const param = own(params, name);
-    return param ? mentionsIn(param, value, [...path, name]) : [];
-  });
+    if (param?.endpoint || param?.element || param?.members) addMentions(found, param, args[name], [...path, name]);
+  }
+  return found;
 }

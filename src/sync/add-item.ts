@@ -5,7 +5,7 @@ import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { type Catalog, holderOf } from '../catalog/index.ts';
-import { catalogOf, type Module, type Modules } from '../core/index.ts';
+import { catalogOf, decodedOf, type Module, type Modules } from '../core/index.ts';
 import { checkOptions, p, spellingsOf } from '../params/index.ts';
 import { asIgnored, type Draft, type Faults, isUnknownKey, moduleOf } from './drafts.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
@@ -63,7 +63,7 @@ export function addItem(config: Collected, draft: Draft, rules: ItemRules, parti
     const args = filterValues(all, (_, key) => !config.lenient || spellingsOf(module.params).has(key));
     const ignored = config.lenient ? checkOptions(module.params, all).problems.filter(isUnknownKey) : [];
     // The item that this one would be merged into may be among what is not known, and have what this one lacks.
-    const problems = checkOptions(module.params, args, module.rules).problems.filter(
+    const problems = decodedOf({ module, args }).problems.filter(
       ({ message }) => !(added && partial && /is required/.test(message)),
     );
     const marks = {

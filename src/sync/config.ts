@@ -70,9 +70,11 @@ function keepAssignedAuditors(entries: readonly ConfigEntry[]): void {
   const assigned = entries
     .filter(({ args }) => args.state !== 'absent' && /System Auditor$/.test(keyOf(args.role_definition) ?? ''))
     .map(({ args }) => keyOf(args.user));
-  for (const { kind, args } of assigned.length ? entries : [])
+  for (const entry of assigned.length ? entries : []) {
+    const { kind, args } = entry;
     if (kind === 'user' && args.state === 'enforced' && assigned.includes(keyOf(args.username)) && !('auditor' in args))
-      args.is_system_auditor ??= true;
+      entry.args = { ...args, is_system_auditor: args.is_system_auditor ?? true };
+  }
 }
 
 /** Expands the lists and turns their items into entries. Mistakes are collected, not thrown. */

@@ -3,9 +3,10 @@ import { groupBy } from '../base/lists.ts';
 import { Reference } from '../base/references.ts';
 import { type Fields, filterValues, isMap, mapLeaves, mapValues, toJson } from '../base/values.ts';
 import { UNIFIED } from '../catalog/index.ts';
+import { decodedOf } from '../core/index.ts';
 import { same } from '../diff/index.ts';
 import { sortKeys } from '../estate/dump/items.ts';
-import { checkOptions, isKnown, type Param, type Params } from '../params/index.ts';
+import { isKnown, type Param, type Params } from '../params/index.ts';
 import type { ConfigEntry } from './entry.ts';
 import { nameIn, spellingOf } from './names.ts';
 
@@ -40,13 +41,20 @@ function normalOptions(params: Params, args: Fields, home: string | undefined): 
 
 /** A text that two entries share only if they ask for the same. With `exactly`, they also name the same organizations. */
 function fingerprintOf(entry: ConfigEntry, exactly = false): string {
-  const { kind, module, args: given, protected: guarded, empties = [] } = entry;
-  const { args, problems, warnings } = checkOptions(module.params, given);
+  const { kind, module, protected: guarded, empties = [] } = entry;
+  const { args, problems, warnings } = decodedOf(entry);
   // An unknown key is not among the decoded options.
   const faults = [...problems, ...warnings].map(({ path }) => path);
   const home = exactly ? undefined : nameIn(args.organization);
   // An empty value is not among them either, but a plan has to say that it left that value alone.
   return toJson([kind, normalOptions(module.params, args, home), Boolean(guarded), faults, empties.toSorted()]);
+}
+
+/** The part of an entry's fingerprint that its name gives. */
+function namePrintOf(entry: ConfigEntry): string {
+  const { params, resource } = entry.module;
+  const [option = ''] = resource?.identity ?? [];
+  return `${entry.kind} ${toJson(normalValue(params[option] as Param, decodedOf(entry).args[option], undefined))}`;
 }
 
 /**
@@ -56,7 +64,9 @@ function fingerprintOf(entry: ConfigEntry, exactly = false): string {
 export function withoutIdentical(entries: readonly ConfigEntry[]): ConfigEntry[] {
   const syncs = new Map(entries.flatMap((entry) => (entry.follows ? [[entry.follows, entry]] : [])));
   const objects = entries.filter(({ module }) => module.resource);
-  const groups = groupBy(objects, (entry) => {
+  // A fingerprint is dear, and most entries have a name that no other has.
+  const namesakes = [...groupBy(objects, namePrintOf).values()].filter(({ length }) => length > 1);
+  const groups = groupBy(namesakes.flat(), (entry) => {
     const sync = syncs.get(entry);
     return fingerprintOf(entry) + (sync ? fingerprintOf(sync) : '');
   });

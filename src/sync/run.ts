@@ -1,7 +1,6 @@
 import { formatProblem, InterruptedError, TowerError } from '../base/errors.ts';
-import type { Outcome, Runner, RunTaskOptions } from '../core/index.ts';
+import { decodedOf, type Outcome, type Runner, type RunTaskOptions } from '../core/index.ts';
 import { ApiError, ConnectionError } from '../http/index.ts';
-import { checkOptions } from '../params/index.ts';
 import type { Config } from './config.ts';
 import { type ConfigEntry, problemAt } from './entry.ts';
 import type { Skip, UncheckedItem, Undeclared } from './findings.ts';
@@ -35,7 +34,7 @@ export function isFatal(error: Error): boolean {
 }
 
 export function expectAll(runner: Runner, entries: readonly ConfigEntry[]): void {
-  for (const { module, args } of entries) runner.expect(module, checkOptions(module.params, args).args);
+  for (const entry of entries) runner.expect(entry.module, decodedOf(entry).args);
 }
 
 export function warningsOf(outcomes: Run['outcomes']): string[] {

@@ -68,5 +68,8 @@ export async function refuseOtherServer({ server, install_uuid }: UndoHeader, vi
 export function withSomePassword(entry: ConfigEntry): void {
   const { password } = entry.args;
   if (password instanceof Reference && password.args.length === 1)
-    entry.args.password = password.withArgs([...password.args, `${randomBytes(24).toString('base64url')}-Aa1`]);
+    entry.args = {
+      ...entry.args,
+      password: password.withArgs([...password.args, `${randomBytes(24).toString('base64url')}-Aa1`]),
+    };
 }
