@@ -126,7 +126,12 @@ export class Sender {
     const row = members?.get(`${member.kind}/${member.id}`) as Item;
     // A list is put in order by detaching members and attaching them again, and a late detach would undo the attach.
     const once = action === 'detach' && catalog.relation(catalog.kind(kind), relation).ordered;
-    await this.#setMembership(`${kind}/${item.id}/${relation}`, row.id, action === 'attach', { once, onStray });
+    const send = (): Promise<void> =>
+      this.#setMembership(`${kind}/${item.id}/${relation}`, row.id, action === 'attach', { once, onStray });
+    // The first grant of a role such as `read` makes a role definition. Of two such grants at once, AWX refuses one.
+    await send().catch((error: unknown) =>
+      relation === 'roles' && hasStatus(error, 400) && /already exists/i.test(error.message) ? send() : Promise.reject(error),
+    );
     if (action === 'detach' && DETACHING_DELETES.has(relation)) this.view.cache.drop();
     else this.#written.members.put(kind, item.id, relation, row, action === 'attach');
   }

@@ -80,3 +80,13 @@ test.each(['role_team_assignments', 'parents__in'])("without %s each team's own 
   const teams = await granted(syncOn({ ...world.sandbox, url: proxy.url }).plan).finally(() => proxy.close());
   expect(teams).toEqual(['team5']);
 });
+
+test("a grant that loses the race to make its role's definition is sent again", async () => {
+  await revoke('team5', 'site5', 'use');
+  const body = '{"detail": "duplicate key value. Key (name)=(Inventory Read Compat) already exists."}';
+  const refusals = [{ status: 400, headers: { 'content-type': 'application/json' }, body }];
+  const script = ({ line }) => (/^POST teams\/\d+\/roles/.test(line) ? refusals.pop() : undefined);
+  const proxy = await startScriptedProxy(world.sandbox.url, script);
+  await syncOn({ ...world.sandbox, url: proxy.url }).apply(declared).finally(() => proxy.close());
+  expect([refusals, await granted()]).toEqual([[], []]);
+});
