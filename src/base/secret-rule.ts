@@ -20,18 +20,21 @@ export const VARIABLES = /(^|_)(variables|vars|extra_data|pod_spec_override)$/;
 /** A bare `key` is a secret only in a map that says what it opens, as in `api: {key: x}`. */
 const KEY_HOLDER = /^(api|auth|ssh|tls|ssl|licen[cs]e|private|secret)$/i;
 
+const NOTIFIER = /notification_configuration/i;
+
 /** Whoever knows the address or the headers of a webhook can post to it. */
 const WEBHOOK =
   /(^|\.)notification_configuration\.((mattermost_|rocketchat_)?url$|headers\.(?!(content-type|accept|user-agent)$))/i;
 
 /** True if the whole of a text or number is a secret because of where it stands. */
 export function isSecret(text: string, { names, declared }: Place): boolean {
-  const [name = '', holder = ''] = [names.at(-1), names.at(-2)];
+  const name = names.at(-1) ?? '';
+  const holder = names.at(-2) ?? '';
   if (text === '' || text === MASK || text === ASK) return false;
-  if (declared || WEBHOOK.test(names.join('.'))) return true;
+  if (declared || (names.some((one) => NOTIFIER.test(one)) && WEBHOOK.test(names.join('.')))) return true;
   if (/webhook/i.test(name) && /^https?:\/\//.test(text)) return !isStandIn(text);
   // A plural may also hold a count, as `max_tokens` does, or names, as Kubernetes' `imagePullSecrets` does.
-  const several = [name, holder].some(namesSecrets) && name !== 'name' && !/^\d+$/.test(text);
+  const several = (namesSecrets(name) || namesSecrets(holder)) && name !== 'name' && !/^\d+$/.test(text);
   const named = several || namesSecret(name) || (name === 'key' && KEY_HOLDER.test(holder));
   // The server links to an object's tokens and webhook key under those names.
   return named && !isStandIn(text) && !(holder === 'related' && text.startsWith('/'));

@@ -70,7 +70,7 @@ export class Secrets {
 
   /** Says that these texts name what the run works on. */
   addNames(value: unknown): void {
-    for (const text of textsIn(value)) this.#names.add(text);
+    if (typeof value !== 'string' || !this.#names.has(value)) for (const text of textsIn(value)) this.#names.add(text);
   }
 
   /** True if this very value was added, in any of the ways above. */

@@ -36,9 +36,18 @@ export function locate(value: unknown, ...path: readonly (string | number)[]): L
 const GAP = /(?:\s|#.*)*/y;
 const COLON = /[ \t]*:/y;
 
-function matchAt(pattern: RegExp, { input, position }: yaml.State): string | undefined {
-  pattern.lastIndex = position;
-  return pattern.exec(input)?.[0];
+/** The line on which the next value begins, after any blank lines and comments. */
+function lineOfNext({ input, position, line }: yaml.State): number {
+  GAP.lastIndex = position;
+  GAP.test(input);
+  let breaks = 0;
+  for (let at = position; at < GAP.lastIndex; at++) if (input[at] === '\n') breaks++;
+  return line + breaks + 1;
+}
+
+function isBeforeColon({ input, position }: yaml.State): boolean {
+  COLON.lastIndex = position;
+  return COLON.test(input);
 }
 
 /** A js-yaml listener that records lines for `locate`, and tells of a key given twice. */
@@ -49,13 +58,13 @@ export function trackLines(
   const open: Node[] = [];
   return (event, state): void => {
     if (event === 'open') {
-      open.push({ line: state.line + (matchAt(GAP, state) ?? '').split('\n').length, lines: [], keys: [] });
+      open.push({ line: lineOfNext(state), lines: [], keys: [] });
       return;
     }
     const { line, lines, keys } = open.pop() as Node;
     const result: unknown = state.result;
     open.at(-1)?.lines.push(line);
-    if (matchAt(COLON, state) !== undefined) open.at(-1)?.keys.push([String(result), line]);
+    if (isBeforeColon(state)) open.at(-1)?.keys.push([String(result), line]);
     if (!(isMap(result) || Array.isArray(result)) || origins.has(result)) return;
     const members = new Map<string, number>();
     for (const [key, at] of isMap(result) ? keys : []) {

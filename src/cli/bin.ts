@@ -23,7 +23,10 @@ for (const stream of [process.stdout, process.stderr]) {
 // V8 optimises undici's WebAssembly parser in the background, and the process cannot exit until that is done. These two
 // flags, which only work together, turn it off and save a third of a short command's time (see docs/speed.md).
 // They are set as late as possible, because after a flag changes Node compiles its own modules anew.
-subscribe('undici:client:beforeConnect', () => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up'));
+// The third flag has V8 collect garbage when the heap has grown by half, and not only when it has grown fourfold.
+subscribe('undici:client:beforeConnect', () =>
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up --heap-growing-percent=50'),
+);
 
 process.exitCode = await main(process.argv.slice(2), {
   get stdin(): NodeJS.ReadStream {

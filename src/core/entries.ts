@@ -1,3 +1,4 @@
+import { nextTick } from 'node:process';
 import { InterruptedError, type Location, TowerError } from '../base/errors.ts';
 import { type Fields, filterValues, isEmpty } from '../base/values.ts';
 import type { Catalog } from '../catalog/index.ts';
@@ -50,6 +51,9 @@ export interface EntryOptions<E extends Entry> {
 /** Enough to fill bulk requests and keep the connection busy, and few enough to bound the memory. */
 const MAX_RUNNING = 1000;
 
+/** Most steps of a plan need no request. A few at a time, they end before the garbage collector has to copy them. */
+const STARTED_TOGETHER = 20;
+
 /** The options of each run in a step. In a cycle, the first pass only makes sure that the object exists. */
 function runsOf({ pass, deferred }: Step, { entry, changes }: Outcome): Fields[] {
   const { module, args } = entry;
@@ -74,20 +78,29 @@ function schedule(steps: readonly Step[], perform: (step: Step) => Promise<void>
   for (const step of steps) for (const earlier of step.after) waiting.get(earlier)?.next.push(step);
   const ready = steps.filter(({ after }) => !after.length);
   let [started, ended] = [0, 0];
+  let due = false;
   return new Promise((resolve, reject) => {
-    const start = (): void => {
-      if (ended === steps.length) resolve();
-      while (started < ready.length && started - ended < MAX_RUNNING) {
-        const step = ready[started++] as Step;
-        perform(step).then(() => {
-          ended++;
-          for (const later of waiting.get(step)?.next ?? []) {
-            const state = waiting.get(later);
-            if (state && !--state.count) ready.push(later);
-          }
-          start();
-        }, reject);
+    const finish = (step: Step): void => {
+      ended++;
+      for (const later of waiting.get(step)?.next ?? []) {
+        const state = waiting.get(later);
+        if (state && !--state.count) ready.push(later);
       }
+      startSoon();
+    };
+    const start = (): void => {
+      due = false;
+      if (ended === steps.length) resolve();
+      const more = ready.slice(started, Math.min(started + STARTED_TOGETHER, ended + MAX_RUNNING));
+      started += more.length;
+      for (const step of more) perform(step).then(() => finish(step), reject);
+      if (more.length) startSoon();
+    };
+    // A tick that a microtask asks for comes when all running steps have ended or wait for the server. It still comes
+    // before any timer, so steps that are started in this way can share a bulk request.
+    const startSoon = (): void => {
+      if (!due) queueMicrotask(() => nextTick(start));
+      due = true;
     };
     start();
   });

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import type { Item } from '../base/items.ts';
+import { perObject } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, own } from '../base/values.ts';
 import type { Kind } from '../catalog/index.ts';
@@ -45,6 +46,8 @@ function refuseClash(credentials: readonly Item[]): void {
   }
 }
 
+const storedOptions = perObject((params: Params) => Object.entries(params).filter(([, { field }]) => field !== false));
+
 /** Turns each given option into a field or an association, as its declaration says. They are for `existing`, if given. */
 export async function payloadOf(
   module: TowerModule,
@@ -59,7 +62,7 @@ export async function payloadOf(
     return resolveFor(module, { ...existing, option, param: params[option] as Param }, endpoint, refs, scope);
   };
   const payload: Payload = { fields: {}, associations: {} };
-  const given = Object.entries(params).filter(([name, { field }]) => field !== false && own(args, name) !== undefined);
+  const given = storedOptions(params).filter((entry) => own(args, entry[0]) !== undefined);
   const values = await Promise.all(
     given.map(async ([name, { endpoint, element }]) => {
       const value = args[name];

@@ -6,7 +6,7 @@ import { Memo } from '../base/memo.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
 import { type Client, hasStatus, type Item, type Query } from '../http/index.ts';
 import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
-import { MAY_HAVE_HIDDEN_VARIABLES, readScript, readVariables, type Script } from './inventory-script.ts';
+import { MAY_HAVE_HIDDEN_VARIABLES, readAllVariables, readScript, type Script } from './inventory-script.ts';
 import { IDS_PER_REQUEST } from './queries.ts';
 import { Table } from './table.ts';
 import { unknownFields } from './unknown-fields.ts';
@@ -49,7 +49,6 @@ function unlessRefused(error: unknown): Promise<undefined> {
 /** Reads the hosts of whole inventories, each inventory once. Those that are asked for together share their requests. */
 export class Hosts {
   readonly #reads = new Memo();
-  readonly #hidingChecks = new Batcher<Item, boolean>(IDS_PER_REQUEST);
   readonly #lists = new Batcher<Item, Table>(IDS_PER_REQUEST);
 
   /** With `always`, an inventory is read whole however few hosts are sought in it. */
@@ -58,6 +57,8 @@ export class Hosts {
     private readonly client: Client,
     private readonly demand: Demand | undefined,
     private readonly always: boolean,
+    /** The inventories that the run names, if it has read their list. */
+    private readonly named: () => Promise<Item[]>,
   ) {}
 
   /** The inventory's hosts that match, or undefined if it is cheaper or necessary to ask the list for them. */
@@ -102,7 +103,7 @@ export class Hosts {
   #withVariables(inventory: Item): Promise<Table> {
     return this.#reads.once(`variables of ${inventory.id}`, async () => {
       const unhidden = async (): Promise<Script['variables'] | undefined> =>
-        (await this.#mayHideVariables(inventory)) ? readVariables(this.client, inventory) : undefined;
+        (await this.#mayHideVariables(inventory)) ? readAllVariables(this.client, inventory) : undefined;
       // An inventory that seems to be empty is given the chance to show that with one request.
       const [script, early] = await Promise.all([this.#script(inventory), sizeOf(inventory) ? unhidden() : undefined]);
       const rows = script.hosts.find({});
@@ -112,10 +113,16 @@ export class Hosts {
   }
 
   /** One request can clear many inventories. For a single one, its second script costs no more. */
-  #mayHideVariables(inventory: Item): Promise<boolean> {
-    return this.#hidingChecks.add('all', inventory, async (batch) => {
-      if (batch.length < 2) return true;
-      const query = { ...within(batch), ...MAY_HAVE_HIDDEN_VARIABLES, page_size: 1 };
+  async #mayHideVariables({ id }: Item): Promise<boolean> {
+    const groups = await this.#reads.once('named', async () => {
+      // The server has to search the variables of every host, also in inventories whose hosts the run never looks at.
+      const modest = (await this.named()).filter((one) => !one.kind && sizeOf(one) <= SCRIPT_HOSTS_PER_LOOKUP);
+      return [...groupBy(modest, (_, index) => Math.floor(index / IDS_PER_REQUEST)).values()];
+    });
+    const group = groups.find((inventories) => inventories.some((one) => one.id === id));
+    if (!group || group.length < 2) return true;
+    return this.#reads.once(`hidden in ${group[0]?.id} and others`, async () => {
+      const query = { ...within(group), ...MAY_HAVE_HIDDEN_VARIABLES, page_size: 1 };
       return (await this.client.page('hosts', query).catch(unlessRefused))?.count !== 0;
     });
   }

@@ -50,7 +50,7 @@ export async function readScript(client: Client, inventory: Item): Promise<Scrip
 }
 
 /** All the variables of each host. This form of the script hides none, but has no ids. */
-export async function readVariables(client: Client, inventory: Item): Promise<Script['variables']> {
+export async function readAllVariables(client: Client, inventory: Item): Promise<Script['variables']> {
   const script = await scriptOf(client, inventory);
   return (host) => variablesIn(script, host);
 }

@@ -77,6 +77,7 @@ export class Overlay {
 
   /** What the server would answer to `match` after these writes, given what it answered before them. */
   over(endpoint: string, match: Match, rows: readonly Item[]): Item[] {
+    if (!this.#tables.has(endpoint)) return [...rows];
     const untouched = rows.filter(({ id }) => !this.get(endpoint, id) && !this.isDeleted(endpoint, id));
     const stored = new Map(rows.map((row) => [row.id, row]));
     const whole = (item: Item): Item =>

@@ -18,5 +18,5 @@ export function queryOf(match: Match): Query {
 
 /** A text that is the same for the same question, whatever the order of its fields. */
 export function keyOfQuery(endpoint: string, match: Match): string {
-  return `${endpoint}?${JSON.stringify(Object.entries(match).sort())}`;
+  return `${endpoint}?${JSON.stringify(match, Object.keys(match).sort())}`;
 }

@@ -41,7 +41,7 @@ export class Snapshot {
     private readonly demand?: Demand,
     { whole, allHosts }: Extent = {},
   ) {
-    this.hosts = new Hosts(catalog, client, demand, Boolean(whole || allHosts));
+    this.hosts = new Hosts(catalog, client, demand, Boolean(whole || allHosts), () => this.#namedInventories());
     this.whole = whole && new WholeLists(catalog, client, this.hosts, whole.organization);
     this.#lists = demand && new BulkLists(client, demand);
     // A plan that looks at everything reads each team's own list anyway.
@@ -100,12 +100,20 @@ export class Snapshot {
     }
   }
 
-  async #read(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> {
-    const detail = detailFor(endpoint, needs);
-    const listed = this.whole && (await this.whole.find(endpoint, match));
+  async #readFromWhole(whole: WholeLists, endpoint: string, match: Match, detail: Detail): Promise<Item[]> {
+    const listed = await whole.find(endpoint, match);
     // Only a host that comes from the list has its whole row, and with that its URL.
-    if (listed && (endpoint !== 'hosts' || detail !== 'all' || listed.every(({ url }) => url))) return listed;
-    const seen = this.#seen.get(`${endpoint}/${match.id}`);
+    const enough = listed && (endpoint !== 'hosts' || detail !== 'all' || listed.every(({ url }) => url));
+    return enough ? listed : this.#lookUp(endpoint, match, detail);
+  }
+
+  #read(endpoint: string, match: Match, needs?: readonly string[]): Promise<Item[]> | Item[] {
+    const [{ whole }, detail] = [this, detailFor(endpoint, needs)];
+    return whole ? this.#readFromWhole(whole, endpoint, match, detail) : this.#lookUp(endpoint, match, detail);
+  }
+
+  #lookUp(endpoint: string, match: Match, detail: Detail): Promise<Item[]> | Item[] {
+    const seen = 'id' in match && this.#seen.get(`${endpoint}/${match.id}`);
     if (seen) return new Table([seen]).find(match);
     const key = keyOfQuery(endpoint, match);
     // Each distinct lookup counts once, so that many tasks that ask the same do not cause the whole list to be read.
@@ -129,7 +137,13 @@ export class Snapshot {
     const inventory = await this.#inventory(match.inventory);
     const found = inventory && (await this.hosts.find(inventory, match, detail));
     const mayList = detail === 'settable' && inventory && isSmall(inventory);
-    return found ?? (mayList ? this.#read('hosts', match) : this.#readRows('hosts', match, false));
+    return found ?? (mayList ? this.#lookUp('hosts', match, 'all') : this.#readRows('hosts', match, false));
+  }
+
+  async #namedInventories(): Promise<Item[]> {
+    const rows =
+      (await this.whole?.configured('inventories', {})) ?? (await this.#lists?.read('inventories'))?.find({});
+    return rows?.filter(({ name }) => this.demand?.expected.get('inventories')?.has(name)) ?? [];
   }
 
   /** The inventory whose hosts a run may read in bulk. A single task never does. */

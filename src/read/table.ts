@@ -1,5 +1,8 @@
 import { type Item, organizationOf } from '../base/items.ts';
+import { entryOf } from '../base/lists.ts';
 import type { Match } from '../catalog/index.ts';
+
+const NONE: ReadonlySet<Item> = new Set();
 
 function indexKey(item: Item, field: string): string {
   return String((field === 'organization' ? organizationOf(item) : item[field]) ?? null);
@@ -32,20 +35,23 @@ export class Table {
   }
 
   find(match: Match): Item[] {
-    const buckets = Object.entries(match).map(([field, value]) => this.#bucket(field, String(value)));
-    const [smallest = this.#items.values(), ...others] = buckets.sort((a, b) => a.size - b.size);
-    return [...smallest].filter((item) => others.every((bucket) => bucket.has(item)));
+    const buckets = Object.keys(match).map((field) => this.#index(field).get(String(match[field])) ?? NONE);
+    if (!buckets.length) return [...this.#items.values()];
+    const smallest = buckets.reduce((best, bucket) => (bucket.size < best.size ? bucket : best));
+    return [...smallest].filter((item) => buckets.every((bucket) => bucket.has(item)));
   }
 
   #bucket(field: string, key: string): Set<Item> {
+    return entryOf(this.#index(field), key, () => new Set());
+  }
+
+  #index(field: string): Map<string, Set<Item>> {
     let index = this.#indexes.get(field);
     if (!index) {
       index = new Map();
       this.#indexes.set(field, index);
       for (const item of this.#items.values()) this.#bucket(field, indexKey(item, field)).add(item);
     }
-    const bucket = index.get(key) ?? new Set();
-    index.set(key, bucket);
-    return bucket;
+    return index;
   }
 }

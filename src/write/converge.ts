@@ -70,6 +70,7 @@ async function write(
   { fields, survey }: { fields?: Values | undefined; survey: Values | undefined },
   { associations, effects }: ConvergeOptions,
 ): Promise<Converged> {
+  if (!fields && !survey && isEmpty(associations)) return { item, response: undefined, changed: false, created: false };
   const updates: Update[] = fields ? [{ ...view.target(endpoint, item), action: 'update', ...fields }] : [];
   // After a rename, the later operations have the new name.
   const target = view.target(endpoint, fields ? expectedRow(view.catalog, endpoint, item, fields) : item);

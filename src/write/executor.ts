@@ -59,6 +59,7 @@ export class Executor {
    * All are approved before the first is made, so a refusal never leaves the object half changed.
    */
   async run(given: readonly Exclude<Operation, Request>[], subject: Subject): Promise<Outcome> {
+    if (!given.length) return { item: subject.item, response: undefined };
     const operations = await Promise.all(given.map((operation) => this.#described(operation, subject.item)));
     for (const operation of operations) this.#approve(operation);
     const outcome: Outcome = { item: subject.item, response: undefined };

@@ -130,7 +130,9 @@ export class Sender {
       this.#setMembership(`${kind}/${item.id}/${relation}`, row.id, action === 'attach', { once, onStray });
     // The first grant of a role such as `read` makes a role definition. Of two such grants at once, AWX refuses one.
     await send().catch((error: unknown) =>
-      relation === 'roles' && hasStatus(error, 400) && /already exists/i.test(error.message) ? send() : Promise.reject(error),
+      relation === 'roles' && hasStatus(error, 400) && /already exists/i.test(error.message)
+        ? send()
+        : Promise.reject(error),
     );
     if (action === 'detach' && DETACHING_DELETES.has(relation)) this.view.cache.drop();
     else this.#written.members.put(kind, item.id, relation, row, action === 'attach');

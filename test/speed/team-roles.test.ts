@@ -87,6 +87,8 @@ test("a grant that loses the race to make its role's definition is sent again", 
   const refusals = [{ status: 400, headers: { 'content-type': 'application/json' }, body }];
   const script = ({ line }) => (/^POST teams\/\d+\/roles/.test(line) ? refusals.pop() : undefined);
   const proxy = await startScriptedProxy(world.sandbox.url, script);
-  await syncOn({ ...world.sandbox, url: proxy.url }).apply(declared).finally(() => proxy.close());
+  await syncOn({ ...world.sandbox, url: proxy.url })
+    .apply(declared)
+    .finally(() => proxy.close());
   expect([refusals, await granted()]).toEqual([[], []]);
 });
