@@ -70,7 +70,9 @@ export class Cli {
 
   /** The sandbox's requests that wrote something, less those for the login token. */
   writes(): string[] {
-    const writes = this.sandbox.requests.filter(({ method, path }) => method !== 'GET' && !path.includes('/tokens/'));
+    const writes = this.sandbox.requests.filter(
+      ({ method, path }) => !['GET', 'OPTIONS'].includes(method) && !path.includes('/tokens/'),
+    );
     return writes.map(({ method, path }) => `${method} ${path}`);
   }
 

@@ -132,6 +132,7 @@ describe('an endpoint that towerkit does not know', () => {
     let lastId = 0;
     const handle = async ({ method, url, body, headers }, response) => {
       if (!url.pathname.startsWith(path)) {
+        if (url.pathname.startsWith('/api/eda/')) return { count: 0, next: null, results: [] };
         const sent = { method, headers: { authorization: headers.authorization, 'content-type': 'application/json' } };
         const reply = await fetch(sync.sandbox.url + url.pathname + url.search, {
           ...sent,
