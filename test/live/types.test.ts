@@ -9,7 +9,9 @@ jest.setTimeout(600_000);
 
 onServer("the server's rows have the types that get promises", async () => {
   await using tower = await connect({ config_file: '/dev/null' });
-  const lines = await linesForRows(tower);
+  // The types are those of AWX 24.6.1. Before it could peer instances, AWX did not give the field that says so.
+  const hasPeers = (await tower.get('instances')).every((row) => 'peers_from_control_nodes' in row);
+  const lines = (await linesForRows(tower)).filter((line) => hasPeers || !line.includes("get('instances')"));
   expect(lines).not.toEqual([]);
   expect(complaintsAbout(lines)).toBe('');
 });
