@@ -21,6 +21,7 @@ export const host = defineResource({
     variables: p.map({ help: 'Its variables. This replaces the whole stored value.' }),
     update_secrets,
   },
+  readsOnlyOptions: true,
   prepare: (args) => ({ ...args, name: withoutPort(args.name), new_name: withoutPort(args.new_name) }),
   async run({ module, given, existing, fields, converge }) {
     const variables = fields.variables ?? existing?.variables;

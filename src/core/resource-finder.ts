@@ -13,6 +13,8 @@ interface Identified {
   params: Params;
   identity: readonly string[];
   narrow?(candidates: Item[], module: TowerModule, args: Fields, around: Surroundings): Promise<Item[]>;
+  run?: unknown;
+  readsOnlyOptions?: boolean;
 }
 
 /** Finds the object that one task of a resource is about. */
@@ -71,6 +73,8 @@ export class ResourceFinder {
     const needs = Object.keys({ ...params, ...args })
       .filter((option) => params[option]?.field !== false && (everything || args[option] !== undefined))
       .map((option) => fieldOf(params, option));
+    // A module's own code may read any part of the row. Asking for a part that no option sets gives the whole row.
+    if ((resource.run || resource.narrow) && !resource.readsOnlyOptions) needs.push('summary_fields');
     const matching = async (filter: Fields): Promise<Item[]> =>
       resource.narrow
         ? module.get_all(endpoint, { ...filter, ...within }, { needs })

@@ -56,6 +56,8 @@ export interface Resource<P extends Params> extends Description<P> {
   fixed?: readonly (keyof P & string)[];
   /** `state: exists` fails if the object is missing, instead of creating it. */
   existsOnlyChecks?: boolean;
+  /** `run` and `narrow` read only the fields that options set. Many hosts can then be read without their whole rows. */
+  readsOnlyOptions?: boolean;
   examples?: readonly Example<NoInfer<Input<WithCommon<P>>>>[];
   /** Rewrites the options before the object is looked up. */
   prepare?(args: Args<P>, module: TowerModule): Args<P> | Promise<Args<P>>;

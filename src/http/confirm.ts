@@ -22,7 +22,7 @@ export function hasValues<T>(send: Send, path: string, values: Fields): Look<T> 
 }
 
 /** Looks whether the object at `path` is gone. One that the server is deleting in the background counts as gone. */
-function isDeleted(send: Send, path: string): Look {
+export function isDeleted(send: Send, path: string): Look {
   return () =>
     send<Fields>('GET', path).then(
       ({ body }) => (body.pending_deletion ? DONE : undefined),

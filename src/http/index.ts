@@ -1,5 +1,5 @@
 export { Client } from './client.ts';
-export { deleteAt, hasMembership, hasValues, sendUnlessDone } from './confirm.ts';
+export { deleteAt, hasMembership, hasValues, isDeleted, sendUnlessDone } from './confirm.ts';
 export { createDispatcher } from './dispatcher.ts';
 export { ApiError, ConnectionError, hasStatus } from './errors.ts';
 export type {

@@ -39,6 +39,7 @@ async function readAfter(
   size: number,
   width: number,
 ): Promise<Page> {
+  // Pages overlap by one item. So page 2 counts from one item further back than page 1, page 3 from two, and so on.
   const needed = Math.ceil((last.count - last.results.length - 1) / (size - 1));
   const read = (back: number): Promise<Page> =>
     readPage(send, path, { ...query, id__gt: last.results.at(-1 - back)?.id, page: back ? back + 1 : undefined });
@@ -46,7 +47,8 @@ async function readAfter(
   const [joined, ...pages] = await Promise.all([read(0), ...further.map((back) => read(back).catch(unlessGone))]);
   for (const page of pages) {
     const start = page?.results.findIndex(({ id }) => id === joined.results.at(-1)?.id) ?? -1;
-    if (!page || start < 0 || !joined.next) break;
+    // Behind a gateway, the last page may repeat earlier items after its own. Finding the item there proves nothing.
+    if (!page || !joined.next || !ascends(page.results.slice(0, start + 1), -Infinity)) break;
     Object.assign(joined, { next: page.next, results: [...joined.results, ...page.results.slice(start + 1)] });
   }
   return joined;

@@ -7,7 +7,7 @@ import type { Catalog, Match } from '../catalog/index.ts';
 import { type Client, hasStatus, type Item, type Query } from '../http/index.ts';
 import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
 import { MAY_HAVE_HIDDEN_VARIABLES, readAllVariables, readScript, type Script } from './inventory-script.ts';
-import { IDS_PER_REQUEST } from './queries.ts';
+import { fitsQuery, IDS_PER_REQUEST } from './queries.ts';
 import { Table } from './table.ts';
 import { unknownFields } from './unknown-fields.ts';
 
@@ -41,9 +41,9 @@ function within(inventories: readonly Item[]): Query {
   return { inventory__in: inventories.map(({ id }) => id).join() };
 }
 
-/** A server may not take a filter. The caller then reads the slow way. */
+/** A server may not take a filter, or an inventory may just have been deleted. The caller then reads the slow way. */
 function unlessRefused(error: unknown): Promise<undefined> {
-  return hasStatus(error, 400, 403) ? Promise.resolve(undefined) : Promise.reject(error);
+  return hasStatus(error, 400, 403, 404) ? Promise.resolve(undefined) : Promise.reject(error);
 }
 
 /** Reads the hosts of whole inventories, each inventory once. Those that are asked for together share their requests. */
@@ -68,11 +68,13 @@ export class Hosts {
       return this.#scriptPays(inventory) ? (await this.#withVariables(inventory)).find(match) : undefined;
     const [key, size] = [`hosts of ${inventory.id}`, sizeOf(inventory)];
     this.demand?.count(key);
-    const pays = this.#reads.has(key) || this.demand?.pays('hosts', key, size / ROWS_PER_LOOKUP);
-    if (!(this.always || (pays && !isSmall(inventory))) || inventory.kind || !('name' in match)) return undefined;
-    const found = (await this.configured(inventory)).find(match);
+    if (inventory.kind || !('name' in match) || (isSmall(inventory) && !this.always)) return undefined;
+    const listPays = this.always || this.#reads.has(key) || this.demand?.pays('hosts', key, size / ROWS_PER_LOOKUP);
+    const found = (await (listPays ? this.configured(inventory) : this.#configuredIfCheap(inventory)))?.find(match);
+    if (!found || found.length) return found;
     // If only the script has the name, an inventory source made that host.
-    return found.length || !(await this.#script(inventory)).hosts.find(match).length ? found : undefined;
+    const isImported = (await this.#script(inventory)).hosts.find(match).length > 0;
+    return isImported ? (await this.#imported(inventory))?.find(match) : [];
   }
 
   /** The inventory's script, if that is cheaper than the lookups that it saves. */
@@ -87,6 +89,28 @@ export class Hosts {
       const reading = this.#lists.add('all', inventory, async (batch) => new Table(await this.#readConfigured(batch)));
       return new Table((await (this.demand?.timed(key, reading) ?? reading)).find({ inventory: inventory.id }));
     });
+  }
+
+  /** As `configured`, for a run that seeks too few of the hosts to read their list. It reads at most one page of that. */
+  async #configuredIfCheap(inventory: Item): Promise<Table | undefined> {
+    const key = `cheap hosts of ${inventory.id}`;
+    const cost = (2 * sizeOf(inventory)) / SCRIPT_HOSTS_PER_LOOKUP + ONE_PAGE / ROWS_PER_LOOKUP;
+    const pays = this.#reads.has(key) || this.demand?.pays('hosts', `hosts of ${inventory.id}`, cost);
+    if (!pays || inventory.has_inventory_sources) return undefined;
+    return this.#reads.once(key, async () => {
+      const rows = await this.#fromScripts([inventory], [inventory], { onePage: true }).catch(unlessRefused);
+      return rows && new Table(rows);
+    });
+  }
+
+  /** The hosts that inventory sources made, once the lookups of such hosts have cost as much as their list may. */
+  async #imported(inventory: Item): Promise<Table | undefined> {
+    const key = `imported hosts of ${inventory.id}`;
+    this.demand?.count(key);
+    // Most of the hosts that a run names are not imported, so their number is no guide here.
+    if (!this.#reads.has(key) && !this.demand?.pays(key, key, sizeOf(inventory) / ROWS_PER_LOOKUP)) return undefined;
+    const query = { inventory: inventory.id, inventory_sources__isnull: false };
+    return this.#reads.once(key, async () => new Table(await this.client.all('hosts', query)));
   }
 
   #scriptPays(inventory: Item): boolean {
@@ -112,7 +136,10 @@ export class Hosts {
     });
   }
 
-  /** One request can clear many inventories. For a single one, its second script costs no more. */
+  /**
+   * False if no host of the inventory has a variable that the script overwrites, such as `remote_tower_id`. One request
+   * tells that for many inventories. For a single one it is not asked, because its second script costs no more.
+   */
   async #mayHideVariables({ id }: Item): Promise<boolean> {
     const groups = await this.#reads.once('named', async () => {
       // The server has to search the variables of every host, also in inventories whose hosts the run never looks at.
@@ -135,7 +162,9 @@ export class Hosts {
     const large = plain.filter((one) => !isSmall(one));
     if (large.reduce((sum, one) => sum + sizeOf(one), 0) <= ONE_PAGE) return list(inventories);
     const lists = await Promise.all([
-      this.#fromScripts(large, plain).then((rows) => rows ?? list(plain)),
+      this.#fromScripts(large, plain)
+        .catch(unlessRefused)
+        .then((rows) => rows ?? list(plain)),
       list(inventories.filter((one) => one.has_inventory_sources)),
     ]);
     return lists.flat();
@@ -144,15 +173,16 @@ export class Hosts {
   /**
    * A script has no descriptions, but most hosts have the same one, which is often empty. A sample says which that is, and
    * the list gives the hosts that have another, and those of `all` that are not in a `large` inventory. Undefined means
-   * that the whole list has to be read after all.
+   * that this does not work here: for example, no description is usual, or with `onePage` too many hosts have another.
    */
-  async #fromScripts(large: Item[], all: Item[]): Promise<Item[] | undefined> {
+  async #fromScripts(large: Item[], all: Item[], { onePage = false } = {}): Promise<Item[] | undefined> {
     const { client, catalog } = this;
     const { results } = await client.page('hosts', { ...within(large), page_size: ROWS_PER_LOOKUP });
     const [usual] = [...groupBy(results, (row) => row.description).values()].sort((a, b) => b.length - a.length);
     if (!usual?.[0] || usual.length * 2 < results.length) return undefined;
     if (unknownFields(catalog.kind('hosts'), usual[0]).length) return undefined;
     const description = String(usual[0].description);
+    if (!fitsQuery([description])) return undefined;
     const scripts = await Promise.all(large.map((one) => this.#withVariables(one)));
     // This comes after the scripts, so that it covers every host in them.
     const query = {
@@ -162,8 +192,9 @@ export class Hosts {
       or__inventory_sources__isnull: false,
       or__inventory__in: within(all.filter((one) => !large.includes(one))).inventory__in || undefined,
     };
-    const unusual = await client.all('hosts', query).catch(unlessRefused);
-    if (!unusual) return undefined;
+    const page = onePage ? await client.page('hosts', { ...query, page_size: ONE_PAGE }) : undefined;
+    if (page?.next) return undefined;
+    const unusual = page?.results ?? (await client.all('hosts', query));
     const assumed = { description, instance_id: '', has_inventory_sources: false };
     const hosts = new Table(scripts.flatMap((table) => table.find({}).map((row) => ({ ...row, ...assumed }))));
     for (const row of unusual) hosts.put(row);

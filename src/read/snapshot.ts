@@ -136,6 +136,7 @@ export class Snapshot {
   async #readHosts(match: Match, detail: Exclude<Detail, 'all'>): Promise<Item[]> {
     const inventory = await this.#inventory(match.inventory);
     const found = inventory && (await this.hosts.find(inventory, match, detail));
+    // For a larger inventory, `hosts` has already found that its list would cost more than the lookups.
     const mayList = detail === 'settable' && inventory && isSmall(inventory);
     return found ?? (mayList ? this.#lookUp('hosts', match, 'all') : this.#readRows('hosts', match, false));
   }

@@ -76,7 +76,7 @@ export class WholeLists {
 
   async #allHosts(): Promise<Item[]> {
     const isCovered = (inventory: Item): boolean =>
-      [undefined, dig(inventory, 'summary_fields', 'organization', 'name')].includes(this.organization);
+      this.organization === undefined || this.organization === dig(inventory, 'summary_fields', 'organization', 'name');
     const inventories = (await this.configured('inventories', {})).filter((one) => !one.kind && isCovered(one));
     return (await Promise.all(inventories.map((one) => this.hosts.configured(one)))).flatMap((table) => table.find({}));
   }

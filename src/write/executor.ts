@@ -72,10 +72,11 @@ export class Executor {
       if (operation.action === 'copy')
         await this.afterSending(() => awaitContents(this.view, this.options.waiter, operation, item));
     };
-    // Hosts come in numbers and are attached together. The server checks other members against each other.
-    const isHost = (operation: Operation): boolean => operation.action === 'attach' && operation.relation === 'hosts';
+    // A group can have many hosts, so those are sent together. The server checks other members against each other.
+    const isHost = (operation: Operation): boolean => 'relation' in operation && operation.relation === 'hosts';
     for (const operation of operations) if (!isHost(operation)) await perform(operation);
-    await settleAll(operations.filter(isHost).map(perform));
+    for (const action of ['detach', 'attach'])
+      await settleAll(operations.filter((one) => isHost(one) && one.action === action).map(perform));
     return outcome;
   }
 

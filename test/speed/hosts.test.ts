@@ -1,4 +1,7 @@
 // Each shortcut to an inventory's hosts, with the differences that it could hide.
+import { modules } from '../../modules/index.ts';
+import { defineResource, p } from '../../src/index.ts';
+import { runnerOn } from '../support/harness.ts';
 import { startScriptedProxy } from '../support/scripted-proxy.ts';
 import { linesOf, syncOn, useSync } from '../sync/harness.ts';
 
@@ -40,6 +43,17 @@ const refusing =
     pattern.test(line)
       ? { status, headers: { 'content-type': 'application/json' }, body: '{"detail": "No."}' }
       : undefined;
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+/** Makes each inventory say that it has this many hosts, which is far cheaper than creating them. */
+const claiming =
+  (total) =>
+  async ({ line, pass }) => {
+    if (!line.startsWith('GET inventories/?')) return undefined;
+    const { status, body } = await pass();
+    return { status, headers: JSON_TYPE, body: body.replace(/"total_hosts": ?\d+/g, `"total_hosts": ${total}`) };
+  };
 
 describe('variables', () => {
   const declared = files(4, 30, (index) => ({ variables: { rack: index } }));
@@ -166,15 +180,124 @@ describe('prune', () => {
     expect(await left()).toBe(10);
   });
 
-  test('leaves it to the server to refuse while a job runs on the inventory', async () => {
-    await fill(20);
-    const { id } = await world.one('inventories', 'site0');
-    const running = JSON.stringify({ count: 1, next: null, results: [{ id: 1, inventory: id }] });
-    const script = ({ line }) =>
-      line.startsWith('GET unified_jobs')
-        ? { status: 200, headers: { 'content-type': 'application/json' }, body: running }
-        : refusing(/^DELETE hosts/, 409)({ line });
-    await expect(through(script, (sync) => sync.apply(few, { prune: true }))).rejects.toThrow();
-    expect(await left()).toBe(20);
+  /** The number of deletions that a prune reports when it fails. */
+  const failedPrune = (script, more = {}) =>
+    through(script, (sync) => sync.apply(few, { prune: true }, more)).then(
+      () => 'no failure',
+      ({ result }) => result.objects.delete,
+    );
+
+  test.each([
+    ['from the start', 0, 0],
+    ['after the first batch', 1, 200],
+  ])('stops for a job that runs %s, although the login does not see it', async (_, batches, deleted) => {
+    await fill(deleted + 20);
+    let sent = 0;
+    const script = ({ line }) => {
+      if (line.startsWith('POST bulk/host_delete')) sent++;
+      return sent >= batches ? refusing(/^DELETE hosts/, 409)({ line }) : undefined;
+    };
+    expect([await failedPrune(script), await left()]).toEqual([deleted, 20]);
   });
+
+  test('reports the half of a split batch that was deleted before the other half failed', async () => {
+    await fill(31);
+    const statuses = [400, undefined];
+    const script = ({ line }) => {
+      const status = line.startsWith('POST bulk/host_delete') && (statuses.length ? statuses.shift() : 500);
+      return status ? refusing(/./, status)({ line }) : undefined;
+    };
+    expect([await failedPrune(script), await left()]).toEqual([11, 20]);
+  });
+
+  test('sends no queued batch after an interrupt, and reports the one that was under way', async () => {
+    await fill(220);
+    const interrupt = new AbortController();
+    const script = ({ line }) => (line.startsWith('POST bulk/host_delete') ? interrupt.abort() : undefined);
+    expect([await failedPrune(script, { signal: interrupt.signal }), await left()]).toEqual([200, 20]);
+  });
+
+  test('needs no lookup for each stray when they are a small part of the inventory', async () => {
+    await fill(70);
+    const { count } = await counted(() => through(claiming(3000), (sync) => sync.apply(few, { prune: true })));
+    expect([await left(), count(/^GET hosts.*name=/), count(/^DELETE hosts/)]).toEqual([10, 0, 1]);
+  });
+});
+
+test('hosts that were created before the other half of their batch failed are reported', async () => {
+  const statuses = [400, undefined];
+  const script = ({ line }) => {
+    const status = line.startsWith('POST bulk/host_create') && (statuses.length ? statuses.shift() : 500);
+    return status ? refusing(/./, status)({ line }) : undefined;
+  };
+  const { result } = await through(script, (sync) => sync.apply(files(1, 8))).catch((error) => error);
+  expect(linesOf(result).filter((line) => / host /.test(line))).toEqual(times(4, (index) => `create host h${index}`));
+});
+
+describe('in an inventory that seems large', () => {
+  test('a description that is too long for a filter is compared all the same', async () => {
+    const declared = files(1, 30, () => ({ description: 'é'.repeat(1500) }));
+    await world.apply(declared);
+    await edit('h25', { description: 'Short' });
+    const script = (passing) => refusing(/^.{8000}/, 414)(passing) ?? claiming(300)(passing);
+    expect(linesOf(await through(script, (sync) => sync.plan(declared)))).toEqual(['update host h25 description']);
+  });
+
+  test.each([
+    ['one page has all other descriptions', false],
+    ['they take more pages', true],
+  ])('a few hosts are compared when %s', async (_, more) => {
+    const declared = files(1, 40, described);
+    await world.apply(declared);
+    await edit('h25', { description: 'Edited' });
+    const long = { status: 200, headers: JSON_TYPE, body: '{"count": 900, "next": "/more", "results": []}' };
+    const script = (passing) => (more && passing.line.includes('or__not__') ? long : claiming(3000)(passing));
+    const { result, count } = await counted(() => through(script, (sync) => sync.plan(declared)));
+    expect([linesOf(result), count(/^GET hosts.*name=/)]).toEqual([['update host h25 description'], more ? 40 : 0]);
+  });
+
+  test('declared hosts that a source imported are compared without a lookup for each', async () => {
+    const declared = files(1, 40, described);
+    await world.apply(declared);
+    await edit('h35', { description: 'Edited' });
+    const asImported = ({ line }) =>
+      /^GET hosts.*inventory_sources__isnull/.test(line)
+        ? world
+            .api(line.includes('isnull=true') ? 'hosts/?id=0' : 'hosts/?page_size=200')
+            .then((page) => ({ status: 200, headers: JSON_TYPE, body: JSON.stringify(page) }))
+        : undefined;
+    const script = (passing) => asImported(passing) ?? claiming(40)(passing);
+    const { result, count } = await counted(() => through(script, (sync) => sync.plan(declared)));
+    expect([linesOf(result), count(/^GET hosts.*name=/)]).toEqual([['update host h35 description'], 3]);
+  });
+
+  test("a plugin's own code gets a host's whole row", async () => {
+    await world.apply(files(1, 30, described));
+    const dated = defineResource({
+      endpoint: 'hosts',
+      summary: 'Tell when a host was created.',
+      identity: ['name', 'inventory'],
+      params: { name: modules.host.params.name, inventory: p.ref('inventories', { help: 'Its inventory.' }) },
+      run: async ({ module, existing }) => module.finish({ created: existing.created }),
+    });
+    const runner = runnerOn(world.sandbox, { batch: true });
+    const running = times(5, (index) => runner.run(dated, { name: `h${index}`, inventory: 'site0' }));
+    const results = await Promise.all(running).finally(() => runner.close());
+    expect(results.map(({ created }) => typeof created)).toEqual(times(5, () => 'string'));
+  });
+});
+
+test('hosts leave a group at the same time', async () => {
+  const withGroup = (hosts) => ({ ...files(1, 3), controller_groups: [{ name: 'web', inventory: 'site0', hosts }] });
+  await world.apply(withGroup(['h0', 'h1', 'h2']));
+  // The first request is answered only once the second has come.
+  const held = [];
+  const script = ({ line }) =>
+    line.includes('disassociate')
+      ? new Promise((release) => {
+          if (held.push(release) === 2) for (const one of held) one(undefined);
+        })
+      : undefined;
+  await through(script, (sync) => sync.apply(withGroup(['h0'])));
+  expect(await world.names(`groups/${(await world.one('groups', 'web')).id}/hosts/`)).toEqual(['h0']);
 });
