@@ -154,7 +154,9 @@ export class Runner {
     const { connection = {}, pinned } = this.options;
     const written = { ...connectionOptions(connection), ...(!pinned && connectionOptions(args)) };
     const refuse = (): Promise<View> =>
-      Promise.reject(new InputError('a connection option cannot come from a lookup.'));
+      Promise.reject(
+        new InputError('a connection option cannot come from a lookup. Write its value, or use !env or !file.'),
+      );
     const given = (await resolveAll(written, this.#sources(options, refuse))) as Fields;
     const shared = this.#connection(this.#client(given, pinned ? {} : (options.env ?? {})));
     // What another login wrote is not in this one's cache.

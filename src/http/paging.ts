@@ -72,7 +72,10 @@ async function* pass(send: Send, path: string, query: Query, width: number): Asy
     yield* page.results;
     for (const item of page.results) ids.add(item.id ?? item);
     if (!page.next) return links.size === 0 || 'page' in query || !(ids.size < expected);
-    if (links.has(page.next)) throw new TaskError(`The pages of ${path} lead in a circle.`);
+    if (links.has(page.next))
+      throw new TaskError(
+        `The pages of ${path} lead in a circle. Check whether a proxy in front of the server changes or caches its replies.`,
+      );
     links.add(page.next);
     const next: Page | undefined = await readPage(send, page.next).catch(unlessGone);
     // A deletion moves later items onto pages that were already read.

@@ -85,7 +85,7 @@ export function addItem(config: Collected, draft: Draft, rules: ItemRules, parti
       }
     if (entry.protected && (args.state === 'absent' || !module.resource)) {
       const message = module.resource
-        ? 'forbids state: absent. Take it out first.'
+        ? 'forbids state: absent. To delete the object, remove prevent_destroy first.'
         : 'is only for items that are objects.';
       if (!more.follows) problems.push({ path: ['prevent_destroy'], message });
     }

@@ -169,8 +169,7 @@ test('mistakes in plain JavaScript are refused before anything is written', asyn
   await expect(tower.team('Ops')).rejects.toThrow('takes its options as an object');
   await expect(connected({ hots: 'x' })).rejects.toThrow('Did you mean "host"?');
   await expect(connected({ config_file: 'none.cfg' })).rejects.toThrow('none.cfg: cannot be read');
-  // The server is asked whether an unknown key is a field of its own.
-  expect(cli().writes()).toEqual(['OPTIONS /api/v2/teams/']);
+  expect(cli().writes()).toEqual([]);
 });
 
 test('a failed task throws with what it had done', async () => {

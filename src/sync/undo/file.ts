@@ -60,7 +60,7 @@ export async function refuseOtherServer({ server, install_uuid }: UndoHeader, vi
   const { host } = view.client;
   if (server === host || (install_uuid && install_uuid === (await installationOf(view)))) return;
   throw new InputError(
-    `This undo file is for ${server}, and ${host} is another server. If that is meant, edit its server.`,
+    `This undo file is for ${server}, and ${host} is another server. If that is meant, edit its server, which is the key "server" in the file.`,
   );
 }
 
