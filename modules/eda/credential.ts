@@ -59,7 +59,13 @@ export const eda_credential = defineResource({
   identity: ['name'],
   neededToCreate: ['credential_type', 'organization'],
   list: { name: 'credentials', rank: 410, perEnvironment: true, ignores: ['references'] },
-  traits: { fates: { organization: 'deleted', credential_type: 'refused' }, forms: { inputs: merged }, prune },
+  traits: {
+    fates: { organization: 'deleted', credential_type: 'refused' },
+    forms: { inputs: merged },
+    assignable: true,
+    model: 'edacredential',
+    prune,
+  },
   params: {
     name: p.name({ required: true, help: 'Name of the credential.' }),
     organization,

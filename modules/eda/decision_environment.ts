@@ -13,6 +13,7 @@ export const eda_decision_environment = defineResource({
   traits: {
     fates: { organization: 'deleted', eda_credential: 'refused' },
     serverFields: (row) => lacking(row, NEWER_FIELDS),
+    assignable: true,
     prune,
   },
   params: {

@@ -26,6 +26,7 @@ export const eda_event_stream = defineResource({
       const users = activations.filter((row) => asMaps(row.event_streams).some((one) => one.event_stream === name));
       return { broken: users.map((row) => ({ row, lacks: 'event_streams' })) };
     },
+    assignable: true,
     prune,
   },
   params: {

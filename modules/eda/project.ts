@@ -20,6 +20,7 @@ export const eda_project = defineResource({
   traits: {
     fates: { organization: 'deleted', eda_credential: 'refused', signature_validation_credential: 'refused' },
     serverFields: (row) => lacking(row, NEWER_FIELDS),
+    assignable: true,
     prune,
   },
   params: {

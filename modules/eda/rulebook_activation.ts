@@ -80,6 +80,8 @@ export const eda_rulebook_activation = defineResource({
     deletedLater: true,
     writtenAfter: ['job_templates', 'workflow_job_templates'],
     serverFields,
+    assignable: true,
+    model: 'activation',
     prune,
   },
   params: {

@@ -9,7 +9,14 @@ export const gateway_role_definition = defineResource({
   fixed: ['content_type'],
   neededToCreate: ['permissions'],
   list: { name: 'role_definitions', rank: 226, perEnvironment: true },
-  traits: definitionTraits,
+  traits: {
+    ...definitionTraits,
+    // A map has its role as a name, so the server deletes the role without a word and the map then grants nothing.
+    async onDelete({ name }, rows) {
+      const maps = (await rows.find('gateway:authenticator_maps', {})).filter(({ role }) => role === name);
+      return { broken: maps.map((row) => ({ row: { ...row, type: 'gateway_authenticator_map' }, lacks: 'role' })) };
+    },
+  },
   rows: {} as { 'gateway:role_definitions': { content_type: string | null } },
   params: {
     name: p.name({ required: true, help: 'Name of the role.' }),

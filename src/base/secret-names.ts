@@ -4,7 +4,7 @@ const SECRET =
 
 /** Ordinary words, settings about a secret, and keys that open nothing, such as the claims that OIDC's `ID_KEY` names. */
 const HARMLESS =
-  /(^|_)((by_?|com|encom|sur|tres|over|under|multi|low_?|high_?)pass|oldpwd|(ask|update|max|min)_?(pass|password|token)|(pub|public|sort|partition|foreign|cache|routing|tag|label|topology|header)_key(_data)?)$|^(id|username)_key$/;
+  /(^|_)((by_?|com|encom|sur|tres|over|under|multi|low_?|high_?)pass|oldpwd|(ask|update|max|min)_?(pass|password|token)|(pub|public|sort|partition|foreign|cache|routing|tag|label|topology)_key(_data)?)$|^(id|username|http_header)_key$/;
 
 /** `dbPassword`, `DB-PASSWORD` and `db.password2` all give `db_password`. */
 function snakeCase(name: string): string {

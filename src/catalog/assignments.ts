@@ -48,8 +48,8 @@ export function withoutService(name: unknown): string {
 }
 
 /** How definitions and assignments name a kind: `jobtemplate`, or `eventstream` for `eda:event-streams`. */
-export function modelOf({ type, service, endpoint }: Kind): string {
-  return (service === CONTROLLER ? type : endpoint.replace(/^.*:|s$/g, '')).replace(/[_-]/g, '');
+export function modelOf({ type, service, endpoint, model }: Kind): string {
+  return model ?? (service === CONTROLLER ? type : endpoint.replace(/^.*:|s$/g, '')).replace(/[_-]/g, '');
 }
 
 /** True if a role definition can be assigned on objects of this kind. */

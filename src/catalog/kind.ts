@@ -110,6 +110,8 @@ export interface Traits {
   roles?: readonly string[];
   /** Role definitions can be assigned on such an object, although it has no `roles`. */
   assignable?: boolean;
+  /** What role definitions call the kind, such as `activation` in `eda.activation`, if its endpoint does not tell. */
+  model?: string;
   /** By role, the exceptions to the rule that whoever has the permission of that name has the role. */
   rights?: Readonly<Record<string, Right>>;
   /** `towerkit unused` lists such an object if nothing uses it. */

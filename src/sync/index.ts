@@ -24,7 +24,7 @@ export { describeUnfinished, failureOf, type Report, reportOf, type Unfinished }
 export type { Run, RunOptions } from './run.ts';
 export { type Recipe, readPlanFile, refuseStale, type SavedPlan, writePlan } from './saved-plan.ts';
 export { notApplied, skipWarning, unsupported, unsupportedLists } from './skips.ts';
-export { isUsed, misspeltLists, OTHER_SERVICE, strayLists, strayWarnings } from './strays.ts';
+export { isUsed, misspeltLists, OTHER_SERVICE, strayLists, straySkips, strayWarnings } from './strays.ts';
 export { verbOf } from './titles.ts';
 export { UNDO_VARIABLE } from './undo/file.ts';
 export { writeUndo } from './undo/index.ts';

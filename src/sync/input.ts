@@ -36,6 +36,9 @@ const joined = new WeakMap<Fields, readonly Fields[]>();
 /** The maps behind the layer in which the last file wins. A wildcard list is joined from them all the same. */
 const stacked = new WeakMap<Fields, readonly Fields[]>();
 
+/** The variables beneath each overlay's layer. An overlay's wildcard list is merged into theirs, and does not hide it. */
+const beneath = new WeakMap<Fields, Variables>();
+
 export function firstItem(value: unknown): Fields | undefined {
   return Array.isArray(value) && isMap(value[0]) ? value[0] : undefined;
 }
@@ -74,6 +77,8 @@ export function withFiles(variables: Variables, lists: readonly List[], maps: re
 
 function partsOf(variables: Variables, list: List, name: string, isWildcard = false): Part[] {
   const { values = {}, isSource = false } = variables.layerOf(name) ?? {};
+  const base = isWildcard && beneath.get(values);
+  if (base) return partsOf(base, list, name, true);
   const maps = (isWildcard ? stacked : joined).get(values) ?? [values];
   return holdersOf(maps, name, true).map((holder) => ({ list, name, holder, isSource, isWildcard }));
 }
@@ -133,5 +138,7 @@ export function withOverlayVariables(variables: Variables, lists: readonly List[
   const joinedLists = joinLists(lists, maps);
   const { prefixed } = namesOf(lists);
   const all = Object.fromEntries(maps.flatMap(Object.entries));
-  return variables.withSource(filterValues(all, (_, name) => !prefixed.includes(name) && !own(joinedLists, name)));
+  const layer = filterValues(all, (_, name) => !prefixed.includes(name) && !own(joinedLists, name));
+  beneath.set(layer, variables);
+  return variables.withSource(layer);
 }

@@ -5,7 +5,7 @@ import { locate } from '../base/yaml.ts';
 import type { Variables } from '../template/index.ts';
 import type { Skip } from './findings.ts';
 
-const HUB = /^(ah|hub)_/;
+export const HUB = /^(ah|hub)_/;
 
 export function skipOf(item: string, msg: string, location?: Location): Skip {
   return { item, location, msg, not_applied: true };

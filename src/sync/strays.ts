@@ -6,10 +6,12 @@ import { locate } from '../base/yaml.ts';
 import { type List, variablesOf } from '../catalog/index.ts';
 import type { Variables } from '../template/index.ts';
 import { CONNECTION_VARIABLES } from './connection.ts';
+import type { Skip } from './findings.ts';
 import { firstItem, type Input, namesOf, type Wildcards, wildcardsOf } from './input.ts';
 import { COMMAND_LISTS } from './roles/commands.ts';
 import { HUB_LISTS } from './roles/hub.ts';
 import { isSteering, WILDCARDS } from './roles/steering.ts';
+import { HUB, unsupportedLists } from './skips.ts';
 
 /** True if a template in any variable mentions this name, so that its value may well end up in a list. */
 export function isUsed(variables: Variables, name: string, overlays: Input['overlays'] = []): boolean {
@@ -30,6 +32,8 @@ interface Stray {
   ours: boolean;
   /** Given if its name is a near miss for that of a list. */
   slip?: Problem | undefined;
+  /** What to write instead, with a space before it, if towerkit can tell. */
+  advice?: string;
 }
 
 /** The variables that look like lists of the format but are not applied, each with a warning. */
@@ -64,7 +68,9 @@ export function straysAmong(variables: Variables, lists: readonly List[], wildca
     const message = `is not a list that towerkit applies.${advice}`;
     const problem = { location, path: [name], message };
     const slip = meant || hint ? problem : undefined;
-    return [{ name, warning: formatProblem(problem), ours: !/^(ah|hub|eda)_/.test(name), slip }];
+    if (HUB.test(name)) return [{ name, warning: formatProblem(problem), ours: false }];
+    // EDA has lists that towerkit lacks, such as `eda_users`. Those say nothing about the objects that a prune takes.
+    return [{ name, warning: formatProblem(problem), ours: !name.startsWith('eda_') || advice !== '', slip, advice }];
   });
 }
 
@@ -85,16 +91,24 @@ export function strayLists(variables: Variables, lists: readonly List[], wildcar
 }
 
 /**
- * Their warnings. One that is `skipped` is told of as that, and one that is `used` is a part of another variable, as in
- * `"{{ controller_projects_all + controller_projects_dev }}"`. Those get a warning only if their name looks like a slip.
+ * Their warnings. One that is `skipped` gets its warning as a skip. One that is `used` is a part of another variable, as
+ * in `"{{ controller_projects_all + controller_projects_dev }}"`, and gets a warning only if its name looks like a slip.
  */
 export function strayWarnings(
   strays: readonly Stray[],
   skipped: readonly Stray[],
   used: (name: string) => boolean,
 ): string[] {
-  const isSlip = ({ name, slip }: Stray): boolean => slip !== undefined && !/^(ah|hub)_/.test(name);
   return strays
-    .filter((stray) => !(skipped.includes(stray) || used(stray.name)) || isSlip(stray))
+    .filter((stray) => !skipped.includes(stray) && (stray.slip !== undefined || !used(stray.name)))
     .map(({ warning }) => warning);
+}
+
+/** These strays of the gateway, EDA or the hub as skips. */
+export function straySkips(variables: Variables, strays: readonly Stray[]): Skip[] {
+  return strays.flatMap(({ name, advice }) =>
+    unsupportedLists(variables, [name]).map((skip) =>
+      advice ? { ...skip, msg: `towerkit has no list of that name.${advice}` } : skip,
+    ),
+  );
 }

@@ -3,12 +3,12 @@ import { type Fields, isEmpty } from '../base/values.ts';
 import { locate } from '../base/yaml.ts';
 import { CONTROLLER, type List, variableOf } from '../catalog/index.ts';
 import { Variables } from '../template/index.ts';
-import { barePartsOf, firstItem, type Input, inputOf, joinLists, wildcardsOf, withWildcards } from './input.ts';
+import { barePartsOf, firstItem, type Input, inputOf, wildcardsOf, withFiles, withWildcards } from './input.ts';
 import { LICENSE } from './roles/commands.ts';
 import { HUB_LISTS } from './roles/hub.ts';
 import { idleSteering } from './roles/steering.ts';
 import { skipWarning, unsupportedLists } from './skips.ts';
-import { isUsed, OTHER_SERVICE, straysAmong, strayWarnings } from './strays.ts';
+import { isUsed, OTHER_SERVICE, straySkips, straysAmong, strayWarnings } from './strays.ts';
 
 const LICENSE_UNAPPLIED = {
   what: 'subscription',
@@ -43,16 +43,16 @@ export async function wholeInput(
 ): Promise<Input> {
   const wildcards = await wildcardsOf(variables, lists);
   const { parts } = inputOf(variables, lists, { wildcards });
-  const overlaid = overlayFiles.map((maps) => new Variables().withSource(joinLists(lists, maps)));
-  const overlays = overlaid.map((one) => inputOf(one, lists).parts);
+  const overlaid = overlayFiles.map((maps) => withFiles(new Variables(), lists, maps));
+  const overlays = overlaid.map((one) => inputOf(one, lists, { wildcards }).parts);
   const used = (name: string): boolean => isUsed(variables, name, overlays);
   const strays = straysAmong(variables, lists, wildcards);
   const hidden = [variables, ...overlaid].flatMap((one) => hiddenLists(one, lists, used));
   const foreign = strays.filter(({ name }) => OTHER_SERVICE.test(name) && !used(name));
-  const skipped = unsupportedLists(variables, [
-    ...withWildcards(HUB_LISTS, wildcards),
-    ...foreign.map(({ name }) => name),
-  ]);
+  const skipped = [
+    ...unsupportedLists(variables, withWildcards(HUB_LISTS, wildcards)),
+    ...straySkips(variables, foreign),
+  ];
   const steering = idleSteering(variables, lists, { planning: true, isUsed: used });
   const license = isEmpty(variables.layerOf(LICENSE)?.values[LICENSE]) || used(LICENSE) ? [] : [LICENSE_UNAPPLIED];
   const warnings = [...strayWarnings(strays, foreign, used), ...license.map(({ msg }) => msg), ...hidden, ...steering];

@@ -8,7 +8,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 test.each(
   words(`password dbPassword PGPASSWORD db.password db-password2 accessToken clientSecret SSHPASS dbpass rootpw admin_pw
     ansible_become_pass passPhrase MYSQL_PWD apiKey APIKey X-Api-Key AWS_SECRET_ACCESS_KEY host_config_key ssh_key_data
-    ssh_key_unlock Authorization Set-Cookie password_hash token_b64 api_tokens`),
+    ssh_key_unlock Authorization Set-Cookie password_hash token_b64 api_tokens api_header_key`),
 )('text under %s is a secret', (key) => {
   expect(hide({ [key]: 'hush' })).toEqual({ [key]: STARS });
 });

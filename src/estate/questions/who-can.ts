@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.ts';
 import { wordsOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { didYouMean } from '../../base/suggest.ts';
-import { type Catalog, holderOf, type Kind } from '../../catalog/index.ts';
+import { type Catalog, CONTROLLER, holderOf, type Kind } from '../../catalog/index.ts';
 import type { Runner } from '../../core/index.ts';
 import { compareText } from '../dump/names.ts';
 import type { EstateObject } from '../index.ts';
@@ -32,8 +32,10 @@ export interface WhoCan extends Answer {
 /** The roles that a system auditor has on everything. */
 const AUDITOR_ROLES = ['read', 'auditor'];
 
-function rolesOf({ roles, assignable, rights = {} }: Kind): string[] {
-  return [...new Set([...(roles ?? (assignable ? ['admin', 'read'] : [])), ...Object.keys(rights)])];
+function rolesOf({ service, roles, assignable, rights = {} }: Kind): string[] {
+  // The answer comes from the controller's roles, which say nothing about another service's objects.
+  const assigned = assignable && service === CONTROLLER;
+  return [...new Set([...(roles ?? (assigned ? ['admin', 'read'] : [])), ...Object.keys(rights)])];
 }
 
 /** The role that a word means on this kind. */

@@ -7,6 +7,7 @@ import {
   isUsed,
   OTHER_SERVICE,
   strayLists,
+  straySkips,
   strayWarnings,
   unsupportedLists,
   wildcardsOf,
@@ -114,11 +115,16 @@ async function runRoles(context: ActionContext, through: Through): Promise<Field
   const unreached = catalog.lists.filter(
     (list) => through === 'older' && OTHER_SERVICE.test(variableOf(list)) && !declaring.includes(list),
   );
+  const named = withWildcards(others, wildcards);
   const input = {
     ...inputOf(variables, [...declaring, ...commands], { wildcards }),
     warnings: strayWarnings(strays, unknown, used),
     skipped: [
-      ...unsupportedLists(variables, [...withWildcards(others, wildcards), ...unknown.map(({ name }) => name)]),
+      ...unsupportedLists(variables, named),
+      ...straySkips(
+        variables,
+        unknown.filter(({ name }) => !named.includes(name)),
+      ),
       ...unsupportedLists(variables, unreached.map(variableOf)).map((skip) => ({ ...skip, msg: NO_OLDER_ROLE })),
     ],
   };

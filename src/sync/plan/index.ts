@@ -10,6 +10,7 @@ import { type ConfigEntry, problemAt, titleOf } from '../entry.ts';
 import type { UncheckedItem, Undeclared } from '../findings.ts';
 import type { PlanFlags } from '../flags.ts';
 import { changedElsewhere, closeEdges, listsToPrune, prunings } from '../prune/index.ts';
+import { ofDeclaredServices, stopsPrune } from '../prune/services.ts';
 import { withoutExcludedLists } from '../roles/exclusion.ts';
 import { type Run, type RunOptions, warningsOf } from '../run.ts';
 import { refuseSkips, skipWarning } from '../skips.ts';
@@ -98,7 +99,9 @@ export async function planConfig(runner: Runner, given: Config, options: PlanOpt
 
   const doubts: UncheckedItem[] = [];
   const undeclared: Undeclared[] = [];
-  const listed = pruning ? listsToPrune(catalog, config, (one) => doubts.push(one)) : new Set<string>();
+  const doubt = (one: UncheckedItem): void => void doubts.push(one);
+  const covered = pruning ? await ofDeclaredServices(catalog, server, config, doubt) : new Set<string>();
+  const listed = listsToPrune(catalog, { ...config, listed: covered }, doubt);
   if (pruning) append(doubts, config.unpruned);
   const edged = entries.filter(({ kind, unpruned }) => listed.has(kind) && !unpruned);
   if (listed.size && !exact) await closeEdges(catalog, server, edged, organization);
@@ -107,14 +110,15 @@ export async function planConfig(runner: Runner, given: Config, options: PlanOpt
   const skipped = [...(only ? [] : config.skipped), ...planner.unserved()];
   if (exact) refuseSkips(skipped);
 
-  const strays = listed.size
-    ? await prunings({
-        ...{ task: reading, modules, listed, claims, exact, organization, resolve: planner.resolve },
-        picks: only && ((module, row) => only.takes(claims, module, row)),
-        doubt: (one) => doubts.push(one),
-        leave: (one) => undeclared.push(one),
-      })
-    : [];
+  const strays =
+    listed.size && !stopsPrune(catalog, planner.unservedEntries(), doubt)
+      ? await prunings({
+          ...{ task: reading, modules, listed, claims, exact, organization, resolve: planner.resolve },
+          picks: only && ((module, row) => only.takes(claims, module, row)),
+          doubt,
+          leave: (one) => undeclared.push(one),
+        })
+      : [];
   const pruned = await planner.plan(strays);
   const replaced = await planner.plan(await planner.dropped.replacements(reading.view, claims));
   const outcomes = [...declared, ...pruned, ...replaced];
@@ -125,7 +129,7 @@ export async function planConfig(runner: Runner, given: Config, options: PlanOpt
   ]);
   dropDoomed(outcomes.flatMap(({ changes }) => changes));
   if (exact && !only && organization === undefined && listed.has('settings')) {
-    const found = await changedElsewhere(server, reading.view, entries, claims);
+    const found = await changedElsewhere(server, reading.view, entries, claims, listed);
     append(undeclared, found.undeclared);
     append(doubts, found.unchecked);
   }

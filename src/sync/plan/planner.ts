@@ -42,6 +42,7 @@ export class Planner {
   /** The entries that need a service which the server lacks, each with the reason. */
   readonly #unserved = new Map<ConfigEntry, string>();
   readonly #usedByWrites = new Set<string>();
+  #apiCheck: Promise<unknown> | undefined;
 
   private constructor(
     readonly runner: Runner,
@@ -97,6 +98,11 @@ export class Planner {
     return outcomes.filter(
       ({ entry, status }) => !entry.passive && !this.#unserved.has(entry) && (status === 'changed' || !entry.follows),
     );
+  }
+
+  /** The entries that the server cannot take, because it lacks their service or feature. */
+  unservedEntries(): ConfigEntry[] {
+    return [...this.#unserved.keys()];
   }
 
   /** The lists that have items for a service which the server lacks. */
@@ -155,8 +161,11 @@ export class Planner {
     if (this.options.no_secrets || entry.passive) options.unsetSecrets = 'assume';
     const result = await this.runner
       .run(entry.module, args, { ...options, inspect: (task) => this.#note(entry, task) })
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
         if (!(error instanceof NoServiceError)) throw error;
+        // At a wrong API prefix every list is missing. That has to fail, and not skip all items.
+        this.#apiCheck ??= this.server.get_endpoint('me');
+        await this.#apiCheck;
         this.#unserved.set(entry, error.message);
         return UNCHANGED;
       });

@@ -4,6 +4,7 @@ import { type Fields, mapValues } from '../../base/values.ts';
 import {
   assignmentKinds,
   type Catalog,
+  CONTROLLER,
   definitionKinds,
   grantsRoles,
   holderOf,
@@ -54,8 +55,10 @@ function forDeleting(module: Module): Module {
 /** How many holders lie between an object and its organization. For a host that is one, its inventory. */
 function depthOf(catalog: Catalog, kind: Kind): number {
   const holder = holderOf(kind)?.endpoint;
-  // A kind without a holder comes last, since whether its objects can go depends on what else goes.
-  if (!holder) return kind.launches ? 0 : Number.MAX_SAFE_INTEGER;
+  // Templates and EDA's objects have no holder, but are in an organization all the same.
+  const inOrganization = kind.launches || (kind.service !== CONTROLLER && 'organization' in kind.references);
+  // Any other kind without a holder comes last, since whether its objects can go depends on what else goes.
+  if (!holder) return inOrganization ? 0 : Number.MAX_SAFE_INTEGER;
   if (holder === 'organizations' || holder === kind.endpoint) return 0;
   return 1 + Math.max(...catalog.listedAt(holder).map((of) => depthOf(catalog, of)));
 }

@@ -67,7 +67,11 @@ export class StrayFinder {
     const { reader } = this.estate;
     const strays = candidates.filter((object) => !this.isNeeded(object) && !this.isTaken(object));
     const verdicts = await Promise.all(
-      strays.map(({ kind, row }) => mayPrune(kind, row, (path) => reader.list(path), { exact: this.exact })),
+      strays.map(
+        async (stray) =>
+          (await this.#unseenHome(stray)) ??
+          mayPrune(stray.kind, stray.row, (path) => reader.list(path), { exact: this.exact }),
+      ),
     );
     for (const [index, stray] of strays.entries()) {
       const verdict = verdicts[index];
@@ -81,6 +85,12 @@ export class StrayFinder {
 
   take({ row }: EstateObject): void {
     this.#taken.add(idOf(row));
+  }
+
+  /** An exact plan keeps out of the undeclared organizations that it sees. This says why another one's object stays too. */
+  async #unseenHome({ organization: id }: EstateObject): Promise<string | undefined> {
+    if (!this.exact || !id || (await this.estate.anywhere('organizations', { id })).length) return undefined;
+    return 'Its organization is not declared, and is hidden from this login or is unknown to the gateway.';
   }
 
   /** The objects that their holder's item leaves out of its list, such as a node that is not in `workflow_nodes`. */

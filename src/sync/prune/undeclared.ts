@@ -23,6 +23,7 @@ export async function changedElsewhere(
   view: View,
   entries: readonly ConfigEntry[],
   { declared }: Claims,
+  listed: ReadonlySet<string>,
 ): Promise<{ undeclared: Undeclared[]; unchecked: UncheckedItem[] }> {
   const reader = new PlannedReader(server, view);
   const { catalog } = view;
@@ -35,7 +36,7 @@ export async function changedElsewhere(
   };
   const [[me], lists, schedules] = await Promise.all([
     reader.list('me'),
-    Promise.all(catalog.settings.map(undeclaredOf)),
+    Promise.all(catalog.settings.filter((kind) => listed.has(catalog.moduleOf(kind) ?? '')).map(undeclaredOf)),
     touchedInBuiltIn(reader, catalog.kind('schedules')),
   ]);
   const settings = lists.flat();

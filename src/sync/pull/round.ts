@@ -73,7 +73,7 @@ export class Rounds {
     const modules = sought.filter((module) => listed.has(module) && catalog.settingsOf(module));
     const settings =
       modules.length && this.server.seesAll && config.organization === undefined
-        ? filterValues(await undeclaredSettings(findings), (_, module) => modules.includes(module))
+        ? await undeclaredSettings(findings, modules)
         : {};
     if (only) {
       const referenced = judged.flatMap(({ task }) => [...(task?.view.referenced ?? [])].map(idOf));

@@ -110,18 +110,16 @@ export async function selectedObjects(
   return { objects, matched };
 }
 
-/** The settings that are not at their defaults and that no item gives, by the name of their module. */
-export async function undeclaredSettings({
-  server,
-  config,
-  claims,
-  unchecked,
-}: Findings): Promise<Record<string, Fields>> {
-  const found = await changedElsewhere(server.module, server.task.view, config.entries, claims);
+/** For each of these modules, its settings that are not at their defaults and that no item gives. */
+export async function undeclaredSettings(
+  { server, config, claims, unchecked }: Findings,
+  modules: readonly string[],
+): Promise<Record<string, Fields>> {
+  const found = await changedElsewhere(server.module, server.task.view, config.entries, claims, new Set(modules));
   append(unchecked, found.unchecked);
   const { catalog, reader } = server.estate;
   const settings: Record<string, Fields> = {};
-  for (const kind of catalog.settings) {
+  for (const kind of modules.flatMap((module) => catalog.settingsOf(module) ?? [])) {
     const names = found.undeclared.filter(({ type }) => type === kind.type).map(({ name }) => name);
     const dumped = names.length ? await changedSettings(reader, server.module, kind) : {};
     settings[catalog.moduleOf(kind) ?? ''] = filterValues(dumped, (_, key) => names.includes(key));
