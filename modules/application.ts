@@ -9,6 +9,8 @@ function words(value: unknown): string[] {
 
 const addresses = { view: words, encode: (value: unknown): string => words(value).join(' ') };
 
+const text = { type: 'string' };
+
 export const application = defineResource({
   endpoint: 'applications',
   summary: 'Create, update or delete an OAuth2 application.',
@@ -32,6 +34,7 @@ export const application = defineResource({
     forms: { redirect_uris: addresses, post_logout_redirect_uris: addresses },
     derivedOptions: async (row) => ({ user: dig(row, 'summary_fields', 'user', 'username') }),
     generated: { what: 'client ids and secrets', has: () => true },
+    extensions: { algorithm: text, post_logout_redirect_uris: text, app_url: text },
     exportAs: 'applications',
   },
   rows: {} as {

@@ -102,7 +102,7 @@ export interface Traits {
   /** The fields that the server respells, by name. A function gives the form of any field. */
   forms?: Readonly<Record<string, Form>> | ((field: string) => Form);
   /**
-   * Fields and choices that only some controllers have, and that no option declares. A run asks its server about any
+   * Fields and choices that only some servers have. Most have no option of their own. A run asks its server about any
    * that it does not know. These are the ones that a check without a server, such as `validate`, lets through.
    */
   extensions?: Readonly<Record<string, DescribedField>>;

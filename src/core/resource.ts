@@ -147,8 +147,12 @@ async function runResource(
     const source = copying ? await module.resolve(endpoint, args.copy_from as Ref, scopeFor(kind, around)) : null;
     const current = exact && (existing ?? source);
     if (current) {
-      const kept = (keys: string[]): void => taskOf(module).writer.keep(current.id, { keys, declared: false });
-      args = await prepare({ ...given, ...defaultsFor(resource, kind, current, given, kept) });
+      const { keep, keepsExtensions } = taskOf(module).writer;
+      const defaults = defaultsFor(resource, kind, current, given, (keys) =>
+        keep(current.id, { keys, declared: false }),
+      );
+      const isReset = (_: unknown, option: string): boolean => !(keepsExtensions && kind.extensions?.[option]);
+      args = await prepare({ ...given, ...filterValues(defaults, isReset) });
     }
     const { fields, associations } = await payloadOf(
       module,

@@ -65,7 +65,7 @@ export interface Observer {
 
 export type Subject = 'SELF' | 'SOURCE' | 'TARGET';
 
-export interface TaskOptions extends Pick<Writer, 'additive' | 'sparing' | 'rotates'> {
+export interface TaskOptions extends Pick<Writer, 'additive' | 'sparing' | 'rotates' | 'keepsExtensions'> {
   /** What to do for a secret that is needed and unset: `assume` some value in a check run, or `omit` it. */
   unsetSecrets?: 'assume' | 'omit' | undefined;
   /** The name of the organization in which a name alone is sought, and nowhere else. */
@@ -109,7 +109,7 @@ export class Task {
   ) {
     const { client, catalog, cache, batches, secrets } = connection;
     const planned = options.isolated ? new Overlay(catalog) : connection.planned;
-    const { check = false, observer, signal, approve, additive, sparing, rotates, home } = options;
+    const { check = false, observer, signal, approve, additive, sparing, rotates, keepsExtensions, home } = options;
     const progress = (text: string | undefined): void => observer?.progress?.(text);
     const waiter = { runSignal: connection.signal, signal, progress, afterWait: () => cache.drop() };
     const view = new View(catalog, client, cache, check ? planned : undefined, home);
@@ -124,7 +124,7 @@ export class Task {
     const keep: Writer['keep'] = (id, secret) => this.keptSecrets.set(`${id} ${secret.keys}`, secret);
     const conceal: Writer['conceal'] = (value) => this.conceal(value);
     const warnUnchecked: Writer['warnUnchecked'] = (what, msg) => this.warnUnchecked(what, msg);
-    this.writer = { view, executor, additive, sparing, rotates, keep, conceal, warnUnchecked };
+    this.writer = { view, executor, additive, sparing, rotates, keepsExtensions, keep, conceal, warnUnchecked };
     this.jobs = { client, secrets, waiter, output: observer?.output, warn: (message) => this.warnings.push(message) };
   }
 

@@ -22,7 +22,8 @@ export interface RunOptions {
 
 /** How an entry's task runs, in a plan and in its apply alike. */
 export function taskOptionsOf({ organization, undo }: Config, entry?: ConfigEntry): RunTaskOptions {
-  return { sparing: true, home: organization, rotates: entry?.rotates, unsetSecrets: undo ? 'omit' : undefined };
+  const undoing = undo && ({ unsetSecrets: 'omit', keepsExtensions: !undo.all_fields } as const);
+  return { sparing: true, home: organization, rotates: entry?.rotates, ...undoing };
 }
 
 /** True for a failure that is not about one entry: a server that is gone, a refused login, a bug. */

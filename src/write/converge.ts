@@ -23,6 +23,8 @@ export interface Writer {
   additive?: boolean | undefined;
   /** A deletion takes no other object along, where the server allows that. A plan and an apply delete so. */
   sparing?: boolean | undefined;
+  /** `state: enforced` does not reset the fields that only some servers have. */
+  keepsExtensions?: boolean | undefined;
   /** The task has `state: enforced`, so a value that is given is the whole value. */
   exact?: boolean | undefined;
   /** Picks the secrets that are rewritten whatever `update_secrets` says, by the keys that lead to them. */
@@ -109,7 +111,8 @@ export async function update(
   executor.claim(endpoint, existing);
   const rules = rulesOf(writer, options, existing.id);
   const survey = await compareSurvey(writer, endpoint, existing, survey_spec, rules);
-  const wanted = options.enforced ? { ...(await extensionDefaults(view, endpoint, existing)), ...given } : given;
+  const resetting = options.enforced && !writer.keepsExtensions;
+  const wanted = resetting ? { ...(await extensionDefaults(view, endpoint, existing)), ...given } : given;
   const compare = (): Values => compareFields(view, endpoint, existing, wanted, rules);
   const first = compare();
   const all = (await readNamesakes(view, first)) ? compare() : first;

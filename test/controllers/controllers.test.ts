@@ -277,3 +277,15 @@ describe.each(Object.values(RECORDINGS))('$server', (recording) => {
     expect((await json('plan dump.yml --exact')).changes).toEqual([]);
   });
 });
+
+test('an undo file resets a field that only this server has, unless 0.3.0 wrote the file', async () => {
+  const { json, cli, server } = await open(FUTURE);
+  await json('apply a.yml --yes', team());
+  await json('apply a.yml --yes --undo-file undo.yml', team({ motto: 'Onward' }));
+  expect(linesOf(await json('plan undo.yml'))).toEqual(['update team Ops motto']);
+  cli.write(
+    'old.yml',
+    JSON.stringify({ towerkit_undo: { format: 1, server: server.url }, ...team({ state: 'enforced' }) }),
+  );
+  expect(linesOf(await json('plan old.yml'))).toEqual([]);
+});

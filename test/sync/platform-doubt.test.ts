@@ -1,5 +1,10 @@
 // What a prune must leave alone on a platform, and where lists for a platform meet a server that is none.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { modules } from '../../modules/index.ts';
+import { dump } from '../../src/estate/dump/index.ts';
 import { startCli } from '../support/cli.ts';
+import { runnerOn } from '../support/harness.ts';
 import { platformOf } from '../support/platform.ts';
 import { linesOf } from './harness.ts';
 
@@ -154,5 +159,46 @@ test(
       const { code, stdout, stderr } = await run('apply --yes --controller-api-prefix /api/wrong/', ACME);
       expect([code > 0, stdout + stderr]).toEqual([true, expect.stringContaining('/api/wrong/v2/')]);
     }),
+  PATIENCE,
+);
+
+test(
+  'an undo file of 0.3.0 does not reset the fields that it could not record',
+  async () => {
+    const { apply, plan, sandbox } = await platformOf();
+    const application = { name: 'Portal', organization: 'Acme' };
+    await apply({
+      ...ACME,
+      aap_applications: [{ ...application, description: 'New', app_url: 'https://example.org' }],
+    });
+    const reset = async (header: object) => {
+      const towerkit_undo = { format: 1, server: sandbox.url, ...header };
+      const { changes } = await plan({ towerkit_undo, aap_applications: [{ ...application, state: 'enforced' }] });
+      return changes.flatMap(({ fields }) => fields.map(({ path }) => path));
+    };
+    expect([await reset({}), await reset({ all_fields: true })]).toEqual([['description'], ['description', 'app_url']]);
+  },
+  PATIENCE,
+);
+
+test(
+  "a dump warns of the gateway's roles on the hub's objects",
+  async () => {
+    const { sandbox } = await platformOf();
+    const results = [{ id: 1, user: 1, role_definition: 999, content_type: 'galaxy.namespace', object_id: '1' }];
+    const proxy = createServer(async ({ method, url, headers: { authorization = '' } }, response) => {
+      const reply = url.startsWith('/api/gateway/v1/role_user_assignments/')
+        ? Response.json({ count: 1, next: null, results })
+        : await fetch(sandbox.url + url, { method, headers: { authorization } });
+      response.writeHead(reply.status, { 'content-type': 'application/json' }).end(await reply.text());
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${proxy.address().port}`;
+    const runner = runnerOn({ ...sandbox, url }, {}, { modules, basicRequests: Infinity });
+    const { warnings } = await dump(runner).finally(() => runner.close().then(() => proxy.close()));
+    expect(warnings).toContain(
+      'A dump leaves out the roles that are assigned on objects of the type galaxy.namespace.',
+    );
+  },
   PATIENCE,
 );

@@ -1,6 +1,6 @@
 import type { Item } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
-import { holderOf, type Kind } from '../../catalog/index.ts';
+import { assignmentKinds, CONTROLLER, holderOf, type Kind, kindAssigned } from '../../catalog/index.ts';
 import { type Reader, warnLeftOut, warnOfGenerated, warnOfServer, warnOfUncarried } from '../../read/index.ts';
 import type { Estate } from '../index.ts';
 
@@ -11,6 +11,18 @@ async function warnOfImported(estate: Estate): Promise<void> {
   const inventories = await estate.objects(estate.catalog.kind('inventories'));
   const filled = inventories.filter(({ row }) => !row.kind && row.has_inventory_sources).map(({ row }) => row);
   warnLeftOut(estate.reader, DUMP, 'the hosts and groups that sources import, and any edits to them, in', filled);
+}
+
+/** The gateway also keeps the roles on objects that towerkit has no module for, such as the hub's namespaces. */
+async function warnOfForeignRoles({ reader, catalog }: Estate, dumped: readonly Kind[]): Promise<void> {
+  const kinds = assignmentKinds(catalog).filter(
+    ({ service, assigns }) => service !== CONTROLLER && dumped.includes(catalog.kind(assigns.definitions)),
+  );
+  const rows = (await Promise.all(kinds.map(({ endpoint }) => reader.where(endpoint, {})))).flat();
+  const types = rows.flatMap((row) =>
+    row.content_type && !kindAssigned(catalog, row) ? String(row.content_type) : [],
+  );
+  warnLeftOut(reader, DUMP, 'the roles that are assigned on objects of the type', [...new Set(types)]);
 }
 
 /** What people have added to built-in objects or changed on them, such as a schedule of a management job. */
@@ -41,6 +53,7 @@ export async function warnOfOmissions(estate: Estate, dumped: readonly Kind[]): 
     ...generated,
     ...uncarried,
     warnOfImported(estate),
+    organizations ? undefined : warnOfForeignRoles(estate, dumped),
     warnOfServer(reader, DUMP, organizations ? undefined : others),
   ]);
   const schedules = organizations ? [] : await touchedInBuiltIn(reader, catalog.kind('schedules'));

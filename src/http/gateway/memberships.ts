@@ -155,7 +155,9 @@ export class Memberships {
       object_id: role && (await idOf(role.endpoint, role.object)),
     };
     if (!names.size || Object.values(query).includes(null)) return [];
-    const rows = await readAll(send, `${service}:${ASSIGNMENTS}`, query);
+    // A revocation deletes these rows, so it does not rest on the server's filter alone.
+    const all = await readAll(send, `${service}:${ASSIGNMENTS}`, query);
+    const rows = all.filter((row) => names.has(row.role_definition as number));
     if (service === 'gateway') await incoming(directory, service, { user: 'users' }, rows);
     return rows.map((row) => ({
       ...(roleNamed(String(names.get(row.role_definition as number))) as Role),

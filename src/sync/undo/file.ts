@@ -20,6 +20,11 @@ export interface UndoHeader {
   server: string;
   /** Tells the same server at another address from another server. */
   install_uuid: unknown;
+  /**
+   * Its items also have the fields that only some servers have, such as `opa_query_path`. Files from 0.3.0 and before
+   * lack those, so there a field that is left out need not have been at its default.
+   */
+  all_fields: boolean;
   cannot_restore: string[];
 }
 
@@ -51,8 +56,13 @@ export function readUndoHeader(about: unknown): UndoHeader {
   const format = dig(about, 'format');
   if (format !== FORMAT)
     throw new InputError(`has format ${format}, and this towerkit reads format ${FORMAT}. Upgrade towerkit.`);
-  const { server, install_uuid, cannot_restore = [] } = about as Fields;
-  return { server: String(server), install_uuid, cannot_restore: [cannot_restore].flat().map(String) };
+  const { server, install_uuid, all_fields, cannot_restore = [] } = about as Fields;
+  return {
+    server: String(server),
+    install_uuid,
+    all_fields: all_fields === true,
+    cannot_restore: [cannot_restore].flat().map(String),
+  };
 }
 
 /** Throws unless the view is of the server that the file was written for, since the file deletes objects by name. */

@@ -34,7 +34,8 @@ export async function writeUndo(file: string, { connection }: Config, plan: Plan
   const [install_uuid] = await reporting(task, () => Promise.all([installationOf(task.view), undo.build()]));
   const lists = Object.fromEntries(catalog.lists.map((list) => [variableOf(list), undo.items.get(list) ?? []]));
   const variables = withVariables(filterValues(lists, (some) => some.length > 0));
-  const kept = writeUndoFile(file, { server: plan.server, install_uuid, cannot_restore: [...undo.limits] }, variables);
+  const header = { server: plan.server, install_uuid, all_fields: true, cannot_restore: [...undo.limits] };
+  const kept = writeUndoFile(file, header, variables);
   if (kept)
     plan.warnings.push(
       `${file} takes back only this apply. The earlier one is kept as ${kept}; to go further back, apply that next.`,
