@@ -160,13 +160,20 @@ export const eda_rulebook_activation = defineResource({
     const held =
       existing && differs('eda_credentials') ? await module.get_members(ACTIVATIONS, existing, 'eda_credentials') : [];
     const effects = credentialEffects(held, credentials ?? []);
-    if (!existing) return module.create_if_needed(ACTIVATIONS, null, fields, { effects, on_create });
+    if (!existing) {
+      const { item } = await module.create_if_needed(ACTIVATIONS, null, fields, {
+        effects,
+        on_create,
+        handle_response: false,
+      });
+      return module.finish({ id: item.id });
+    }
     await edit(module, existing, fields, paths, effects);
     if (args.restart && args.enabled && existing.is_enabled && !paths.length) {
       const change = { type: 'eda_rulebook_activation_restart', name: String(existing.name), fields: [] };
       await module.post_endpoint(`${ACTIVATIONS}/${existing.id}/restart`, {}, { change });
     }
-    return module.finish();
+    return module.finish({ id: existing.id });
   },
   examples: [
     {

@@ -21,7 +21,7 @@ test("the server's rows have the types that get promises", async () => {
   await using tower = await connect({ env: cli().env, cwd: cli().dir });
   await tower.job_launch({ name: 'Demo Job Template', wait: true });
   const lines = await linesForRows(tower);
-  expect(lines).toHaveLength(TYPED_ENDPOINTS.length);
+  expect(lines).toHaveLength(TYPED_ENDPOINTS.filter((endpoint) => !endpoint.includes(':')).length);
   expect(complaintsAbout(lines)).toBe('');
 });
 

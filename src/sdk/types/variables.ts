@@ -41,22 +41,37 @@ type ValueOf<P, Name> = Name extends 'survey_spec'
 /** An option that was copied with other `aliases` has those. */
 type AliasesOf<P> = P extends { aliases: readonly (infer Alias extends string)[] } ? Alias : FactsOf<P>['alias'];
 
-/** The keys that `addItem` and `optionsOf` in src/sync read from an item, and that are no option of its module. */
+/** The keys that an item may have and that are no option of its module: those of the roles, and other servers' fields. */
 interface ListKeys {
-  roles: 'roles';
-  inventory_sources: 'wait';
-  workflows: 'simplified_workflow_nodes' | 'roles';
-  templates: 'roles';
-  inventories: 'roles';
-  projects: 'roles' | 'update';
-  credentials: 'roles';
-  instance_groups: 'roles';
-  schedules: 'dtstart' | 'dtend' | 'timezone';
-  bulk_hosts: keyof Bundled['host']['params'];
+  controller: {
+    applications: 'client_id';
+    bulk_hosts: keyof Bundled['host']['params'];
+    credentials: 'roles';
+    instance_groups: 'roles';
+    inventories: 'roles' | 'opa_query_path';
+    inventory_sources: 'wait';
+    organizations: 'opa_query_path';
+    projects: 'roles' | 'update' | 'webhook_service' | 'webhook_ref_filter';
+    roles: 'roles';
+    schedules: 'dtstart' | 'dtend' | 'timezone';
+    templates: 'roles' | 'opa_query_path' | 'job_slice_pinned_hosts';
+    user_accounts: 'preferred_language';
+    workflows: 'simplified_workflow_nodes' | 'roles';
+  };
+  eda: {
+    credential_types: 'namespace' | 'kind';
+    credentials: 'references';
+    event_streams: 'event_stream_type' | 'test_mode';
+    projects: 'scm_type';
+    rulebook_activations: 'status' | 'scm_branch';
+  };
 }
 
-type OtherKeys<M, List = Known<M, 'list'>> =
-  (List extends keyof ListKeys ? ListKeys[List] : never) | 'prevent_destroy' | 'loop_delay' | 'natural_key' | 'related';
+type ValueAt<T, Key> = Key extends keyof T ? T[Key] : None;
+
+type OtherKeys<M> =
+  | Extract<ValueAt<ValueAt<ListKeys, ServiceOf<M>>, Known<M, 'list'>>, string>
+  | ('prevent_destroy' | 'loop_delay' | 'natural_key' | 'related');
 
 type RenamedKeys<P, Renames> = {
   -readonly [Key in keyof Renames]?: Renames[Key] extends keyof P ? ValueOf<P[Renames[Key]], Renames[Key]> : unknown;
@@ -87,8 +102,7 @@ type ListsIn<M> = {
 
 /** The `controller_*` lists of the bundled modules and of `Own`. Any other variable may hold anything. */
 export type Variables<Own extends Modules = None> = ListsIn<Omit<Bundled, keyof Own>> &
-  ListsIn<Own> &
-  Record<string, unknown>;
+  ListsIn<Own> & { gateway_organizations?: ListOf<Bundled['organization']> } & Record<string, unknown>;
 
 /** The input of `validate`, `plan` and `apply`. One with a mistake is held to `Variables`, so that the compiler points at it. */
 export type CheckedSource<Source, Own extends Modules = None> =
