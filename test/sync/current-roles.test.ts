@@ -373,4 +373,17 @@ describe('filetree_create', () => {
     expect((await server().one('inventory_sources', 'Auto-created source for: Built')).limit).toBe('web');
     expect((await server().one('job_templates', TEMPLATE)).ask_labels_on_launch).toBe(true);
   });
+
+  test("a source's own item replaces the limit of its inventory, and not that of a namesake elsewhere", async () => {
+    const built = { name: 'Built', kind: 'constructed', source_vars: { plugin: 'constructed' }, limit: 'web' };
+    const name = 'Auto-created source for: Built';
+    const { warnings } = await server().apply({
+      controller_organizations: [{ name: 'Other' }],
+      controller_inventories: [organization, 'Other'].map((home) => ({ ...built, organization: home })),
+      controller_inventory_sources: [{ name, inventory: 'Built', organization: 'Other', limit: 'db' }],
+    });
+    const { results } = await server().api(`inventory_sources/?name=${encodeURIComponent(name)}`);
+    expect(results.map(({ limit }) => limit).sort()).toEqual(['db', 'web']);
+    expect(warnings).toEqual([expect.stringContaining('its source has an item of its own')]);
+  });
 });

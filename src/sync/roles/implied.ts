@@ -1,5 +1,6 @@
 // What an item asks for beside its own object: roles on it, its labels, and a constructed inventory's source.
 import { formatProblem } from '../../base/errors.ts';
+import { groupBy } from '../../base/lists.ts';
 import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
@@ -76,8 +77,17 @@ export function splitConstructed(item: Fields): [inventory: Fields, source?: Fie
 /** The entries without each source that an inventory's item implies and that another item declares in full. */
 export function withoutRedeclaredSources(entries: readonly ConfigEntry[], warn: (text: string) => void): ConfigEntry[] {
   const sources = entries.filter(({ kind }) => kind === 'inventory_source');
-  const declared = new Set(sources.flatMap(({ implied, args }) => (implied ? [] : nameIn(args.inventory))));
-  const surplus = sources.filter(({ implied, args }) => implied && declared.has(nameIn(args.inventory)));
+  const declared = groupBy(
+    sources.filter(({ implied }) => !implied),
+    ({ args }) => nameIn(args.inventory),
+  );
+  // An item that names no organization may mean an inventory in any.
+  const isRedeclared = ({ inventory, organization }: Fields): boolean =>
+    (declared.get(nameIn(inventory)) ?? []).some(({ args }) => {
+      const homes = [organization, args.organization ?? dig(args.inventory, 'organization')].map(nameIn);
+      return homes.includes(undefined) || homes[0] === homes[1];
+    });
+  const surplus = sources.filter(({ implied, args }) => implied && isRedeclared(args));
   const message = `its ${OF_SOURCE.join(', ')} are ignored, because its source has an item of its own.`;
   for (const { path, location } of surplus) warn(formatProblem({ path, location, message }));
   return entries.filter((entry) => !surplus.includes(entry));

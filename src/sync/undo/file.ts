@@ -21,7 +21,7 @@ export interface UndoHeader {
   /** Tells the same server at another address from another server. */
   install_uuid: unknown;
   /**
-   * Its items also have the fields that only some servers have, such as `opa_query_path`. Files from 0.3.0 and before
+   * Its items also have the fields that only some servers have, such as `opa_query_path`. Files from 0.2.0
    * lack those, so there a field that is left out need not have been at its default.
    */
   all_fields: boolean;
