@@ -46,6 +46,7 @@ export class Secrets {
   readonly #anywhere = new TextIndex();
   readonly #outsideNames = new TextIndex();
   readonly #names = new TextIndex();
+  readonly #spared = new TextIndex();
 
   /** Strikes every text and number inside `value` from all output. */
   add(value: unknown): void {
@@ -73,6 +74,11 @@ export class Secrets {
     if (typeof value !== 'string' || !this.#names.has(value)) for (const text of textsIn(value)) this.#names.add(text);
   }
 
+  /** Strikes nothing from this message, whose words are fixed. A gap in it would tell the reader which word is a secret. */
+  spare(message: string): void {
+    if (!this.#spared.has(message)) this.#spared.add(message);
+  }
+
   /** True if this very value was added, in any of the ways above. */
   has(leaf: unknown): boolean {
     return this.#values.has(textOf(leaf).trim());
@@ -98,9 +104,10 @@ export class Secrets {
     const likely = this.#outsideNames.spansIn(text);
     const spans = this.#anywhere
       .spansIn(text)
-      .concat(likely.length ? uncovered(likely, this.#names.spansIn(text)) : []);
+      .concat(likely.length ? uncovered(likely, this.#names.spansIn(text)) : [])
+      .sort(([a], [b]) => a - b);
     let [shown, reached] = ['', 0];
-    for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    for (const [start, end] of spans.length ? uncovered(spans, this.#spared.spansIn(text)) : []) {
       if (start >= reached) shown += text.slice(reached, start) + HIDDEN;
       reached = Math.max(reached, end);
     }

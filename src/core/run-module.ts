@@ -84,6 +84,8 @@ function withReport(error: TowerError, task: Task): TowerError {
   // A server may echo what it was sent, so here even a plain word of the task's own secrets is struck.
   const sent = new Secrets();
   sent.add([...task.concealed.keys()]);
+  // A refused login is explained in towerkit's own words, which echo nothing.
+  if (error instanceof ApiError && error.status === 401) sent.spare(error.message);
   const redact = <T>(value: T): T => sent.redact(task.connection.secrets.redact(value));
   const copy: TowerError = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
   if (error instanceof InputError) Object.assign(copy, { problems: hide(redact(error.problems)) });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
+import { HIDDEN } from '../base/secrets.ts';
 import { type ApiError, hasStatus, isGone } from './errors.ts';
 import type { Call, Transport } from './transport.ts';
 import type { ClientOptions, Method, Page, Reply } from './types.ts';
@@ -115,13 +116,17 @@ export class Session {
 
   #explained(error: ApiError): ApiError {
     const { oauth_token, username, password, secrets } = this.#options;
+    // A part that holds a secret is left out. If it were masked, the reader could work out the password from the gap.
+    const unlessSecret = (part: string): string => (secrets.redact(part) === part ? part : '');
+    const request = error.url.includes(HIDDEN) ? '' : unlessSecret(`${error.method} ${error.url}`);
     let cause =
       'No credentials are set. Give a username and password, or a token. For example, set CONTROLLER_USERNAME and CONTROLLER_PASSWORD.';
     if (oauth_token) cause = 'The token was refused: it is wrong, has expired or was revoked.';
     else if (this.#basic)
-      cause = `The username or password is wrong for "${username}", or the server takes only tokens.`;
+      cause = `The username or password is wrong${unlessSecret(` for "${username}"`)}, or the server takes only tokens.`;
     else if (username || password) cause = `No ${username ? 'password' : 'username'} is set. Give one, or a token.`;
-    error.message = secrets.redact(`${error.method} ${error.url} failed with HTTP 401. ${cause}`);
+    error.message = `${request || 'The login'} failed with HTTP 401. ${cause}`;
+    secrets.spare(error.message);
     return error;
   }
 }

@@ -46,6 +46,25 @@ test.each([
   });
 });
 
+test.each(['wrong', 'failed', 'server', 'HTTP', 'annie', '127.0.0.1'])(
+  'a refused login does not give away the password "%s" by masking it',
+  async (password) => {
+    const user = `user --username bob --password ${password}`;
+    for (const command of [OPS, user, 'get teams', 'dump']) {
+      const { code, stderr } = await cli().run(`--username annie --password ${password} ${command}`);
+      expect(code).toBe(2);
+      expect(stderr).toMatch(/failed with HTTP 401. The username or password is wrong.*, or the server takes only/);
+      expect(stderr).not.toContain('***');
+    }
+  },
+);
+
+test('token prints the new token once, and has it under both names in JSON', async () => {
+  expect((await cli().run('token')).stdout.match(/^ +token: \w+$/gm)).toHaveLength(1);
+  const { json } = await cli().run('token --json');
+  expect(Object.keys(json.ansible_facts)).toEqual(['controller_token', 'tower_token']);
+});
+
 test('a server that is down has an exit code of its own', async () => {
   await cli().sandbox.close();
   expect(await cli().run(OPS)).toMatchObject({ code: 4, stderr: expect.stringContaining(cli().sandbox.url) });

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { InputError, type Problem } from '../../base/errors.ts';
 import { hideInResult } from '../../base/hide.ts';
 import { isPending, wordsOf } from '../../base/items.ts';
-import { type Fields, filterValues, isEmpty, toJson } from '../../base/values.ts';
+import { type Fields, filterValues, isEmpty, isMap, toJson } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { connectionParams } from '../../config/index.ts';
 import { checkTask, endpointToAsk, type Module, type Result } from '../../core/index.ts';
@@ -26,6 +27,13 @@ const flags = {
   ...serverFlags,
 };
 
+/** A module may give one object under an old name too, as `token` does. People need to read it only once. */
+function withoutRepeats(facts: Fields): Fields {
+  const firstName = (fact: Fields): string | undefined =>
+    Object.keys(facts).find((name) => isDeepStrictEqual(facts[name], fact));
+  return filterValues(facts, (fact, name) => !isMap(fact) || firstName(fact) === name);
+}
+
 function show(given: Result, module: Module, { output, flags: { check, diff } }: Context): void {
   const result = module.reveals ? given : (hideInResult(given) as Result);
   const { changed, changes, warnings = [], id, name, type, ...rest } = result;
@@ -42,6 +50,7 @@ function show(given: Result, module: Module, { output, flags: { check, diff } }:
     .filter(Boolean)
     .join(': ');
   output.line(check ? `${status} (check mode: nothing was written)` : status, changed ? 'yellow' : 'green');
+  if (isMap(rest.ansible_facts)) rest.ansible_facts = withoutRepeats(rest.ansible_facts);
   if (!isEmpty(rest)) shown.yaml(rest);
 }
 
