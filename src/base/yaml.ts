@@ -21,6 +21,9 @@ const COLLECTION_SIZE = 5;
 
 const NEEDS_QUOTES = 'a value that begins with !, * or & needs quotes.';
 
+/** js-yaml reads an unquoted `{{ x }}` as a map whose key is a map, and makes this text of that key. */
+const MAP_AS_KEY = '[object Object]';
+
 export interface ReadOptions {
   vault: Vault;
   /** Names of the user's own resolvers, each of which is a tag beside `!env`, `!file` and `!lookup`. */
@@ -57,10 +60,13 @@ function load(text: string, file: string | undefined, options: yaml.LoadOptions)
   const at = (line?: number): { file: string; line?: number } | undefined => (file ? { file, line } : undefined);
   let documents: unknown[];
   let size = 0;
+  const mayBeUnquoted = text.includes('{{') && !text.includes(MAP_AS_KEY);
   // Counted while reading, or the memory would run out first.
   const listener = (event: yaml.EventType, state: yaml.State): void => {
     if (event === 'close') size += state.kind === 'scalar' ? 1 : COLLECTION_SIZE;
     if (size > MAX_VALUES) throw new InputError(`holds more than the limit of ${MAX_VALUES} values.`, at());
+    if (mayBeUnquoted && event === 'close' && isMap(state.result) && Object.hasOwn(state.result, MAP_AS_KEY))
+      throw new InputError('a value that begins with "{{" must be in quotes.', at(state.line + 1));
     options.listener?.call(state, event, state);
   };
   try {

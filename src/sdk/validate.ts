@@ -16,7 +16,7 @@ import { refuseUnknown } from './refuse-unknown.ts';
 import { type ConfigSource, sourceOf } from './source.ts';
 import type { CheckedSource } from './types/variables.ts';
 
-export type ValidateOptions = Pick<PlanOptions, 'overlay' | 'extra_vars' | 'vault_password'>;
+export type ValidateOptions = Pick<PlanOptions, 'overlay' | 'extra_vars' | 'vault_password' | 'organization'>;
 
 /** Reads one source of variables, or gives nothing if it cannot be read. */
 export type Attempt = (read: () => Fields) => Fields;
@@ -27,7 +27,7 @@ export async function validateFiles(
   paths: readonly string[],
   { vault, resolvers }: ReadOptions,
   top: (below: Variables, attempt: Attempt, reading: ReadOptions) => Variables,
-  more: Layers = {},
+  { organization, ...more }: Layers & Pick<ValidateOptions, 'organization'> = {},
 ): Promise<Validation> {
   const { modules } = runner.options;
   const { lists } = runner.catalog;
@@ -63,7 +63,7 @@ export async function validateFiles(
     if (!unread.length) append(problems, error.problems.slice(0, 1));
     input.warnings = error.problems.slice(1).map(({ message }) => message);
   }
-  const found = await validateInput(input, { modules }, [
+  const found = await validateInput(input, { modules, organization }, [
     ...problems,
     ...(await misspeltLists(variables, lists, input.overlays)),
   ]);
@@ -72,9 +72,13 @@ export async function validateFiles(
 }
 
 export async function validateOn(runner: Runner, source: ConfigSource, options: ValidateOptions): Promise<Validation> {
-  refuseUnknown(options, ['overlay', 'extra_vars', 'vault_password']);
+  refuseUnknown(options, ['overlay', 'extra_vars', 'vault_password', 'organization']);
   const { paths, overlays, given, reading, top, locate } = sourceOf(runner, source, options);
-  return validateFiles(runner, paths.map(locate), reading, top, { overlays: overlays.map(locate), given });
+  return validateFiles(runner, paths.map(locate), reading, top, {
+    overlays: overlays.map(locate),
+    given,
+    organization: options.organization,
+  });
 }
 
 /** Finds the mistakes in `controller_*` variables that need no server. It reads no settings and makes no connection. */

@@ -10,9 +10,6 @@ import { isInert } from './source.ts';
 import type { Program } from './syntax/nodes.ts';
 import { isTemplate, parseBareExpression, parseTemplate } from './syntax/parse.ts';
 
-/** YAML reads an unquoted `{{ x }}` as a map whose key is a map, and makes this text of that key. */
-const MAP_AS_KEY = '[object Object]';
-
 type Place = { path: readonly (string | number)[]; location: Location | undefined };
 
 export interface Findings {
@@ -45,8 +42,6 @@ export function checkTemplate(root: unknown): Findings {
   const visit = (value: unknown, place: Place): void => {
     if (typeof value === 'string' && isTemplate(value)) inspect(value, parseTemplate, place, findings);
     else if (value instanceof Reference) visit(value.args, place);
-    else if (isMap(value) && Object.hasOwn(value, MAP_AS_KEY))
-      findings.problems.push({ message: 'a value that begins with "{{" must be in quotes.', ...place });
     else if (Array.isArray(value) || isMap(value)) {
       for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
         if (typeof member === 'object' || !isInert(member, true))

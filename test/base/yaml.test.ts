@@ -87,7 +87,7 @@ test.each([
   ['password: !Sekrit99', 'begins with !, * or & needs quotes'],
   ['api_token: *Sekrit99', 'begins with !, * or & needs quotes'],
   ['password: Sekrit99: b', 'may need quotes'],
-  ['msg: {{ Sekrit99 }}/a', 'may need quotes'],
+  ['msg: {{ Sekrit99 }}/a', 'must be in quotes'],
 ])('%s is told to use quotes, and is not repeated', (text, hint) => {
   expect(() => read(text)).toThrow(hint);
   expect(() => read(text)).not.toThrow('Sekrit99');

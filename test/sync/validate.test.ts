@@ -46,7 +46,7 @@ controller_inventorys:
     'config/b.yml': `controller_teams:
   - {name: Ops, organization: {name: Acme}, description: Differs}
   - organization: Acme
-    description: {{ unquoted }}
+    description: Has no name
 controller_templates:
   - name: Deploy
     project: Old
@@ -75,7 +75,7 @@ controller_roles:
   - {teams: [Ops], projects: [P], role: use, state: absent}
 `,
   });
-  expect([code, stdout]).toEqual([1, 'Checked 11 items: 19 mistakes.\n']);
+  expect([code, stdout]).toEqual([1, 'Checked 11 items: 18 mistakes.\n']);
   expect(errors.map((line) => line.split(': ', 2).join(' '))).toEqual([
     'config/a.yml:8 controller_projects[1].name',
     'config/a.yml:9 controller_projects[1].description',
@@ -84,7 +84,6 @@ controller_roles:
     'config/a.yml:13 controller_inventorys',
     'config/b.yml:2 controller_teams[0]',
     'config/b.yml:3 controller_teams[1].name',
-    'config/b.yml:4 controller_teams[1].description',
     'config/b.yml:7 controller_templates[0].project',
     'config/b.yml:8 controller_templates[0].inventory.organisation',
     'config/b.yml:11 controller_templates[0].survey.spec[0]',
@@ -277,4 +276,26 @@ describe('run --syntax-check', () => {
     expect(errors).toEqual([expect.stringContaining('site.yml:2: controller_projects[0].timeout: must be')]);
     expect(existsSync(join(cli().dir, 'ran'))).toBe(false);
   });
+});
+
+test('an item without an organization is valid with --organization, as it is for a plan', async () => {
+  const files = { 'config/a.yml': 'controller_teams: [{name: Ops}]' };
+  expect((await check(files)).errors).toEqual([expect.stringContaining('organization: is required')]);
+  expect(await check({}, 'validate config --organization Acme')).toMatchObject({ code: 0, errors: [] });
+  const controller_teams = [{ name: 'Ops' }, { name: 'Ops', organization: 'Acme', description: 'Differs' }];
+  expect((await validate({ controller_teams }, { organization: 'Other' })).valid).toBe(true);
+  expect((await validate({ controller_teams }, { organization: 'Acme' })).valid).toBe(false);
+});
+
+test.each([
+  ['an option', 'controller_organizations:\n  - name: {{ x }}\n'],
+  ['a map of variables', 'controller_hosts:\n  - {name: h, inventory: Demo Inventory, variables: {a: {{ x }}}}\n'],
+  ['a variable that an item uses', 'controller_organizations: [{name: "{{ y }}"}]\ny: {{ x }}\n\n# End\n'],
+  ['the start of a longer value', 'controller_organizations:\n  - name: {{ x }}-live\n'],
+])('a template without quotes in %s gets the same hint from every command', async (_, text) => {
+  for (const command of ['validate', 'plan', 'apply --yes', 'pull']) {
+    const { code, errors } = await check({ 'a.yml': text }, `${command} a.yml -e x=1`);
+    expect(code).toBe(1);
+    expect(errors).toEqual(['a.yml:2: a value that begins with "{{" must be in quotes.']);
+  }
 });

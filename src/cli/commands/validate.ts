@@ -1,4 +1,5 @@
 import { formatProblem } from '../../base/errors.ts';
+import { p } from '../../params/index.ts';
 import { validateFiles } from '../../sdk/validate.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../exit.ts';
@@ -10,7 +11,13 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 export const command = defineCommand({
   words: 'PATH...',
   details: ABOUT_PATH,
-  flags: { ...overlayFlags, ...variableFlags, ...inputFlags, json: serverFlags.json },
+  flags: {
+    organization: p.string({ help: 'Organization of the items that name none, as in plan.' }),
+    ...overlayFlags,
+    ...variableFlags,
+    ...inputFlags,
+    json: serverFlags.json,
+  },
   examples: [
     ['config/', 'Find the mistakes in a folder, with no server and no secrets'],
     ['config/ -e stage=live --json', 'The same, as JSON'],
@@ -28,7 +35,7 @@ export const command = defineCommand({
           (all, text) => all.withSource(attempt(() => readVariables(text, path, reading))),
           below,
         ),
-      { overlays: flags.overlay?.map(path) },
+      { overlays: flags.overlay?.map(path), organization: flags.organization },
     );
     const { valid, items, problems, warnings } = found;
     const lines = problems.map(formatProblem);

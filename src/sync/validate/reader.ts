@@ -1,7 +1,7 @@
 import { InputError, type Problem, TaskError } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
 import { UNKNOWN } from '../../base/unknown.ts';
-import { isMap, mapValues } from '../../base/values.ts';
+import { isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { checkTemplate, expand, OMIT, TemplateError } from '../../template/index.ts';
 import type { Part } from '../input.ts';
@@ -37,9 +37,6 @@ export class LenientReader extends Reader {
       return UNKNOWN;
     };
     if (Array.isArray(written) || isMap(written)) {
-      // Only the keys are looked at here, for a template that YAML took for a map because it has no quotes.
-      const unquoted = isMap(written) ? checkTemplate(mapValues(written, () => null)).problems : [];
-      if (unquoted.length) return report(unquoted);
       const members: [string | number, unknown][] = [];
       for (const [key, member] of Array.isArray(written) ? written.entries() : Object.entries(written)) {
         const value = await this.#walk(member, { path: [...path, key], location: locate(written, key) ?? location });
