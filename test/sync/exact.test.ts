@@ -39,6 +39,15 @@ describe('an exact plan', () => {
     expect([linesOf(report), itemsOf(report)]).toEqual([[], ['organization "Default"']]);
   });
 
+  test('says that it keeps an undeclared object which the files still refer to', async () => {
+    const kept = async (files) =>
+      (await sync.plan(files, { exact })).unchecked.filter(({ what }) => what === 'undeclared object');
+    expect(await kept(declared())).toEqual([]);
+    expect(await kept(declared({ controller_templates: [] }))).toMatchObject([
+      { item: 'job_template "Acme deploy" in Acme', msg: expect.stringContaining('the files refer to it') },
+    ]);
+  });
+
   test('resets fields, references, lists, surveys and edges that the files leave out', async () => {
     const {
       controller_templates: [template],

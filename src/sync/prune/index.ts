@@ -154,7 +154,14 @@ export async function prunings(pruning: Pruning): Promise<ConfigEntry[]> {
   };
   for (const row of untouched)
     spare(estate.object(row), 'Nothing in it is pruned. Declare it, or give it state: absent.');
-  const finder = new StrayFinder(estate, claims, await objectsToKeep(view, reader, claims, resolve), spare, exact);
+  const referred = ({ kind, row }: EstateObject): void => {
+    if (picks?.(catalog.moduleOf(kind) ?? '', row) === false) return;
+    const item = titleOfTarget(catalog, view.target(kind.endpoint, row));
+    const msg = `${item} is not declared, but stays because the files refer to it. Declare it, or remove the references to delete it.`;
+    pruning.doubt({ what: 'undeclared object', item, msg });
+  };
+  const needed = await objectsToKeep(view, reader, claims, resolve);
+  const finder = new StrayFinder(estate, claims, needed, spare, exact, referred);
 
   const entries: ConfigEntry[] = [];
   const deleters = mapValues(modules, forDeleting);

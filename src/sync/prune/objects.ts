@@ -20,7 +20,9 @@ export class StrayFinder {
     /** Is told of an object that the files do not declare and that stays all the same, and why. */
     private readonly onSpare: (object: EstateObject, why: string) => void,
     /** Every undeclared object that stays is told to `onSpare`, and not only those that are in doubt. */
-    readonly exact = false,
+    readonly exact: boolean,
+    /** Is told of an undeclared object that an exact plan would delete, if the files did not still refer to it. */
+    private readonly onReferred: (object: EstateObject) => void,
   ) {}
 
   /** True for an object that is already to be pruned. What it holds goes with it, and so do its roles. */
@@ -44,6 +46,7 @@ export class StrayFinder {
     if (kind.prune === false && (!this.exact || kind.endpoint === 'organizations')) return [];
     const settled = (holder: EstateObject): boolean => this.isTaken(holder) || this.isLeftAlone(holder);
     const candidates = kind.inline ? await this.#unlisted(kind) : await this.estate.objects(kind, settled);
+    if (this.exact) await this.#tellReferred(candidates);
     return this.among(candidates);
   }
 
@@ -85,6 +88,14 @@ export class StrayFinder {
 
   take({ row }: EstateObject): void {
     this.#taken.add(idOf(row));
+  }
+
+  async #tellReferred(candidates: readonly EstateObject[]): Promise<void> {
+    const { claims, estate } = this;
+    for (const object of candidates.filter((one) => this.isNeeded(one) && !claims.declared.has(idOf(one.row)))) {
+      const verdict = await mayPrune(object.kind, object.row, (path) => estate.reader.list(path), { exact: true });
+      if (verdict === true) this.onReferred(object);
+    }
   }
 
   /** An exact plan keeps out of the undeclared organizations that it sees. This says why another one's object stays too. */
