@@ -43,18 +43,18 @@ function filesUnder(folder: string, seen: Set<string>, warn?: (message: string) 
   });
 }
 
+function isPlaybook(value: unknown): value is Fields[] {
+  const isPlay = (play: unknown): boolean =>
+    isMap(play) && ('import_playbook' in play || ('hosts' in play && ('tasks' in play || 'roles' in play)));
+  return Array.isArray(value) && value.length > 0 && value.every(isPlay);
+}
+
 /** True for a playbook that holds no list of its own, and that can therefore be left out without loss. */
 function isPlainPlaybook(value: unknown): boolean {
-  const isPlay = (play: Fields): boolean => ['import_playbook', 'tasks', 'roles'].some((key) => key in play);
   const holdsList = ({ vars }: Fields): boolean =>
-    isMap(vars) && Object.keys(vars).some((name) => /^(controller|tower|aap)_/.test(name) && Array.isArray(vars[name]));
-  return (
-    Array.isArray(value) &&
-    value.length > 0 &&
-    value.every(
-      (play) => isMap(play) && isPlay(play) && ('hosts' in play || 'import_playbook' in play) && !holdsList(play),
-    )
-  );
+    isMap(vars) &&
+    Object.keys(vars).some((name) => /^(controller|tower|aap|gateway|eda)_/.test(name) && Array.isArray(vars[name]));
+  return isPlaybook(value) && !value.some(holdsList);
 }
 
 interface FileOptions extends ReadOptions {
@@ -94,7 +94,8 @@ export function readFiles(paths: readonly string[], options: FileOptions, omitte
         files.add(path);
         return [value];
       }
-      if (named) throw new InputError('must hold a map of variables, such as controller_projects.', { file });
+      const hint = isPlaybook(value) ? ' To run a playbook, use towerkit run.' : '';
+      if (named) throw new InputError(`must hold a map of variables, such as controller_projects.${hint}`, { file });
       (isPlainPlaybook(value) ? options.warn : warn)?.(`${file}: is not a map of variables, and is left out.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

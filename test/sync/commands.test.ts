@@ -213,3 +213,15 @@ test('the SDK plans and applies paths or variables', async () => {
     await tower.close();
   }
 });
+
+test.each([
+  ['controller_projects', 0],
+  ['gateway_authenticators', 0],
+  ['eda_projects', 0],
+  ['packages', 1],
+])('beside a playbook whose variables hold the list %s, a prune deletes %i', async (list, deletions) => {
+  await cli().run('team --name Stray --organization Default');
+  cli().write('config/a.yml', 'controller_organizations: [{name: Default}]\ncontroller_teams: []\n');
+  cli().write('config/site.yml', `- {hosts: localhost, vars: {${list}: [{name: A}]}, tasks: []}\n`);
+  expect((await cli().run('plan config --prune --json')).json.changes).toHaveLength(deletions);
+});

@@ -299,3 +299,11 @@ test.each([
     expect(errors).toEqual(['a.yml:2: a value that begins with "{{" must be in quotes.']);
   }
 });
+
+test('a playbook that is given as a variable file gets a hint', async () => {
+  const { errors } = await check(
+    { 'site.yml': '- hosts: localhost\n  vars: {aap_teams: []}\n  tasks: []\n' },
+    'plan site.yml',
+  );
+  expect(errors).toEqual([expect.stringContaining('To run a playbook, use towerkit run.')]);
+});
