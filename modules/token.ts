@@ -42,7 +42,7 @@ export const token = defineModule({
     module.conceal([item.token, item.refresh_token]);
     // A planned token has no text, so the tasks that use it keep the run's own login.
     const made = { token: '', ...item };
-    return module.finish({ id: item.id, ansible_facts: { controller_token: made, tower_token: made } });
+    return module.finish({ id: item.id, name, ansible_facts: { controller_token: made, tower_token: made } });
   },
   examples: [
     { title: 'Make a read-only token', args: { description: 'Dashboard', scope: 'read' } },

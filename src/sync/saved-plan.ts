@@ -226,15 +226,21 @@ export function refuseStale(saved: SavedPlan, plan: Plan, extraVars: readonly st
     also_affected: titlesIn(now.affected, saved.affected),
   };
   if (Object.values(differences).every(isEmpty)) return;
-  const edited = differences.now.filter(
-    ({ action, title }) => action === 'delete' && differences.saved.some((one) => one.title === title),
+  const doomedIn = (changes: Change[], affected: string[]): Set<string | undefined> =>
+    new Set([...changes.filter(({ action }) => action === 'delete').map(({ title }) => title), ...affected]);
+  const doomedBefore = doomedIn(differences.saved, differences.no_longer_affected);
+  // What goes in both plans would read the same under two opposite headings, so it has a heading of its own.
+  const edited = new Set(
+    [...doomedIn(differences.now, differences.also_affected)].filter((title) => title && doomedBefore.has(title)),
   );
+  const otherChanges = (changes: Change[]): string[] =>
+    renderChanges(changes.filter(({ action, title }) => action !== 'delete' || !edited.has(title)));
   const sections: [heading: string, lines: string[]][] = [
-    ['Only in the saved plan:', renderChanges(differences.saved)],
-    ['Only in the plan now:', renderChanges(differences.now)],
-    ['Edited or made anew since the saved plan:', edited.map(({ title }) => String(title))],
-    ['The deletions now also affect:', differences.also_affected],
-    ['The deletions no longer affect:', differences.no_longer_affected],
+    ['Only in the saved plan:', otherChanges(differences.saved)],
+    ['Only in the plan now:', otherChanges(differences.now)],
+    ['Edited or created again since the plan was saved:', [...edited].map(String)],
+    ['The deletions now also affect:', differences.also_affected.filter((title) => !edited.has(title))],
+    ['The deletions no longer affect:', differences.no_longer_affected.filter((title) => !edited.has(title))],
     ['The saved plan was made with these variables too:', saved.extra_vars.filter((name) => !extraVars.includes(name))],
   ];
   const lines = sections.flatMap(([heading, some]) =>

@@ -43,7 +43,7 @@ describe('token', () => {
     const result = await h.run('token', { description: 'CI' });
     const token = factOf(result);
     expect(result.ansible_facts).toEqual({ controller_token: token, tower_token: token });
-    expect(result.changes).toMatchObject([{ action: 'create', type: 'token', name: 'CI' }]);
+    expect(result).toMatchObject({ name: 'CI', changes: [{ action: 'create', type: 'token', name: 'CI' }] });
     expect(JSON.stringify(result.changes)).not.toContain(token.token);
     expect(h.runner.secrets.redact(token.token)).toBe('********');
     await h.run('token', { existing_token: token, controller_oauthtoken: token, state: 'absent' });

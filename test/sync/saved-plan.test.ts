@@ -153,3 +153,13 @@ test('a plan that Windows has saved again is the same plan', async () => {
   cli().write('plan.json', `\ufeff${JSON.stringify(JSON.parse(read('plan.json')), null, 4).replaceAll('\n', '\r\n')}`);
   expect((await apply()).code).toBe(0);
 });
+
+test('objects to delete that were created again are named once, as the reason why the plan is out of date', async () => {
+  await cli().run('plan config -e stage=live --out plan.json', { env });
+  await cli().run(['inventory', '--name', 'Acme servers', '--organization', 'Acme', '--state', 'absent']);
+  await cli().run('apply first.json --yes');
+  const { code, stdout } = await apply();
+  expect(code).toBe(3);
+  expect(stdout).toContain('Edited or created again since the plan was saved:\n  inventory "Acme servers" in Acme\n');
+  expect(stdout).not.toMatch(/Only in|also affect|no longer affect/);
+});

@@ -75,16 +75,24 @@ export function unreadLists(sides: Both<Side>, findings: Findings): Set<string> 
   const { catalog } = sides[0].estate;
   const kinds = [...sides[0].kinds.keys(), ...assignmentKinds(catalog), ...catalog.settings];
   const unread = new Set<string>();
+  // The lists of the gateway, or of EDA, usually lack together. One warning names them all.
+  const groups = new Map<string, { cause: string; paths: string[] }>();
   for (const path of kinds.map(({ endpoint }) => endpoint).sort()) {
     const gaps = sides.map(({ reader }) => reader.gaps.get(path));
     if (gaps.some(Boolean)) unread.add(path);
     // Two servers that lack a list have the same objects in it.
     if (gaps.every((gap) => gap === 'missing')) continue;
-    const lost = path === DEFINITIONS ? 'they and their assignments are' : 'they are';
     for (const [index, { host }] of sides.entries()) {
       const cause = gaps[index] === 'missing' ? `${host} has no list of` : `The login for ${host} may not read`;
-      if (gaps[index]) findings.warn('list', path, `${cause} ${path}, so ${lost} not compared.`);
+      const key = `${cause} ${path.split(':')[0]}`;
+      if (gaps[index]) groups.set(key, { cause, paths: [...new Set(groups.get(key)?.paths).add(path)] });
     }
+  }
+  for (const { cause, paths } of groups.values()) {
+    const lost = paths.includes(DEFINITIONS) ? 'they and their assignments are' : 'they are';
+    const about = (lists: string): string => `${cause} ${lists}, so ${lost} not compared.`;
+    for (const path of paths) findings.skip('list', path, about(path));
+    findings.warnings.add(about(paths.join(', ')));
   }
   return unread;
 }
