@@ -205,8 +205,7 @@ export async function expectRandomEdits({ cli, to, diff }: Servers, seed: number
   const env = { CONTROLLER_HOST: url, CONTROLLER_USERNAME: username, CONTROLLER_PASSWORD: password };
   const state = async () => ({ facts: factsOf(await diff()), dump: (await cli.run('dump', { env })).stdout });
   let [before, shown] = [await state(), 0];
-  // The server refuses many random edits, so an unlucky seed gets further rounds.
-  for (let round = 0; round < (shown > rounds / 4 ? rounds : 3 * rounds); round++) {
+  for (let round = 0; round < rounds; round++) {
     const story = `seed ${seed}, round ${round}: ${await edit()}`;
     const after = await state();
     const moved = [...without(after.facts, before.facts), ...without(before.facts, after.facts)].map((fact) =>

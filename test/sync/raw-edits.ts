@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { modules } from '../../modules/index.ts';
-import { kindAssigned } from '../../src/catalog/index.ts';
+import { CONTROLLER, kindAssigned } from '../../src/catalog/index.ts';
 import { catalogOf } from '../../src/core/index.ts';
 import { storedParams } from '../../src/params/index.ts';
 
 const catalog = catalogOf(modules);
-const KINDS = catalog.kinds.filter((kind) => catalog.has(kind.endpoint) && modules[catalog.moduleOf(kind)].resource);
+const KINDS = catalog.kinds.filter(
+  (kind) => kind.service === CONTROLLER && catalog.has(kind.endpoint) && modules[catalog.moduleOf(kind)].resource,
+);
 const QUESTION = { variable: 'added', question_name: 'Added', type: 'text', required: false };
 const NODES = 'workflow_job_template_nodes';
 

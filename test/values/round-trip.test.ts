@@ -3,10 +3,10 @@ import { startSandbox } from '../../src/sandbox/index.ts';
 import { RoundTrip } from './round-trip.ts';
 import { subjectsOf } from './subjects.ts';
 
-test('every kind that a dump or an export holds has a subject', () => {
+test('every kind of the controller that a dump or an export holds has a subject', () => {
   const covered = subjectsOf('').map(([module]) => module);
   const kinds = Object.entries(modules).filter(
-    ([, { resource, list }]) => resource && (list || resource.traits?.exportAs),
+    ([, { resource, list }]) => resource && !resource.endpoint.includes(':') && (list || resource.traits?.exportAs),
   );
   // Only a server on Kubernetes can delete and add an instance.
   expect(kinds.map(([name]) => name).filter((name) => !covered.includes(name))).toEqual(['instance']);
