@@ -11,7 +11,10 @@ export const subscriptions = defineModule({
   summary:
     'List the subscriptions of a Red Hat or Satellite account. The server stores the login for the license module.',
   returns: { subscriptions: 'Those that pass the filters. A check run does not ask, and lists none.' },
-  rules: { exclusive: [['username', 'client_id']], needs: [{ oneOf: ['username', 'client_id'] }] },
+  rules: {
+    exclusive: [['username', 'client_id']],
+    needs: [{ oneOf: ['username', 'client_id'] }, { oneOf: ['password', 'client_secret'] }],
+  },
   params: {
     username: p.string({ help: 'Name of the account.' }),
     password: p.string({ secret: true, help: 'Its password.' }),

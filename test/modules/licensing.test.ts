@@ -106,7 +106,7 @@ test('subscriptions are listed for a service account', async () => {
 test.each([
   [{}, 'one of username, client_id is required'],
   [{ client_id: 'robot', password: 'hunter2' }, 'client_secret: is required with client_id'],
-  [{ username: 'buyer' }, 'password: is required with username'],
+  [{ username: 'buyer' }, 'one of password, client_secret is required'],
   [{ username: 'buyer', client_id: 'robot' }, 'cannot be combined'],
 ])('the login %j is refused', async (login, message) => {
   await expect(runner.run(modules.subscriptions, login)).rejects.toThrow(message);

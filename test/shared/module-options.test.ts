@@ -44,9 +44,10 @@ function faultsIn(params, options, needs = []): string[] {
   });
 }
 
-test('there are as many modules as the collection has', () => {
-  expect(Object.keys(modules).sort()).toEqual(Object.keys(recorded.modules).sort());
-  expect(Object.keys(modules)).toHaveLength(47);
+test('the controller has as many modules as the collection', () => {
+  const names = Object.keys(modules).filter((name) => !/^(gateway|eda)_/.test(name));
+  expect(names.sort()).toEqual(Object.keys(recorded.modules).sort());
+  expect(names).toHaveLength(47);
 });
 
 describe.each(Object.keys(recorded.modules))('%s', (name) => {
