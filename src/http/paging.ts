@@ -17,7 +17,8 @@ export async function readPage(send: Send, path: string, query?: Query): Promise
   return body;
 }
 
-function ascends(items: Item[], after: number): boolean {
+/** True if there are items, and each has a higher id than the one before it and than `after`. */
+export function ascends(items: Item[], after: number): boolean {
   return items.length > 0 && items.every((item, index) => item.id > (items[index - 1]?.id ?? after));
 }
 

@@ -1,6 +1,6 @@
 import { Memo } from '../base/memo.ts';
 import type { Match } from '../catalog/index.ts';
-import type { Client } from '../http/index.ts';
+import { ascends, type Client } from '../http/index.ts';
 import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
 import { keyOfQuery } from './queries.ts';
 import { Table } from './table.ts';
@@ -27,15 +27,20 @@ export class BulkLists {
     const first = await this.#reads.once(`${list} first`, async () => {
       // The first page is no dearer than the lookups would be, in case the list turns out to be long.
       const page_size = Math.min(200, demand.lookups(endpoint, list) * ROWS_PER_LOOKUP);
-      const page = await this.client.page(endpoint, { ...part, page_size });
+      // A full page is worth keeping if more follow, which takes an order that is safe to continue in.
+      const order_by = page_size === 200 ? 'id' : undefined;
+      const start = performance.now();
+      const page = await this.client.page(endpoint, { ...part, page_size, order_by });
       demand.sizes.set(list, page.count);
-      return page.next ? undefined : new Table(page.results);
+      const kept = order_by && ascends(page.results, -Infinity) ? page.results : [];
+      const took = kept.length ? performance.now() - start : 0;
+      return { kept, took, table: page.next ? undefined : new Table(page.results) };
     });
-    if (first || !demand.pays(endpoint, list, extra)) return first;
-    return this.#reads.once(
-      `${list} whole`,
-      async () => new Table(await demand.timed(list, this.client.all(endpoint, part))),
-    );
+    if (first.table || !demand.pays(endpoint, list, extra)) return first.table;
+    return this.#reads.once(`${list} whole`, async () => {
+      const rest = this.client.all(endpoint, { ...part, id__gt: first.kept.at(-1)?.id });
+      return new Table([...first.kept, ...(await demand.timed(list, rest, first.took))]);
+    });
   }
 
   /** The server has refused the list, so the run does not ask for it again. */

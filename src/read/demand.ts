@@ -29,9 +29,12 @@ export class Demand {
     this.#now.clear();
   }
 
-  /** Notes a list that takes longer to read than the cache keeps it, so that it is not read a second time. */
-  async timed<T>(list: string, reading: Promise<T>): Promise<T> {
-    const start = performance.now();
+  /**
+   * Notes a list that takes longer to read than the cache keeps it, so that it is not read a second time.
+   * `spent` is how many milliseconds an earlier part of it took.
+   */
+  async timed<T>(list: string, reading: Promise<T>, spent = 0): Promise<T> {
+    const start = performance.now() - spent;
     const rows = await reading;
     if (performance.now() - start > this.maxAge * 1000) this.giveUp(list);
     return rows;

@@ -9,6 +9,17 @@ export function fitsQuery(values: readonly unknown[]): boolean {
   return values.join().length < 400;
 }
 
+/** The values in groups that each fit into one query. A value that is too long by itself is left out. */
+export function inQueries<T>(values: readonly T[]): T[][] {
+  const groups: T[][] = [];
+  for (const value of values.filter((one) => fitsQuery([one]))) {
+    const last = groups.at(-1);
+    if (last && fitsQuery([...last, value])) last.push(value);
+    else groups.push([value]);
+  }
+  return groups;
+}
+
 /** A match as the server's list filters. */
 export function queryOf(match: Match): Query {
   return Object.fromEntries(

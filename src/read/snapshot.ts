@@ -7,7 +7,7 @@ import type { Demand } from './demand.ts';
 import { type Detail, detailFor, Hosts, isSmall } from './hosts.ts';
 import type { Script } from './inventory-script.ts';
 import { Overlay } from './overlay.ts';
-import { fitsQuery, keyOfQuery, queryOf } from './queries.ts';
+import { fitsQuery, inQueries, keyOfQuery, queryOf } from './queries.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
 import { TeamRoles } from './team-roles.ts';
@@ -84,14 +84,13 @@ export class Snapshot {
       const names = [...expected].filter((name) => typeof name === 'string');
       if (endpoint === 'hosts' || expected.size < 2) continue;
       // This list repeats all templates and projects, and its rows are the slowest that the server has.
-      if (endpoint === UNIFIED && fitsQuery(names)) this.#readNamed(endpoint, names);
+      if (endpoint === UNIFIED) for (const some of inQueries(names)) this.#readNamed(endpoint, some);
       else this.#lists?.read(endpoint).catch(() => {});
     }
   }
 
   /** Answers the lookups of these names with one request. */
   #readNamed(endpoint: string, names: string[]): void {
-    if (!names.length) return;
     const reading = this.client.all(endpoint, { or__name: names });
     for (const name of names) {
       void this.#reads.once(keyOfQuery(endpoint, { name }), async () =>

@@ -168,3 +168,12 @@ describe("another client's change is seen", () => {
     expect(await runAll('team', teams)).toBe(1);
   });
 });
+
+test('the first page of a long list is read once', async () => {
+  const many = Array.from({ length: 210 }, (_, n) => ({ name: `Many${n}`, organization: 'Default' }));
+  for (const { name } of many) await h.api('teams/', 'POST', { name, organization: 1 });
+  expect((await h.requestsOf(() => runAll('team', many))).filter((line) => line.includes('teams/'))).toEqual([
+    'GET teams/?page_size=200&order_by=id',
+    'GET teams/?page_size=200&id__gt=200&order_by=id',
+  ]);
+});
