@@ -13,10 +13,10 @@ export class Expectations {
   add({ resource, params }: Declaration, args: Fields): void {
     if (resource) this.#note(resource.endpoint, args[resource.identity[0] ?? '']);
     for (const { endpoint, ref } of mentionsOf(params, args)) {
-      this.#note(
-        this.catalog.ofType(dig(ref, 'type'))?.endpoint ?? endpoint,
-        dig(ref, 'name') ?? dig(ref, 'identifier') ?? ref,
-      );
+      const name = dig(ref, 'name') ?? dig(ref, 'identifier') ?? ref;
+      // Many workflows have a node of the same identifier, and each is looked up in its own workflow.
+      const distinct = this.catalog.kind(endpoint).inline ? `${name} in ${args[resource?.identity[0] ?? '']}` : name;
+      this.#note(this.catalog.ofType(dig(ref, 'type'))?.endpoint ?? endpoint, distinct);
     }
   }
 

@@ -170,8 +170,10 @@ describe("another client's change is seen", () => {
 });
 
 test('the first page of a long list is read once', async () => {
+  h = await openHarness({ batch: true });
   const many = Array.from({ length: 210 }, (_, n) => ({ name: `Many${n}`, organization: 'Default' }));
   for (const { name } of many) await h.api('teams/', 'POST', { name, organization: 1 });
+  for (const args of many) h.runner.expect(modules.team, args);
   expect((await h.requestsOf(() => runAll('team', many))).filter((line) => line.includes('teams/'))).toEqual([
     'GET teams/?page_size=200&order_by=id',
     'GET teams/?page_size=200&id__gt=200&order_by=id',
