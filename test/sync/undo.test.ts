@@ -142,3 +142,12 @@ test.each([
   await apply('controller_organizations: [{name: Lab}]');
   expect((await cli().run(`apply ${words} --yes`)).stderr).toContain(message);
 });
+
+test('undoing a new workflow that is in no organization spares its namesake that is in one', async () => {
+  await apply('controller_workflows: [{name: Twin, organization: Default}]');
+  const before = await dump();
+  await apply('controller_workflows: [{name: Twin, organization: null}]');
+  expect(await dump()).not.toBe(before);
+  // The second time, only the namesake is left to be found.
+  expect([(await undo()).code, (await undo()).code, await dump()]).toEqual([0, 0, before]);
+});

@@ -41,6 +41,10 @@ export async function deletionOf(
     const [value, of] = [made.key[fieldOf(params, option)], params[option]?.endpoint];
     if (value !== undefined) item[option] = of ? await refOf(estate, of, value) : value;
   }
+  // Without this, the item of an object that is in no organization would also find its namesakes that are in one.
+  const { parents, organizationFrom } = estate.catalog.kind(made.kind);
+  if (resource?.identity.includes('organization') && 'organization' in parents && !organizationFrom)
+    item.organization ??= null;
   // A credential of a user or team is known by that owner.
   for (const owner of ['user', 'team'].filter((option) => params[option] && !item.organization)) {
     const target = made.action === 'create' && made.after[owner];
