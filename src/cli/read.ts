@@ -2,7 +2,7 @@ import { InputError, NotFoundError, TaskError } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { type Fields, own } from '../base/values.ts';
-import { hasStatus, type Item, type Query } from '../http/index.ts';
+import { hasStatus, type Item, PAGE_SIZE, type Query } from '../http/index.ts';
 import { label, onlyOne, resolveRef, type View } from '../read/index.ts';
 
 export type Filters = ReadonlyMap<string, string[]>;
@@ -12,8 +12,6 @@ interface Wanted {
   filters: Filters;
   limit: number | undefined;
 }
-
-const MAX_PAGE = 200;
 
 /** The filters as a query, with the names of parents turned into ids. */
 async function queryOf(view: View, endpoint: string, filters: Filters): Promise<Query> {
@@ -31,7 +29,7 @@ async function readPath(view: View, path: string, query: Query, limit = Infinity
   const { client } = view;
   const items: Item[] = [];
   try {
-    for await (const item of client.list(path, { page_size: Math.min(limit, MAX_PAGE), ...query })) {
+    for await (const item of client.list(path, { page_size: Math.min(limit, PAGE_SIZE), ...query })) {
       if (items.push(item) >= limit) break;
     }
     return items;

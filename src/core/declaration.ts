@@ -1,3 +1,4 @@
+import { perObject } from '../base/memo.ts';
 import { type Fields, mapValues, own } from '../base/values.ts';
 import {
   Catalog,
@@ -112,20 +113,15 @@ function kindsOf(declaration: Declaration): Kind[] {
   return [...(declaration.kinds ?? []).map(defineKind), kindOf(declaration) ?? []].flat();
 }
 
-const catalogs = new WeakMap<Declarations, Catalog>();
-
 /** Collects the kinds and lists that these modules declare. */
-export function catalogOf(modules: Declarations): Catalog {
-  const contributions = (): ConstructorParameters<typeof Catalog>[0] =>
-    Object.entries(modules).map(([module, declaration]) => {
-      const list = typeof declaration.list === 'string' ? { name: declaration.list } : declaration.list;
-      const service = kindOf(declaration)?.service ?? declaration.service;
-      return { module, kinds: kindsOf(declaration), list: list && { ...list, service } };
-    });
-  const catalog = catalogs.get(modules) ?? new Catalog(contributions());
-  catalogs.set(modules, catalog);
-  return catalog;
-}
+export const catalogOf = perObject((modules: Declarations): Catalog => {
+  const contributions = Object.entries(modules).map(([module, declaration]) => {
+    const list = typeof declaration.list === 'string' ? { name: declaration.list } : declaration.list;
+    const service = kindOf(declaration)?.service ?? declaration.service;
+    return { module, kinds: kindsOf(declaration), list: list && { ...list, service } };
+  });
+  return new Catalog(contributions);
+});
 
 /**
  * The bundled modules with a user's own. One that replaces a bundled module takes over its list, and leaves its kind

@@ -1,5 +1,6 @@
 // Gives a module the options and choices that one controller has beyond those which the module declares.
 import { InterruptedError, type Problem, TowerError } from '../base/errors.ts';
+import { perObject } from '../base/memo.ts';
 import { filterValues, mapValues, own } from '../base/values.ts';
 import { CONTROLLER, type DescribedField, defineKind, isPlainField, isStandard } from '../catalog/index.ts';
 import { type Param, type Params, p, spellingsOf, storedParams } from '../params/index.ts';
@@ -56,13 +57,11 @@ function extended<M extends Declaration>(module: M, describe: (rows: Rows) => De
   return { ...module, params };
 }
 
-const offline = new WeakMap<Declaration, Declaration>();
+const offline = perObject((module: Declaration) => extended(module, ({ extensions = {} }) => extensions));
 
 /** A module with the extensions that it declares, for a check that has no server to ask. */
 export function forAnyServer<M extends Declaration>(module: M): M {
-  const known = offline.get(module) ?? extended(module, ({ extensions = {} }) => extensions);
-  offline.set(module, known);
-  return known as M;
+  return offline(module) as M;
 }
 
 /** The endpoint whose description says whether this is really a mistake, if there is one. */

@@ -3,7 +3,7 @@ import { type Item, organizationOf } from '../base/items.ts';
 import { type Fields, isEmpty } from '../base/values.ts';
 import type { Catalog, Kind } from '../catalog/index.ts';
 import type { Params, Ref } from '../params/index.ts';
-import { byNameOrId, label, onlyOne, type Scope } from '../read/index.ts';
+import { byNameOrId, label, onlyOne, type Scope, WHOLE_ROW } from '../read/index.ts';
 import { catalogOf, fieldOf } from './declaration.ts';
 import type { Surroundings } from './payload.ts';
 import type { TowerModule } from './tower-module.ts';
@@ -68,13 +68,7 @@ export class ResourceFinder {
         option in parents ? (parents[option]?.id ?? null) : args[option],
       ]),
     ) as Scope['within'];
-    // A deletion reads all that can be set, so that an apply notices an edit to any field. So does `enforced`.
-    const everything = args.state === 'absent' || args.state === 'enforced';
-    const needs = Object.keys({ ...params, ...args })
-      .filter((option) => params[option]?.field !== false && (everything || args[option] !== undefined))
-      .map((option) => fieldOf(params, option));
-    // A module's own code may read any part of the row. Asking for a part that no option sets gives the whole row.
-    if ((resource.run || resource.narrow) && !resource.readsOnlyOptions) needs.push('summary_fields');
+    const needs = this.#fieldsToRead();
     const matching = async (filter: Fields): Promise<Item[]> =>
       resource.narrow
         ? module.get_all(endpoint, { ...filter, ...within }, { needs })
@@ -86,6 +80,18 @@ export class ResourceFinder {
       found = [(await module.find(endpoint, name, { within, needs })) ?? []].flat();
     const narrowed = (await resource.narrow?.(found, module, args, { parents })) ?? found;
     return onlyOne(this.#catalog, narrowed, `The ${label(this.#catalog, endpoint, name)}`);
+  }
+
+  #fieldsToRead(): readonly string[] {
+    const { params, run, narrow, readsOnlyOptions } = this.resource;
+    const { args } = this;
+    // A module's own code may read any part of the row.
+    if ((run || narrow) && !readsOnlyOptions) return WHOLE_ROW;
+    // A deletion reads all that can be set, so that an apply notices an edit to any field. So does `enforced`.
+    const everything = args.state === 'absent' || args.state === 'enforced';
+    return Object.keys(everything ? { ...params, ...args } : args)
+      .filter((option) => params[option]?.field !== false && (everything || args[option] !== undefined))
+      .map((option) => fieldOf(params, option));
   }
 
   /** A deletion shows no error for a missing parent, so it does not spend a request on suggesting another name. */

@@ -1,5 +1,7 @@
 import { InputError, InterruptedError } from '../base/errors.ts';
 import { isPending } from '../base/items.ts';
+import { entryOf } from '../base/lists.ts';
+import { perObject } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import { Secrets } from '../base/secrets.ts';
 import { type Fields, filterValues, isEmpty, toJson } from '../base/values.ts';
@@ -71,12 +73,10 @@ function connectionOptions(args: Fields): Fields {
 }
 
 /** Each module's options with the connection's. They are built once, because their aliases are cached by this object. */
-const taskParams = new WeakMap<Declaration, Params>();
+const taskParams = perObject((module: Declaration): Params => ({ ...connectionParams, ...module.params }));
 
 function checkDeclared(module: Declaration, args: Fields): Checked {
-  const params = taskParams.get(module) ?? { ...connectionParams, ...module.params };
-  taskParams.set(module, params);
-  return checkOptions(params, args, module.rules);
+  return checkOptions(taskParams(module), args, module.rules);
 }
 
 /** Every mistake in a task's options that shows without a server. `LATER` stands for a value that is not known yet. */
@@ -198,11 +198,7 @@ export class Runner {
       cwd,
       resolvers,
       fetched: this.#fetched,
-      lookedUp: ({ client }) => {
-        const answers = this.#lookedUp.get(client) ?? new Map();
-        this.#lookedUp.set(client, answers);
-        return answers;
-      },
+      lookedUp: ({ client }) => entryOf(this.#lookedUp, client, () => new Map()),
       view,
     };
   }

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { dig } from '../base/paths.ts';
 import type { Fields } from '../base/values.ts';
 import { hasStatus, isGone } from './errors.ts';
-import { BRIEF } from './faults.ts';
 import { readPage } from './paging.ts';
 import { REFUSALS } from './retry.ts';
 import type { Method, Reply, RequestOptions, Send } from './types.ts';
@@ -54,10 +53,6 @@ export function sendUnlessDone(
 }
 
 /** Deletes the object at `path`. It is no error if someone else has just done so. */
-export function deleteAt(send: Send, path: string, tries = BRIEF): Promise<Reply> {
-  return sendUnlessDone(send, 'DELETE', path, { recover: isDeleted(send, path) }).catch((error: unknown) =>
-    // AWX fails with a 500, and deletes nothing, when something that depends on the object vanishes at that moment.
-    // That happens to a project while an inventory that it filled is being deleted in the background.
-    hasStatus(error, 500) && tries > 1 ? deleteAt(send, path, tries - 1) : Promise.reject(error),
-  );
+export function deleteAt(send: Send, path: string): Promise<Reply> {
+  return sendUnlessDone(send, 'DELETE', path, { recover: isDeleted(send, path) });
 }

@@ -76,10 +76,13 @@ export function faultOfStatus(error: TowerError, { method, url }: Outgoing, { st
   // AWX makes a user's profile when it is first read, and refuses the slower of two reads that do so at once.
   const raced = status === 400 && text.includes('main_profile_user_id_key');
   // Behind a gateway, every request stores the memberships of its user, and two that do so at once can deadlock.
-  const deadlocked = status === 500 && isRead(method) && url.pathname.includes('/api/controller/');
+  const mayDeadlock = isRead(method) && url.pathname.includes('/api/controller/');
+  // AWX fails a deletion, and deletes nothing, when something that depends on the object vanishes at that moment.
+  // That happens to a project while an inventory that it filled is being deleted in the background.
+  const collided = status === 500 && (mayDeadlock || method === 'DELETE');
   return {
     error,
-    tries: [429, 502, 503, 504].includes(status) || raced ? PERSISTENT : deadlocked ? BRIEF : 1,
+    tries: [429, 502, 503, 504].includes(status) || raced ? PERSISTENT : collided ? BRIEF : 1,
     uncertain: status === 502 || status === 504 || broke,
     retryAfter: retryAfter(headers['retry-after']),
   };

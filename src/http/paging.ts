@@ -4,7 +4,8 @@ import { withoutUndefined } from '../base/values.ts';
 import { hasStatus } from './errors.ts';
 import type { Item, Page, Query, Send } from './types.ts';
 
-const PAGE_SIZE = 200;
+/** The most rows that AWX gives in one page. That many ids also fit into one address. */
+export const PAGE_SIZE = 200;
 const MAX_PASSES = 4;
 const PAGES_AT_ONCE = 4;
 

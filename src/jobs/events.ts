@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Client, Item } from '../http/index.ts';
+import { type Client, type Item, PAGE_SIZE } from '../http/index.ts';
 
 /** Where a reader has got to in one job's output, so that a later wait goes on from there. */
 export interface Position {
@@ -8,8 +8,6 @@ export interface Position {
   /** The last line that was given for each node of a workflow. */
   nodes: Map<number, string>;
 }
-
-const PAGE_SIZE = 200;
 
 /** The server cuts an event at 1,024 characters, and for syncs it ignores `no_truncate`. */
 const CUT = '…';

@@ -1,6 +1,6 @@
 import { Memo } from '../base/memo.ts';
 import type { Match } from '../catalog/index.ts';
-import { ascends, type Client } from '../http/index.ts';
+import { ascends, type Client, PAGE_SIZE } from '../http/index.ts';
 import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
 import { keyOfQuery } from './queries.ts';
 import { Table } from './table.ts';
@@ -26,9 +26,9 @@ export class BulkLists {
     if (!this.#reads.has(`${list} first`) && !demand.pays(endpoint, list, extra)) return undefined;
     const first = await this.#reads.once(`${list} first`, async () => {
       // The first page is no dearer than the lookups would be, in case the list turns out to be long.
-      const page_size = Math.min(200, demand.lookups(endpoint, list) * ROWS_PER_LOOKUP);
+      const page_size = Math.min(PAGE_SIZE, demand.lookups(endpoint, list) * ROWS_PER_LOOKUP);
       // A full page is worth keeping if more follow, which takes an order that is safe to continue in.
-      const order_by = page_size === 200 ? 'id' : undefined;
+      const order_by = page_size === PAGE_SIZE ? 'id' : undefined;
       const start = performance.now();
       const page = await this.client.page(endpoint, { ...part, page_size, order_by });
       demand.sizes.set(list, page.count);

@@ -1,4 +1,4 @@
-import { Memo } from '../base/memo.ts';
+import { Memo, perObject } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isMap, mapValues } from '../base/values.ts';
 import type { DescribedField } from '../catalog/index.ts';
@@ -41,11 +41,7 @@ export class Descriptions {
   }
 }
 
-const byClient = new WeakMap<Client, Descriptions>();
-
 /** The descriptions that every task on one login shares. */
-export function descriptionsOn(client: Client): Descriptions {
-  const descriptions = byClient.get(client) ?? new Descriptions((path) => client.request('OPTIONS', path));
-  byClient.set(client, descriptions);
-  return descriptions;
-}
+export const descriptionsOn = perObject(
+  (client: Client): Descriptions => new Descriptions((path) => client.request('OPTIONS', path)),
+);

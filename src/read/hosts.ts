@@ -4,16 +4,15 @@ import { Batcher } from '../base/batcher.ts';
 import { groupBy } from '../base/lists.ts';
 import { Memo } from '../base/memo.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
-import { type Client, hasStatus, type Item, type Query } from '../http/index.ts';
+import { type Client, hasStatus, type Item, PAGE_SIZE, type Query } from '../http/index.ts';
 import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
 import { MAY_HAVE_HIDDEN_VARIABLES, readAllVariables, readScript, type Script } from './inventory-script.ts';
-import { fitsQuery, IDS_PER_REQUEST } from './queries.ts';
+import { fitsQuery } from './queries.ts';
 import { Table } from './table.ts';
 import { unknownFields } from './unknown-fields.ts';
 
 /** How many hosts of an inventory's script cost as much as one lookup by name. */
 const SCRIPT_HOSTS_PER_LOOKUP = 500;
-const ONE_PAGE = 200;
 
 const SCRIPT_FIELDS: readonly string[] = ['name', 'inventory', 'enabled', 'variables'];
 const SETTABLE_FIELDS: readonly string[] = [...SCRIPT_FIELDS, 'description', 'instance_id'];
@@ -49,7 +48,7 @@ function unlessRefused(error: unknown): Promise<undefined> {
 /** Reads the hosts of whole inventories, each inventory once. Those that are asked for together share their requests. */
 export class Hosts {
   readonly #reads = new Memo();
-  readonly #lists = new Batcher<Item, Table>(IDS_PER_REQUEST);
+  readonly #lists = new Batcher<Item, Table>(PAGE_SIZE);
 
   /** With `always`, an inventory is read whole however few hosts are sought in it. */
   constructor(
@@ -69,7 +68,7 @@ export class Hosts {
     const [key, size] = [`hosts of ${inventory.id}`, sizeOf(inventory)];
     this.demand?.count(key);
     if (inventory.kind || !('name' in match) || (isSmall(inventory) && !this.always)) return undefined;
-    const listPays = this.always || this.#reads.has(key) || this.demand?.pays('hosts', key, size / ROWS_PER_LOOKUP);
+    const listPays = this.always || this.#pays(key, size / ROWS_PER_LOOKUP);
     const found = (await (listPays ? this.configured(inventory) : this.#configuredIfCheap(inventory)))?.find(match);
     if (!found || found.length) return found;
     // If only the script has the name, an inventory source made that host.
@@ -94,9 +93,9 @@ export class Hosts {
   /** As `configured`, for a run that seeks too few of the hosts to read their list. It reads at most one page of that. */
   async #configuredIfCheap(inventory: Item): Promise<Table | undefined> {
     const key = `cheap hosts of ${inventory.id}`;
-    const cost = (2 * sizeOf(inventory)) / SCRIPT_HOSTS_PER_LOOKUP + ONE_PAGE / ROWS_PER_LOOKUP;
-    const pays = this.#reads.has(key) || this.demand?.pays('hosts', `hosts of ${inventory.id}`, cost);
-    if (!pays || inventory.has_inventory_sources) return undefined;
+    const cost = (2 * sizeOf(inventory)) / SCRIPT_HOSTS_PER_LOOKUP + PAGE_SIZE / ROWS_PER_LOOKUP;
+    if (inventory.has_inventory_sources || !this.#pays(key, cost, { lookups: `hosts of ${inventory.id}` }))
+      return undefined;
     return this.#reads.once(key, async () => {
       const rows = await this.#fromScripts([inventory], [inventory], { onePage: true }).catch(unlessRefused);
       return rows && new Table(rows);
@@ -108,16 +107,24 @@ export class Hosts {
     const key = `imported hosts of ${inventory.id}`;
     this.demand?.count(key);
     // Most of the hosts that a run names are not imported, so their number is no guide here.
-    if (!this.#reads.has(key) && !this.demand?.pays(key, key, sizeOf(inventory) / ROWS_PER_LOOKUP)) return undefined;
+    if (!this.#pays(key, sizeOf(inventory) / ROWS_PER_LOOKUP, { expected: key })) return undefined;
     const query = { inventory: inventory.id, inventory_sources__isnull: false };
     return this.#reads.once(key, async () => new Table(await this.client.all('hosts', query)));
+  }
+
+  /**
+   * True if the read of this key has been made already, or saves more lookups than its `cost`. Those are the ones that
+   * were counted under `lookups`, or at first as many as the run names in the list `expected`.
+   */
+  #pays(key: string, cost: number, { lookups = key, expected = 'hosts' } = {}): boolean {
+    return this.#reads.has(key) || Boolean(this.demand?.pays(expected, lookups, cost));
   }
 
   #scriptPays(inventory: Item): boolean {
     const [key, cost] = [`script of ${inventory.id}`, sizeOf(inventory) / SCRIPT_HOSTS_PER_LOOKUP];
     this.demand?.count(key);
     // The script of a smart or constructed inventory lists hosts that belong to others.
-    return !inventory.kind && (this.always || this.#reads.has(key) || Boolean(this.demand?.pays('hosts', key, cost)));
+    return !inventory.kind && (this.always || this.#pays(key, cost));
   }
 
   #script(inventory: Item): Promise<Script> {
@@ -144,7 +151,7 @@ export class Hosts {
     const groups = await this.#reads.once('named', async () => {
       // The server has to search the variables of every host, also in inventories whose hosts the run never looks at.
       const modest = (await this.named()).filter((one) => !one.kind && sizeOf(one) <= SCRIPT_HOSTS_PER_LOOKUP);
-      return [...groupBy(modest, (_, index) => Math.floor(index / IDS_PER_REQUEST)).values()];
+      return [...groupBy(modest, (_, index) => Math.floor(index / PAGE_SIZE)).values()];
     });
     const group = groups.find((inventories) => inventories.some((one) => one.id === id));
     if (!group || group.length < 2) return true;
@@ -160,7 +167,7 @@ export class Hosts {
     // An inventory with sources may have any number of imported hosts, which only the list can leave out.
     const plain = inventories.filter((one) => !one.has_inventory_sources);
     const large = plain.filter((one) => !isSmall(one));
-    if (large.reduce((sum, one) => sum + sizeOf(one), 0) <= ONE_PAGE) return list(inventories);
+    if (large.reduce((sum, one) => sum + sizeOf(one), 0) <= PAGE_SIZE) return list(inventories);
     const lists = await Promise.all([
       this.#fromScripts(large, plain)
         .catch(unlessRefused)
@@ -192,7 +199,7 @@ export class Hosts {
       or__inventory_sources__isnull: false,
       or__inventory__in: within(all.filter((one) => !large.includes(one))).inventory__in || undefined,
     };
-    const page = onePage ? await client.page('hosts', { ...query, page_size: ONE_PAGE }) : undefined;
+    const page = onePage ? await client.page('hosts', { ...query, page_size: PAGE_SIZE }) : undefined;
     if (page?.next) return undefined;
     const unusual = page?.results ?? (await client.all('hosts', query));
     const assumed = { description, instance_id: '', has_inventory_sources: false };

@@ -8,7 +8,7 @@ export { seesEverything } from './login.ts';
 export { Overlay } from './overlay.ts';
 export { queryOf } from './queries.ts';
 export { type Grant, Reader, type Server } from './reader.ts';
-export { byNameOrId, candidatesOf, findRef, label, onlyOne, resolveRef, type Scope } from './resolve.ts';
+export { byNameOrId, candidatesOf, findRef, label, onlyOne, resolveRef, type Scope, WHOLE_ROW } from './resolve.ts';
 export { checkSingleFilter, type Filter, onlyMatch, search, searchMany } from './search.ts';
 export type { Extent } from './snapshot.ts';
 export { View } from './view.ts';

@@ -1,9 +1,6 @@
 import type { Match } from '../catalog/index.ts';
 import type { Query } from '../http/index.ts';
 
-/** As many ids as one page has rows. */
-export const IDS_PER_REQUEST = 200;
-
 /** True if a query with these values stays within the address length that servers accept, even when fully escaped. */
 export function fitsQuery(values: readonly unknown[]): boolean {
   return values.join().length < 400;

@@ -17,6 +17,9 @@ export interface Scope {
   needs?: readonly string[] | undefined;
 }
 
+/** The `needs` of a caller that may read any part of a row. */
+export const WHOLE_ROW: readonly string[] = ['*'];
+
 /** The largest id that the server's database can compare with. */
 const MAX_ID = 2 ** 31 - 1;
 

@@ -3,8 +3,9 @@ import { type Item, isPending } from '../base/items.ts';
 import { append } from '../base/lists.ts';
 import { type Fields, isMap, own, toJson, withoutUndefined } from '../base/values.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
+import { PAGE_SIZE } from '../http/index.ts';
 import { readScript } from './inventory-script.ts';
-import { fitsQuery, IDS_PER_REQUEST, queryOf } from './queries.ts';
+import { fitsQuery, queryOf } from './queries.ts';
 import { label, onlyOne, resolveRef } from './resolve.ts';
 import { Table } from './table.ts';
 import { isPendingPath, type View } from './view.ts';
@@ -82,8 +83,8 @@ async function readMany(
   if (!values.length || Object.values(within).some(isPending)) return [];
   if (field === 'id') {
     const rows: Item[] = [];
-    for (let start = 0; start < values.length; start += IDS_PER_REQUEST)
-      append(rows, await read({ id__in: values.slice(start, start + IDS_PER_REQUEST).join() }));
+    for (let start = 0; start < values.length; start += PAGE_SIZE)
+      append(rows, await read({ id__in: values.slice(start, start + PAGE_SIZE).join() }));
     return rows;
   }
   if (fitsQuery(values)) return read({ [`or__${field}`]: values });

@@ -5,9 +5,8 @@ import { setImmediate } from 'node:timers/promises';
 import { Memo } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import { assignmentsAt, type Catalog, kindAssigned, roleMirrored } from '../catalog/index.ts';
-import { type Client, hasStatus, type Item } from '../http/index.ts';
+import { type Client, hasStatus, type Item, PAGE_SIZE } from '../http/index.ts';
 import type { BulkLists } from './bulk-lists.ts';
-import { IDS_PER_REQUEST } from './queries.ts';
 import type { Table } from './table.ts';
 
 const ASSIGNMENTS = assignmentsAt('team');
@@ -46,7 +45,7 @@ function groupsOf(catalog: Catalog, teams: Table, assignments: Table): Map<numbe
     const parent = dig(team, 'summary_fields', 'object_roles', 'member_role', 'id');
     if (!holdings.size || typeof parent !== 'number') continue;
     const fits = (group: Group): boolean =>
-      group.parents.length < IDS_PER_REQUEST && [...holdings.keys()].every((object) => !group.holdings.has(object));
+      group.parents.length < PAGE_SIZE && [...holdings.keys()].every((object) => !group.holdings.has(object));
     const group: Group = [...groups].find(fits) ?? { parents: [], holdings: new Map() };
     group.parents.push(parent);
     for (const [object, held] of holdings) group.holdings.set(object, held);

@@ -2,7 +2,7 @@
 import { nameOf } from '../../base/items.ts';
 import { dig } from '../../base/paths.ts';
 import { hasStatus } from '../errors.ts';
-import { readAll } from '../paging.ts';
+import { PAGE_SIZE, readAll } from '../paging.ts';
 import type { Item, Page, Reply, RequestOptions } from '../types.ts';
 import { filtersOf, queryFrom, wholePage } from './address.ts';
 import type { Bridge } from './bridge.ts';
@@ -10,9 +10,6 @@ import { isStandIn, type Shared } from './directory.ts';
 import type { Membership, Memberships } from './memberships.ts';
 import { listShared } from './objects.ts';
 import { type Role, roleOfRow } from './role-ids.ts';
-
-/** One page. */
-const IDS_PER_REQUEST = 200;
 
 const DONE: Reply = { status: 204, body: null };
 
@@ -82,10 +79,10 @@ export async function holdersOf(
   const held = await memberships.read({ role });
   const ids = [...new Set(held.map(({ user }) => user))].filter((user) => among?.includes(user) ?? true);
   const rows: Item[] = [];
-  for (let at = 0; at < ids.length; at += IDS_PER_REQUEST) {
+  for (let at = 0; at < ids.length; at += PAGE_SIZE) {
     const query = new URLSearchParams([...search].filter(([key]) => key in filters));
-    query.set('id__in', ids.slice(at, at + IDS_PER_REQUEST).join());
-    query.set('page_size', String(IDS_PER_REQUEST));
+    query.set('id__in', ids.slice(at, at + PAGE_SIZE).join());
+    query.set('page_size', String(PAGE_SIZE));
     for (const row of (await listShared(bridge, 'users', query)).results) rows.push(row);
   }
   return wholePage(rows.sort((a, b) => a.id - b.id));

@@ -1,7 +1,7 @@
 import { InputError, NotFoundError, type Problem, Refusal, TowerError } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
-import { keyOf, type Outcome, type TowerModule } from '../../core/index.ts';
-import { checkOptions, type Mention, mentionsOf } from '../../params/index.ts';
+import { decodedOf, keyOf, type Outcome, type TowerModule } from '../../core/index.ts';
+import { type Mention, mentionsOf } from '../../params/index.ts';
 import { type ConfigEntry, problemAt } from '../entry.ts';
 
 function nameIn(ref: unknown): string | undefined {
@@ -44,7 +44,7 @@ export async function explain(outcomes: readonly Outcome<ConfigEntry>[], module:
   const known = new Map<string, Promise<string>>();
   const explained = failed.map(async ({ entry, error, blocker }): Promise<Problem[]> => {
     const { params } = entry.module;
-    const mentions = mentionsOf(params, checkOptions(params, entry.args).args).filter(
+    const mentions = mentionsOf(params, decodedOf(entry).args).filter(
       (mention) => !isInternal(mention) && !unplanned.has(nameIn(mention.ref) ?? ''),
     );
     const missing = entry.args.state === 'absent' ? [] : await missingIn(mentions, module, known);

@@ -2,8 +2,7 @@ import type { Problem } from '../../base/errors.ts';
 import { type Item, nameOf } from '../../base/items.ts';
 import { isMap } from '../../base/values.ts';
 import { type Catalog, holderOf } from '../../catalog/index.ts';
-import { dependenciesOf } from '../../core/index.ts';
-import { checkOptions } from '../../params/index.ts';
+import { decodedOf, dependenciesOf } from '../../core/index.ts';
 import { type Claims, idOf } from '../claims.ts';
 import type { ConfigEntry } from '../entry.ts';
 import type { Decoded } from '../names.ts';
@@ -39,7 +38,7 @@ export class Only {
       const named = settings.filter(([key]) => selectors.some(({ name }) => name === key));
       if (named.length) entry.args = { ...entry.args, settings: Object.fromEntries(named) };
     }
-    this.#decoded = all.map((entry) => ({ entry, args: checkOptions(entry.module.params, entry.args).args }));
+    this.#decoded = all.map((entry) => ({ entry, args: decodedOf(entry).args }));
     this.#addWhatIsNeeded();
   }
 

@@ -9,6 +9,7 @@ import {
   roleOptionOf,
   setsAuditorFlag,
 } from '../../catalog/index.ts';
+import { decodedOf } from '../../core/index.ts';
 import { same } from '../../diff/index.ts';
 import {
   type Assignment,
@@ -19,7 +20,6 @@ import {
   hasOlderRole,
   isCovered,
 } from '../../estate/index.ts';
-import { checkOptions } from '../../params/index.ts';
 import { seesEverything } from '../../read/index.ts';
 import { definitionKey, grantOf, idOf } from '../claims.ts';
 import { isImplied } from './access.ts';
@@ -38,7 +38,7 @@ function isDeclared({ claims, estate }: StrayFinder, assignment: Assignment): bo
   const entries = names.flatMap((name) => claims.grants.get(grantOf(grantee.row, name, object?.row)) ?? []);
   if (entries.some(({ args }) => args.state !== 'absent')) return true;
   const user = claims.declared.get(idOf(grantee.row));
-  const option = (name: string): unknown => user && checkOptions(user.module.params, user.args).args[name];
+  const option = (name: string): unknown => user && decodedOf(user).args[name];
   // A user's item that gives an auditor's flag either keeps the assignment or ends it itself.
   if (definition.name === 'Platform Auditor') return option('is_platform_auditor') !== undefined;
   if (!setsAuditorFlag(definition.row, grantee.kind.type))

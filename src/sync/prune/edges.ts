@@ -2,8 +2,8 @@ import { TaskError } from '../../base/errors.ts';
 import { dig } from '../../base/paths.ts';
 import { type Fields, isEmpty, isMap, mapValues } from '../../base/values.ts';
 import { type Catalog, holderOf, type Kind } from '../../catalog/index.ts';
-import { keyOf, kindOf, type TowerModule } from '../../core/index.ts';
-import { checkOptions, type Ref, spellingsOf } from '../../params/index.ts';
+import { decodedOf, keyOf, kindOf, type TowerModule } from '../../core/index.ts';
+import { type Ref, spellingsOf } from '../../params/index.ts';
 import type { ConfigEntry } from '../entry.ts';
 
 /** The name of the organization that an entry's object is in. */
@@ -47,7 +47,7 @@ export async function closeEdges(
   for (const inline of catalog.kinds.filter((kind) => kind.inline)) {
     for (const entry of entries.filter(({ module }) => module.resource?.endpoint === holderOf(inline)?.endpoint)) {
       const { params } = entry.module;
-      const { args, problems, warnings } = checkOptions(params, entry.args);
+      const { args, problems, warnings } = decodedOf(entry);
       // A node's unknown key is only a warning, and may be a misspelt edge.
       if (!args[inline.inline ?? ''] || problems.length || warnings.length) continue;
       if (!declared.includes(String(await organizationNameOf(server, kindOf(entry.module) as Kind, args)))) continue;

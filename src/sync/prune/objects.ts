@@ -1,8 +1,8 @@
 import { dig } from '../../base/paths.ts';
 import { holderOf, type Kind, mayPrune } from '../../catalog/index.ts';
-import { keyOf } from '../../core/index.ts';
+import { decodedOf, keyOf } from '../../core/index.ts';
 import type { Estate, EstateObject } from '../../estate/index.ts';
-import { checkOptions, mentionsOf, spellingsOf } from '../../params/index.ts';
+import { mentionsOf, spellingsOf } from '../../params/index.ts';
 import { type Claims, idOf } from '../claims.ts';
 
 export const LEFT_ALONE = 'towerkit does not remove it by itself. Add it to the files, or remove it yourself.';
@@ -110,7 +110,7 @@ export class StrayFinder {
     const holders = await estate.objects(estate.catalog.kind(holderOf(kind)?.endpoint ?? ''));
     const lists = holders.map(async (holder) => {
       const entry = claims.declared.get(idOf(holder.row));
-      const args = entry ? checkOptions(entry.module.params, entry.args).args : {};
+      const args = entry ? decodedOf(entry).args : {};
       const listed = args[kind.inline ?? ''];
       if (!entry || entry.unpruned || !Array.isArray(listed) || args.state === 'exists') return [];
       // An empty text decodes to an empty list, but only [] says that there should be none.

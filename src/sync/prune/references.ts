@@ -2,7 +2,7 @@ import { TaskError } from '../../base/errors.ts';
 import { type Item, nameOf, organizationOf } from '../../base/items.ts';
 import { type Fields, filterValues, isEmpty, isMap, mapValues } from '../../base/values.ts';
 import { fateOf, type Kind } from '../../catalog/index.ts';
-import { kindOf, scopeFor } from '../../core/index.ts';
+import { decodedOf, kindOf, scopeFor } from '../../core/index.ts';
 import { checkOptions, type Mention, mentionsOf, type Param, type Ref } from '../../params/index.ts';
 import { candidatesOf, type Reader, type View } from '../../read/index.ts';
 import { type Claims, idOf } from '../claims.ts';
@@ -21,10 +21,7 @@ async function mentionedBy(view: View, entry: ConfigEntry, self: Item, resolve: 
   const { params } = entry.module;
   const kind = kindOf(entry.module) as Kind;
   const naming = (_: unknown, name: string): boolean => name === 'copy_from' || namesObjects(params[name] as Param);
-  const { args } = checkOptions(
-    params,
-    (await resolve(filterValues(checkOptions(params, entry.args).args, naming))) as Fields,
-  );
+  const { args } = checkOptions(params, (await resolve(filterValues(decodedOf(entry).args, naming))) as Fields);
   const original = isEmpty(args.copy_from) ? [] : [{ path: [], endpoint: kind.endpoint, ref: args.copy_from as Ref }];
   const holders = mapValues(kind.parents, (_, field) => (typeof self[field] === 'number' ? { id: self[field] } : null));
   const around = { organization: organizationOf(self), parents: { ...holders, [kind.type]: self } };

@@ -5,8 +5,8 @@ import { dig } from '../../base/paths.ts';
 import { type Fields, filterValues, isEmpty, isMap } from '../../base/values.ts';
 import { locate } from '../../base/yaml.ts';
 import { roleOptionOf } from '../../catalog/index.ts';
-import { keyOf, kindOf, type Module } from '../../core/index.ts';
-import { checkOptions, isKnown, mentionsOf } from '../../params/index.ts';
+import { decodedOf, keyOf, kindOf, type Module } from '../../core/index.ts';
+import { isKnown, mentionsOf } from '../../params/index.ts';
 import type { ConfigEntry } from '../entry.ts';
 import { nameIn } from '../names.ts';
 import type { Origin } from '../reader.ts';
@@ -52,7 +52,7 @@ export function impliedLabels(entries: readonly ConfigEntry[], label: Module): C
   );
   const carriers = entries.filter(({ module, args }) => kindOf(module)?.launches && args.state !== 'absent');
   return carriers.flatMap(({ module, args, list, path, location }) =>
-    mentionsOf(module.params, checkOptions(module.params, args).args).flatMap(({ endpoint, ref }) => {
+    mentionsOf(module.params, decodedOf({ module, args }).args).flatMap(({ endpoint, ref }) => {
       const [name, organization] = [nameIn(ref), dig(ref, 'organization') ?? args.organization];
       if (endpoint !== 'labels' || !name || isEmpty(organization) || declared.has(keyFor(name, organization)))
         return [];

@@ -1,8 +1,8 @@
 import { formatProblem, inOrder, type Problem } from '../../base/errors.ts';
 import { mapValues } from '../../base/values.ts';
 import { keyProblems } from '../../catalog/index.ts';
-import { catalogOf, forAnyServer } from '../../core/index.ts';
-import { checkOptions, mentionsOf, type Place } from '../../params/index.ts';
+import { catalogOf, decodedOf, forAnyServer } from '../../core/index.ts';
+import { mentionsOf, type Place } from '../../params/index.ts';
 import { Claims } from '../claims.ts';
 import { type ConfigOptions, configOf } from '../config.ts';
 import { asIgnored, isUnknownKey } from '../drafts.ts';
@@ -44,7 +44,7 @@ export async function validateInput(
   ];
   for (const entry of config.entries.filter(({ follows }) => !follows)) {
     const { params, rules } = entry.module;
-    const { args, warnings } = checkOptions(params, entry.args);
+    const { args, warnings } = decodedOf(entry);
     const keys = mentionsOf(params, args).flatMap(({ endpoint, ref, path }) =>
       keyProblems(catalog, endpoint, ref, path),
     );
