@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { subscribe } from 'node:diagnostics_channel';
 import { homedir } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { EXIT } from './exit.ts';
@@ -20,13 +19,16 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// V8 optimises undici's WebAssembly parser in the background, and the process cannot exit until that is done. These two
-// flags, which only work together, turn it off and save a third of a short command's time (see docs/speed.md).
-// They are set as late as possible, because after a flag changes Node compiles its own modules anew.
-// The third flag has V8 collect garbage when the heap has grown by half, and not only when it has grown fourfold.
-subscribe('undici:client:beforeConnect', () =>
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up --heap-growing-percent=50'),
-);
+// V8's defaults suit a program that runs for hours. docs/speed.md has what each of these flags saves.
+const V8_FLAGS = [
+  // V8 would optimise undici's WebAssembly parser in the background, and the process could not exit until that is done.
+  '--no-wasm-dynamic-tiering --no-wasm-tier-up',
+  // Collect garbage when the heap has grown by half, and not only when it has grown fourfold.
+  '--heap-growing-percent=50',
+  // Node 20 optimises functions so early that most runs end before the work pays. Later versions lack this flag.
+  process.version.startsWith('v20.') ? '--interrupt-budget=500000' : '',
+];
+setFlagsFromString(V8_FLAGS.join(' '));
 
 process.exitCode = await main(process.argv.slice(2), {
   get stdin(): NodeJS.ReadStream {
