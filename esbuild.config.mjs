@@ -13,6 +13,7 @@ const { metafile } = await build({
   bundle: true,
   splitting: true,
   metafile: true,
+  alias: { 'string-width': './src/cli/text-width.ts' },
   // Minified code is quicker to parse. Names are kept and lines are short, so that a stack trace stays readable.
   minifyWhitespace: true,
   minifySyntax: true,

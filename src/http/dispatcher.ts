@@ -32,8 +32,7 @@ function secureContext({ certificate, client_cert, client_key }: DispatcherOptio
 /** Kept-alive connections with the given trust, client certificate, timeout and proxies. The caller closes it. */
 export async function createDispatcher(options: DispatcherOptions): Promise<Dispatcher> {
   // Loaded here, so that a command that sends nothing does not pay for it.
-  // Through `default`, which is all that a bundled CommonJS chunk exports.
-  const { Agent, Pool, ProxyAgent } = (await import('undici')).default;
+  const { Agent, Pool, ProxyAgent } = await import('./undici.ts');
   const timeout = Math.ceil((options.request_timeout ?? DEFAULT_TIMEOUT) * 1000);
   const connect = { secureContext: secureContext(options), rejectUnauthorized: options.verify_ssl ?? true, timeout };
   const pool = (origin: string | URL, settings: object): Dispatcher =>

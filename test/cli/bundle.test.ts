@@ -36,6 +36,12 @@ test('each dependency is either bundled or installed, not both', () => {
   expect(installed.filter((name) => bundled.includes(name))).toEqual([]);
 });
 
+test.each(['plan', 'job_template'])('the help of %s is laid out as with the real string-width', async (name) => {
+  const { stdout } = await cli().run(`${name} --help`);
+  expect(stdout).toContain(`Usage: towerkit ${name}`);
+  expect(await node(BIN, name, '--help')).toEqual({ code: 0, stdout, stderr: '' });
+});
+
 test('provision.mjs builds an organization through to a workflow, and runs its hook once', async () => {
   const first = await node('provision.mjs');
   expect(first).toMatchObject({ code: 0, stderr: '' });
