@@ -16,7 +16,8 @@ function valuesOf(argv: Arguments, { spellings: [name = ''] }: Flag): string[] {
 function wordProblems(usage: string, words: string[], besideSecret: boolean): Problem[] {
   const slots = usage.split(' ').filter(Boolean);
   const missing = slots.filter((slot) => !slot.startsWith('['))[words.length];
-  if (missing) return [{ message: `${missing.replace('...', '')} is missing.` }];
+  if (missing)
+    return [{ message: `The argument ${missing.replace('...', '')} is missing. Add --help to see the usage.` }];
   const stray = usage.includes('...') ? undefined : words[slots.length];
   // A stray word may be the second half of a secret that was not quoted.
   const word = besideSecret ? 'A word' : `"${stray}"`;

@@ -61,7 +61,7 @@ test('short flags join, count and take a value', () => {
     flags: { verbose: 3, json: true, extra_vars: ['a=1,2', '@x.yml'] },
     words: ['010', '--b'],
   });
-  expect(() => parse(command, [])).toThrow('PATH is missing.');
+  expect(() => parse(command, [])).toThrow('The argument PATH is missing. Add --help to see the usage.');
 });
 
 const FLAGS = { ...serverFlags, ...taskFlags, ...variableFlags };

@@ -124,7 +124,7 @@ describe('on the command line', () => {
     const { stdout } = await apply(absent('inventories', { name: 'Acme servers', organization }));
     expect(stdout).toContain('    - also deletes 12 hosts\n');
     expect(stdout).toContain('    ! leaves job_template "Acme deploy" in Acme without its inventory\n');
-    expect(stdout).toContain('1 to delete. The deletions take 13 more along.');
+    expect(stdout).toContain('1 to delete. The deletions also remove 13 dependent objects.');
   });
 
   test('progress lines say what happened to which object', async () => {

@@ -31,6 +31,17 @@ describe('after an apply that failed', () => {
     });
     expect(stdout).toContain('Running it again does what is left.');
   });
+
+  test.each([
+    [['Ops', 'x'.repeat(600)], true],
+    [['x'.repeat(600)], false],
+  ])('a saved plan is said to be out of date only if part of it was applied (%#)', async (names, stale) => {
+    await run('plan --out plan.json', { controller_teams: names.map((name) => ({ name, organization: 'Default' })) });
+    const { stdout } = await cli().run('apply --plan plan.json');
+    expect(stdout.includes('Save a new plan first')).toBe(stale);
+    const { stderr } = await cli().run('apply --plan plan.json');
+    expect(stderr.includes('The saved plan is out of date')).toBe(stale);
+  });
 });
 
 describe('what a dump or an export leaves out gets a warning', () => {

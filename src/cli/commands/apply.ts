@@ -15,7 +15,8 @@ async function confirm(context: Context): Promise<void> {
   if (!/^y(es)?$/i.test(answer.trim())) throw new InputError('Nothing was changed: the answer was not yes.');
 }
 
-function printUnfinished({ output }: Context, { changes, failures, skips }: Report, relaunches: boolean): void {
+function printUnfinished({ output }: Context, report: Report, relaunches: boolean, saved: boolean): void {
+  const { changes, failures, skips } = report;
   output.line(changes.length ? '\nDone:' : '\nNothing was done.', 'bold');
   output.changes(changes, { fields: false });
   for (const [heading, items, colour] of [
@@ -29,6 +30,7 @@ function printUnfinished({ output }: Context, { changes, failures, skips }: Repo
     output.line('Running it again is not enough: follow the advice above too.');
   else output.line(`${failures.length ? 'Fix what failed. ' : ''}Running it again does what is left.`);
   if (relaunches) output.line('That also repeats the launches that were made.');
+  if (saved && changes.length) output.line('Save a new plan first: this one was partly applied, so it is out of date.');
 }
 
 export const command = defineCommand({
@@ -56,7 +58,8 @@ export const command = defineCommand({
   ],
   async run(context, { words, flags }): Promise<number> {
     const { output, progress } = context;
-    if (!words.length && flags.plan === undefined) throw new InputError('PATH is missing.');
+    if (!words.length && flags.plan === undefined)
+      throw new InputError('The argument PATH is missing. Name a variable file or a folder of them, or give --plan.');
     const { runner, ...made } = await readPlan(context, {
       paths: words,
       overlays: flags.overlay,
@@ -91,7 +94,7 @@ export const command = defineCommand({
     const launched = done.outcomes.some(
       ({ entry, changes }) => entry.stage === 'last' && !entry.follows && changes[0]?.action === 'run',
     );
-    if (failure) printUnfinished(context, report, launched);
+    if (failure) printUnfinished(context, report, launched, flags.plan !== undefined);
     if (failure && undoFile) output.line(`To take back what was done, apply ${flags.undo_file}.`);
     if (notApplied(report.skips) && !flags.json) output.line(notApplied(report.skips), 'yellow');
     conclude(context, made.commented(report, true), failure && { failed: true, msg: failure.message });

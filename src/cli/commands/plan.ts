@@ -68,7 +68,8 @@ export function printPlan({ output }: Context, report: Report): void {
   const runs = objects.run ? `, ${objects.run} to run` : '';
   const counts = `${objects.create} to create, ${objects.update} to update, ${objects.delete} to delete${runs}`;
   const taken = takenAlong(report);
-  output.line(`\nPlan: ${counts}.${taken ? ` The deletions take ${taken} more along.` : ''}${rest}`, 'bold');
+  const dependents = taken ? ` The deletions also remove ${taken} dependent object${taken > 1 ? 's' : ''}.` : '';
+  output.line(`\nPlan: ${counts}.${dependents}${rest}`, 'bold');
 }
 
 /** Throws if the plan deletes too much. A comment is printed all the same, since it shows what that is. */
