@@ -72,7 +72,7 @@ jobs:
       - run: npx towerkit apply --plan plan.json --undo-file undo.yml
         env:
           CONTROLLER_OAUTH_TOKEN: ${{ secrets.AWX_WRITE_TOKEN }}
-          # Add each variable that the files name with !env.
+          # Add the !env variable of each secret that an apply has to write.
           DEPLOY_PASSWORD: ${{ secrets.DEPLOY_PASSWORD }}
       - if: always()
         uses: actions/upload-artifact@v4
