@@ -70,7 +70,7 @@ async function measureEstate(comparison, generator, objects) {
     const [from, to] = ['from.cfg', 'to.cfg'].map((name) => scratch(name, login));
     await comparison.reading(title('plan'), ['plan', file], UNCHANGED, ['plan', file], env);
     await comparison.reading(title('plan --exact'), ['plan', '--exact', dump], UNCHANGED, ['plan', file], env);
-    await comparison.reading(title('pull'), ['pull', dump], undefined, ['plan', file], env);
+    await comparison.reading(title('pull'), ['pull', dump], /^No changes/m, ['plan', file], env);
     await comparison.reading(
       title('diff'),
       ['diff', '--from', from, '--to', to, '--detailed-exitcode'],

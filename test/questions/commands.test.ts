@@ -114,6 +114,7 @@ test.each([
   [['uses', 'inventory', 'Demo Inventory'], 2, '"Demo Inventory++Default"'],
   [['uses', 'inventory', 'Old', '--organization', 'Acme'], 2, 'is not in Acme'],
   [['who-can', 'execute', 'inventory', 'Old'], 1, 'has no role "execute"'],
+  [['who-can', 'admin', 'eda_project', 'Rules'], 1, "answers only for the controller's objects"],
   [['who-can', 'read', 'host', 'localhost'], 1, 'Ask about the inventory'],
   [['unused', '--organization', 'Nope'], 2, 'The organization "Nope" was not found.'],
 ])('%j is refused with the cause', async (words, code, text) => {

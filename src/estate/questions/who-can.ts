@@ -46,6 +46,8 @@ function roleCalled(catalog: Catalog, kind: Kind, given: string): string {
     throw new InputError(
       `The type ${type} has no role "${given}".${didYouMean(role, roles)} Its roles are ${roles.join(', ')}.`,
     );
+  if (kind.service !== CONTROLLER)
+    throw new InputError(`who-can answers only for the controller's objects, and not for the type ${type}.`);
   const holder = holderOf(kind);
   const instead = holder && catalog.listedAt(holder.endpoint).some((one) => rolesOf(one).length);
   const hint = instead ? ` Ask about the ${wordsOf(holder.field).replace('unified job ', '')} that it belongs to.` : '';

@@ -125,6 +125,7 @@ export async function strayDefinitions(finder: StrayFinder, kinds: readonly Kind
     const original = definition.kind.service === CONTROLLER && copies.get(definition.row.id);
     if (!kinds.includes(definition.kind) || named.has(definition.name) || (original && kinds.includes(original.kind)))
       return [];
+    // A definition without a kind is the hub's, which is not managed. Only the hub has custom roles on the whole system.
     const kind = kindAssigned(catalog, definition.row);
     if (!kind || isBuiltIn(definition.kind, definition.row)) return [];
     // The files use a definition with which the server mirrors one of their older roles.
