@@ -6,74 +6,64 @@ const installed = (program, ...args) => spawnSync(program, args, { stdio: 'ignor
 const hasCollection = (name) => String(spawnSync('ansible-galaxy', ['collection', 'list']).stdout).includes(`${name} `);
 const cells = (run) => (run ? [run.seconds.toFixed(2), run.requests, run.megabytes.toFixed(0)] : ['-', '-', '-']);
 
+/** The two ways to build the estate: towerkit's arguments for each, and its peer's command if that is installed. */
+function buildersOf(config, playbook, withPeers) {
+  const play = {
+    hosts: 'localhost',
+    connection: 'local',
+    gather_facts: false,
+    collections: ['awx.awx'],
+    vars: { controller_configuration_async_retries: 600 },
+    roles: ['infra.controller_configuration.dispatch'],
+  };
+  const dispatch = ['ansible-playbook', scratch('dispatch.yml', JSON.stringify([play])), '-e', `@${config}`];
+  const hasModules = withPeers && hasCollection('awx.awx');
+  const hasRoles = hasModules && hasCollection('infra.controller_configuration');
+  return [
+    { args: ['apply', '--yes', config], peerName: 'dispatch role', peer: hasRoles && dispatch },
+    { args: ['run', playbook], peerName: 'ansible-playbook', peer: hasModules && ['ansible-playbook', playbook] },
+  ];
+}
+
 /** towerkit and each installed peer, on 200 objects. `only` says how they are built: by `apply`, by `run` or both. */
 export async function comparePeers(server, generator, withPeers, only) {
-  const { proxy } = server;
-  const [config, playbook] = [estate(generator, 'config', 2), estate(generator, 'playbook', 2)];
-  const vars = { controller_configuration_async_retries: 600 };
-  const roles = ['infra.controller_configuration.dispatch'];
-  const dispatch = scratch(
-    'dispatch.yml',
-    JSON.stringify([
-      { hosts: 'localhost', connection: 'local', gather_facts: false, collections: ['awx.awx'], vars, roles },
-    ]),
-  );
-  const collection = withPeers && hasCollection('awx.awx');
+  const config = estate(generator, 'config', 2);
+  const builders = buildersOf(config, estate(generator, 'playbook', 2), withPeers);
   const awx = withPeers && installed('awx', '--version');
   const rows = [];
 
-  const empty = () => server.empty(config);
-  const note = (work, peerName, ours, theirs) => {
-    rows.push([
-      work,
-      ...cells(ours),
-      peerName,
-      ...cells(theirs),
-      theirs ? (theirs.seconds / ours.seconds).toFixed(1) : '-',
-    ]);
+  // In these functions, `env` holds the token of a login by token. Without it, the login is by password.
+  const ours = (args, env, expected) => () => measure(server.proxy, [...towerkit, ...args], expected, env);
+  const theirs = (command, env) => () => command && measure(server.proxy, command, undefined, env);
+  const note = (work, env, peerName, our, their) => {
+    const ratio = their ? (their.seconds / our.seconds).toFixed(1) : '-';
+    rows.push([work, env ? 'token' : 'password', ...cells(our), peerName, ...cells(their), ratio]);
     console.error(rows.at(-1).join('  '));
   };
-
-  const builders = [
-    [
-      'apply',
-      ['apply', '--yes', config],
-      'dispatch role',
-      collection &&
-        hasCollection('infra.controller_configuration') && ['ansible-playbook', dispatch, '-e', `@${config}`],
-    ],
-    ['run', ['run', playbook], 'ansible-playbook', collection && ['ansible-playbook', playbook]],
-  ];
-  const read = async () => {
-    const by = (command, env) => () => command && measure(proxy, command, undefined, env);
-    const [dump] = await medians(5, by([...towerkit, 'dump']));
-    note('`dump`', '`awx export`', dump, await by(awx && ['awx', 'export'])());
-
-    const { CONTROLLER_USERNAME: user, CONTROLLER_PASSWORD: password } = process.env;
-    const commands = [[...towerkit, 'get', 'teams'], awx && ['awx', 'teams', 'list']];
-    // No client can do with less than the one request, for which the server checks the password.
-    const login = scratch('curlrc', `user = ${JSON.stringify(`${user}:${password}`)}`);
-    const curl = installed('curl', '--version') && ['curl', '-sfK', login, `${proxy.url}/api/v2/teams/`];
-    const [ours, theirs, floor] = await medians(21, ...[...commands, curl].map((command) => by(command)));
-    note('`get teams`', '`awx teams list`', ours, theirs);
-    if (floor) note('its floor: that one request by curl', '`awx teams list`', floor, theirs);
-
-    const withToken = await server.withToken((env) => medians(21, ...commands.map((command) => by(command, env))));
-    note('`get teams`, with a token', '`awx teams list`', ...withToken);
+  const withEachLogin = async (work) => {
+    await work();
+    await server.withToken(work);
+  };
+  const read = async (env) => {
+    const [dump] = await medians(5, ours(['dump'], env));
+    note('`dump`', env, '`awx export`', dump, await theirs(awx && ['awx', 'export'], env)());
+    const lists = await medians(21, ours(['get', 'teams'], env), theirs(awx && ['awx', 'teams', 'list'], env));
+    note('`get teams`', env, '`awx teams list`', ...lists);
   };
 
-  for (const [name, args, peerName, peer] of builders.filter(([name]) => only.includes(name))) {
-    await empty();
-    const first = await measure(proxy, [...towerkit, ...args], /changed=200 /);
+  for (const { args, peerName, peer } of builders.filter(({ args }) => only.includes(args[0]))) {
+    await server.empty(config);
+    const built = await ours(args, undefined, /changed=200 /)();
     await settle();
-    const [second] = await medians(5, () => measure(proxy, [...towerkit, ...args], /changed=0 /));
-    console.error(`towerkit ${name}: ${cells(first).join('  ')}, then ${cells(second).join('  ')}`);
     // The first way of building leaves the estate that the readers need.
-    if (!rows.length) await read();
-    note(`\`${name}\`, nothing to change`, peerName, second, peer && (await measure(proxy, peer)));
-    if (peer) await empty();
-    note(`\`${name}\`, empty server`, peerName, first, peer && (await measure(proxy, peer)));
+    if (!rows.length) await withEachLogin(read);
+    await withEachLogin(async (env) => {
+      const [again] = await medians(5, ours(args, env, /changed=0 /));
+      note(`\`${args[0]}\`, nothing to change`, env, peerName, again, await theirs(peer, env)());
+    });
+    if (peer) await server.empty(config);
+    note(`\`${args[0]}\`, empty server`, undefined, peerName, built, await theirs(peer)());
   }
-  await empty();
-  printTable(['work', 's', 'requests', 'MB', 'peer', 's', 'requests', 'MB', 'times faster'], rows);
+  await server.empty(config);
+  printTable(['work', 'login', 's', 'requests', 'MB', 'peer', 's', 'requests', 'MB', 'times faster'], rows);
 }
