@@ -66,6 +66,16 @@ function withholdCredentials(layers: Source[], warn: (message: string) => void):
   }
 }
 
+/** Whoever names a config file means its server, and may have forgotten a variable that was set for another. */
+function warnOfOtherHost([file, environment, options]: Layer[], warn: (message: string) => void): void {
+  const [named, used] = [file?.values.host, environment?.values.host];
+  if (!named || !used || named === used || options?.values.host) return;
+  const variable = environment?.sources.host?.replace('environment ', '');
+  warn(
+    `This run connects to ${used}, because ${variable} overrides the host ${named} in ${file?.sources.host}. To use the file's host, unset the variable.`,
+  );
+}
+
 /** A token is used in preference to a password, so one from a lower source has to give way. */
 function preferHigherLogin(layers: Layer[]): void {
   if (!layers.some(({ values }) => values.username)) return;
@@ -87,6 +97,7 @@ export function loadSettings(input: LoadInput): { settings: Settings; sources: L
     environmentLayer(env, directories),
     argumentLayer(args, directories),
   ];
+  if (named) warnOfOtherHost(layers, warn);
   withholdCredentials(layers, warn);
   preferHigherLogin(layers);
   const defaultSources = Object.fromEntries(Object.keys(DEFAULTS).map((key) => [key, 'default']));

@@ -36,6 +36,21 @@ test('a named file replaces the discovered ones, and must exist', () => {
   expect(() => load({}, { args })).toThrow(/other.cfg: cannot be read: no such file/);
 });
 
+test("a variable that overrides a named file's host is warned of", () => {
+  const warningsWith = (CONTROLLER_HOST, more = {}) =>
+    load(
+      { 'home/live.cfg': 'host = live.test' },
+      { env: { CONTROLLER_HOST }, args: { tower_config_file: '~/live.cfg', ...more } },
+    ).warnings;
+  expect(warningsWith('lab.test')).toEqual([
+    expect.stringContaining(
+      'connects to https://lab.test, because CONTROLLER_HOST overrides the host https://live.test in home/live.cfg:1',
+    ),
+  ]);
+  expect(warningsWith('https://live.test/')).toEqual([]);
+  expect(warningsWith('lab.test', { tower_host: 'live.test' })).toEqual([]);
+});
+
 test('null and empty mean not given, and false is a value', () => {
   const args = { controller_host: null, controller_password: '', aap_validate_certs: false, name: 'other' };
   const { settings } = load({ [HOME]: STORED }, { args, env: { AAP_USERNAME: '', AAP_REQUEST_TIMEOUT: '2.5' } });
