@@ -34,6 +34,14 @@ async function expectClean(...args: string[]) {
   expect([code, json.msg, json.changes, json.undeclared]).toEqual([0, undefined, [], []]);
 }
 
+test('a dump names each file of an earlier one that it removes', async () => {
+  const inFolder = Object.keys(await split()).filter((path) => dirname(path) === 'Default');
+  expect(inFolder).toContain('Default/projects.yml');
+  const { stderr, json } = await cli().run('dump --out config --json');
+  expect(json.removed.toSorted()).toEqual(inFolder.map((path) => join(cli().dir, 'config', path)));
+  expect(stderr).toMatch(/Removed \S*config\/Default\/projects.yml/);
+});
+
 describe('a server with every type of resource', () => {
   const VIEWER = {
     name: 'Viewer',

@@ -25,6 +25,7 @@ export const command = defineCommand({
       out: out ? context.path(out) : undefined,
     });
     result.warnings.forEach(output.warn);
+    for (const file of result.removed) output.note(`Removed ${file}, which an earlier dump wrote.`, 'yellow');
     // A dump holds no secret, and striking out a password such as "ansible" would spoil its variables.
     const whole = output.revealing();
     if (json) whole.json(result);

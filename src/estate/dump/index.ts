@@ -36,6 +36,8 @@ export interface Dump {
   yaml: string;
   /** The files that were written into `out`. */
   files: string[];
+  /** The files of an earlier dump that were removed from `out`, because this one has nothing for them. */
+  removed: string[];
   warnings: string[];
 }
 
@@ -150,7 +152,7 @@ export async function readDump(
   runner: Runner,
   options: DumpOptions,
   wanted: readonly List[],
-): Promise<Omit<Dump, 'files'> & { files: DumpFiles | undefined }> {
+): Promise<Omit<Dump, 'files' | 'removed'> & { files: DumpFiles | undefined }> {
   const { organization, out } = options;
   const { split_by } = decodeOptions(SPLIT, { split_by: options.split_by });
   if (split_by && out === undefined)
@@ -176,5 +178,5 @@ export async function readDump(
 /** Reads the server as the variables that `plan` and `apply` take. */
 export async function dump(runner: Runner, options: DumpOptions = {}): Promise<Dump> {
   const { yaml, files, warnings } = await readDump(runner, options, runner.catalog.lists);
-  return { yaml, files: files ? writeDump(files) : [], warnings };
+  return { yaml, files: files ? writeDump(files) : [], removed: files?.stale ?? [], warnings };
 }
