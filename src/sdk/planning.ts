@@ -1,4 +1,5 @@
 // The steps from files to a plan and to its apply, which the command line and the SDK share.
+import { existsSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import { type Fields, withoutUndefined } from '../base/values.ts';
 import type { ReadOptions } from '../base/yaml.ts';
@@ -73,6 +74,12 @@ export async function makePlan(runner: Runner, request: PlanRequest): Promise<Pl
   const paths = request.paths.length ? request.paths : (saved?.paths ?? []);
   const flags = { ...saved?.flags, ...planFlagsIn(request.flags) };
   const overlays = request.overlays?.length ? request.overlays : (saved?.overlays ?? []);
+  const remembered = [saved?.paths, saved?.overlays].flat();
+  const lost = [...paths, ...overlays].find((path) => remembered.includes(path) && !existsSync(locate(path)));
+  if (lost !== undefined)
+    throw new InputError(`was made from ${lost}, which is not here. Apply it from the folder in which it was made.`, {
+      file: String(file),
+    });
   const more = { ...flags, overlays: overlays.map(locate), given: request.given };
   const config = await loadConfig(runner, paths.map(locate), reading, top, more);
   if (config.undo && (flags.prune || config.exact))

@@ -57,6 +57,8 @@ export async function wholeInput(
   const license = isEmpty(variables.layerOf(LICENSE)?.values[LICENSE]) || used(LICENSE) ? [] : [LICENSE_UNAPPLIED];
   const warnings = [...strayWarnings(strays, foreign, used), ...license.map(({ msg }) => msg), ...hidden, ...steering];
   if (!parts.some(({ holder, name }) => holder[name] !== null)) {
+    if (variables.has('towerkit_plan'))
+      throw new InputError('This is a saved plan, and no variable file. To apply it, use apply --plan FILE.');
     const message =
       'The input has no list to apply, such as controller_organizations. To see the format, run towerkit dump --sandbox.';
     throw new InputError([message, ...warnings, ...skipped.map(skipWarning)].map((line) => ({ message: line })));

@@ -48,7 +48,7 @@ test('every mistake is reported at once, with its line and a suggestion, and not
 
 test.each([
   ['', /is empty/],
-  ['hosts: localhost', /must be a list of plays or of tasks/],
+  ['hosts: localhost', /must be a list of plays or of tasks.*For a variable file, use towerkit plan/],
   ['- tasks: []', /needs "hosts"/],
   ['- {hosts: localhost, tasks: {debug: {}}}', /must be a list of tasks/],
   ['- {hosts: localhost, roles: [nope]}', /role "nope" was not found/],

@@ -79,7 +79,9 @@ test('an object that the server lacks is listed, and removed only with --prune',
   await given(TWO);
   await remove('inventories', 'Test');
   const { stdout, code } = await pull('--detailed-exitcode');
-  expect(stdout).toContain('? config/acme.yml:15: inventory "Test" in Acme: The server lacks it. --prune removes it.');
+  expect(stdout).toContain(
+    '? config/acme.yml:15: inventory "Test" in Acme: It is not on the server. With --prune, pull removes it from the file.',
+  );
   expect([code, read()]).toEqual([3, TWO]);
   expect((await pull('--prune --detailed-exitcode')).code).toBe(0);
   expect(read()).toBe(TWO.replace('  - {name: Test, organization: Acme}\n', '').replace('[Prod, Test]', '[Prod]'));

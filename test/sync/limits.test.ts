@@ -68,7 +68,9 @@ describe('guards against deletion', () => {
       controller_teams: [{ name: 'New', organization }],
     };
     const writes = sync.writes().length;
-    await expect(sync.apply(files, { max_deletes: 4 })).rejects.toThrow('the plan deletes 5, counting what goes along');
+    await expect(sync.apply(files, { max_deletes: 4 })).rejects.toThrow(
+      'the plan deletes 5, including the objects and grants',
+    );
     expect(sync.writes()).toHaveLength(writes);
     expect((await sync.apply(files, { max_deletes: 5 })).objects).toMatchObject({ create: 1, delete: 1 });
   });

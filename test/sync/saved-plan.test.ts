@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, StalePlanError } from '../../src/index.ts';
 import { useCli } from '../support/cli.ts';
@@ -118,6 +118,14 @@ test('a new value for a secret among variables is written by a plan that was sav
   expect((await cli().run('plan a.yml --no-secrets --out plan.json')).stdout).toContain('Not checked: 1 secret.');
   expect((await apply()).code).toBe(0);
   expect((await api('hosts/?name=db1')).results[0].variables).toContain(env.PASS);
+});
+
+test('a plan that is applied without --plan, or away from its files, says what to do', async () => {
+  await cli().run('plan config -e stage=live --out plan.json', { env });
+  expect((await cli().run('apply plan.json --yes')).stderr).toContain('This is a saved plan');
+  renameSync(join(cli().dir, 'config'), join(cli().dir, 'moved'));
+  expect(await apply()).toMatchObject({ code: 1, stderr: expect.stringContaining('plan.json: was made from config') });
+  expect((await apply('moved')).code).toBe(0);
 });
 
 test('a saved plan brings its flags along', async () => {

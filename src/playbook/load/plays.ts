@@ -99,8 +99,9 @@ async function importPlays(
 export async function loadPlays(loader: Loader, file: string, isFirst: boolean, importer?: Scope): Promise<Scope[]> {
   const list = builtInPlays(file) ?? loader.read(file);
   if (!Array.isArray(list) || !list.length) {
+    const hint = isFirst && isMap(list) ? ' For a variable file, use towerkit plan or apply.' : '';
     throw new InputError(
-      `${list ? 'must be' : 'is empty. It must be'} a list of plays or of tasks, each beginning with a dash.`,
+      `${list ? 'must be' : 'is empty. It must be'} a list of plays or of tasks, each beginning with a dash.${hint}`,
       { file },
     );
   }

@@ -22,10 +22,10 @@ export function takenAlong({ changes }: Report): number {
   return changes.flatMap(({ along = [] }) => along).reduce((sum, { count }) => sum + count, 0);
 }
 
-/** Throws if a plan deletes more than `limit` objects, counting what goes along. */
+/** Throws if a plan deletes more than `limit` objects, including those that are deleted with others. */
 export function refuseTooMany(report: Report, limit: number | undefined): void {
   const count = report.objects.delete + takenAlong(report);
   if (limit === undefined || count <= limit) return;
-  const message = `the plan deletes ${count}, counting what goes along, and the limit is ${limit}. Nothing was changed. Check the deletions, and raise the limit if they are all wanted.`;
+  const message = `the plan deletes ${count}, including the objects and grants that are deleted with others, and the limit is ${limit}. Nothing was changed. Check the deletions, and raise the limit if they are all wanted.`;
   throw Object.assign(new InputError([{ path: ['--max-deletes'], message }]), { result: { objects: report.objects } });
 }

@@ -34,7 +34,7 @@ function remainderOf(
 ): Remainder {
   const [field] = fields;
   const stored = field?.after === HIDDEN ? 'another value' : toJson(field?.after);
-  const wanted = field?.after === undefined ? 'The server lacks it.' : `The server has ${stored}.`;
+  const wanted = field?.after === undefined ? 'The server has no value for it.' : `The server has ${stored}.`;
   const onServer = action === 'move' ? 'The server has it at another place.' : wanted;
   const subject = { create: 'It cannot be added: its list', delete: 'It cannot be removed: it' }[
     change.action as string

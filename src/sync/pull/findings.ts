@@ -36,7 +36,7 @@ export class Findings {
     if (this.prune && !why) return true;
     const msg = why
       ? `It was not found, but it stays even with --prune: ${why}.`
-      : 'The server lacks it. --prune removes it.';
+      : 'It is not on the server. With --prune, pull removes it from the file.';
     this.missing.push({ ...what, msg });
     return false;
   }
