@@ -23,9 +23,9 @@ export function ascends(items: Item[], after: number): boolean {
   return items.length > 0 && items.every((item, index) => item.id > (items[index - 1]?.id ?? after));
 }
 
-/** A list that has shrunk no longer has its last page. */
+/** A list that has shrunk no longer has its last page. AWX says so with a 404, but for the list of hosts with a 400. */
 function unlessGone(error: unknown): Promise<undefined> {
-  return hasStatus(error, 404) ? Promise.resolve(undefined) : Promise.reject(error);
+  return hasStatus(error, 400, 404) ? Promise.resolve(undefined) : Promise.reject(error);
 }
 
 /**

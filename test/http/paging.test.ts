@@ -12,7 +12,8 @@ async function listing(ids, between = () => {}) {
     if (query.has('order_by')) matching.sort((a, b) => (query.get('order_by') === 'id' ? a - b : b - a));
     const results = matching.slice((page - 1) * size, page * size).map((id) => ({ id }));
     between(server.requests.length);
-    if (page > 1 && !results.length) return json(response, 404, { detail: 'Invalid page.' });
+    const missing = url.pathname.endsWith('/hosts/') ? 400 : 404;
+    if (page > 1 && !results.length) return json(response, missing, { detail: 'Invalid page.' });
     query.set('page', page + 1);
     return { count: matching.length, next: page * size < matching.length ? url.pathname + url.search : null, results };
   });
@@ -91,6 +92,12 @@ describe('a list that is wanted whole', () => {
       if (size === 200) expect(requests.length).toBeLessThanOrEqual(Math.ceil(count / size) + 1);
       if (size === 200 && count > 2 * size) expect(requests.join()).toContain('id__gt=199&page=2');
     }
+  });
+
+  test.each(['hosts', 'groups'])('of %s may lose its last page meanwhile', async (path) => {
+    const ids = upTo(40);
+    const { client } = await listing(ids, (request) => request === 1 && ids.splice(25));
+    expect((await client.all(path, { page_size: 10 })).map(({ id }) => id)).toEqual(upTo(25));
   });
 
   test.each([1, 2, 3, 4, 5])(
