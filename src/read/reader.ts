@@ -7,6 +7,7 @@ import { type Catalog, type Kind, type Match, UNIFIED } from '../catalog/index.t
 import { hasStatus, type Query, type Reply } from '../http/index.ts';
 import type { Param } from '../params/index.ts';
 import { Descriptions } from './descriptions.ts';
+import { unlessScriptFails } from './inventory-script.ts';
 import { seesEverything } from './login.ts';
 import { membersInRow } from './summaries.ts';
 import { Table } from './table.ts';
@@ -168,9 +169,12 @@ export class Reader {
     return ids?.has(id) ?? true;
   }
 
-  async #inGroup({ inventory, name }: Item, relation: string, of: string): Promise<Item[]> {
+  async #inGroup({ id, inventory, name }: Item, relation: string, of: string): Promise<Item[]> {
     const path = `inventories/${inventory}/script`;
-    const script = await this.#reads.once(path, () => this.server.get_endpoint(path, { all: 1 }));
+    const script = await this.#reads.once(path, () =>
+      this.server.get_endpoint(path, { all: 1 }).catch(unlessScriptFails),
+    );
+    if (!script) return this.list(`groups/${id}/${relation}`);
     const names = (dig(script.body, String(name), relation) ?? []) as string[];
     return names.map((member) => ({ id: 0, type: this.catalog.kind(of).type, name: member, inventory }));
   }

@@ -1,5 +1,6 @@
 // Each shortcut to an inventory's hosts, with the differences that it could hide.
 import { modules } from '../../modules/index.ts';
+import { dump } from '../../src/estate/dump/index.ts';
 import { defineResource, p } from '../../src/index.ts';
 import { runnerOn } from '../support/harness.ts';
 import { startScriptedProxy } from '../support/scripted-proxy.ts';
@@ -73,6 +74,8 @@ describe('variables', () => {
     expect(linesOf(await world.plan(declared))).toEqual([expect.stringMatching(/^update host h7 variables.remote_/)]);
     const refused = await through(refusing(/variables__contains/, 403), (sync) => sync.plan(declared));
     expect(linesOf(refused)).toHaveLength(1);
+    const failed = await through(refusing(/\/script(?!.*towervars)/, 500), (sync) => sync.plan(declared));
+    expect(linesOf(failed)).toHaveLength(1);
   });
 });
 
@@ -112,6 +115,16 @@ describe.each([
     const updates = changes.filter(({ type, action }) => type === 'host' && action === 'update');
     expect(updates).toHaveLength(228);
     expect(updates[0].fields).toMatchObject([{ path: 'description', before: 'Web server', after: 'Proxy' }]);
+  });
+
+  test('reads the list if the server fails to write the script', async () => {
+    const group = (hosts) => ({ ...declared, controller_groups: [{ name: 'web', inventory: 'site0', hosts }] });
+    await world.apply(group(['h1', 'h2']));
+    await edit('h100', { description: 'Edited' });
+    await edit('h101', { variables: 'rack: 1\nlimit: .inf' });
+    const report = await through(refusing(/\/script/, 500), (sync) => sync.plan(group(['h1']), options));
+    expect(hostLines(report)).toEqual(['update host h100 description', 'update host h101 variables.limit']);
+    expect(linesOf(report).filter((line) => / group /.test(line))).toEqual(['disassociate group web hosts h2']);
   });
 
   test('reads the list if the server refuses the filter', async () => {
@@ -285,6 +298,18 @@ describe('in an inventory that seems large', () => {
     const results = await Promise.all(running).finally(() => runner.close());
     expect(results.map(({ created }) => typeof created)).toEqual(times(5, () => 'string'));
   });
+});
+
+test("a dump has each group's members, also if the server fails to write the script", async () => {
+  const controller_groups = [
+    { name: 'web', inventory: 'site0', hosts: ['h0', 'h2'] },
+    { name: 'live', inventory: 'site0', children: ['web'] },
+  ];
+  await world.apply({ ...files(1, 3), controller_groups });
+  const proxy = await startScriptedProxy(world.sandbox.url, refusing(/\/script/, 500));
+  const runner = runnerOn({ ...world.sandbox, url: proxy.url }, {}, { modules });
+  const { yaml } = await dump(runner).finally(() => runner.close().then(() => proxy.close()));
+  expect(yaml).toMatch(/children:\s+- web\n.*hosts:\s+- h0\s+- h2\n/s);
 });
 
 test('hosts leave a group at the same time', async () => {
