@@ -202,7 +202,7 @@ describe('--out', () => {
     const mine = cli.write('config/labels.yml', 'controller_labels: []\n');
     expect(await dumpOf(cli, '--out', 'config')).toContain('teams.yml');
     await given([['team', { name: 'Ops', organization: 'Default', state: 'absent' }]]);
-    await dumpOf(cli, '--out', 'config');
+    expect((await cli.run('dump --out config')).stderr).toMatch(/^Removed \S+teams.yml/);
     expect(readdirSync(join(cli.dir, 'config'))).not.toContain('teams.yml');
     expect(existsSync(mine)).toBe(true);
     expect((await cli.run('plan config --detailed-exitcode')).code).toBe(0);
@@ -224,5 +224,5 @@ test('the SDK gives the same dump', async () => {
   const { url: host, username, password } = current().sandbox;
   const tower = await connect({ host, username, password, config_file: '/dev/null' });
   const dump = await tower.dump().finally(() => tower.close());
-  expect(dump).toEqual({ yaml: await dumpOf(), files: [], warnings: [] });
+  expect(dump).toEqual({ yaml: await dumpOf(), files: [], removed: [], warnings: [] });
 });
