@@ -11,11 +11,13 @@ export class Expectations {
   constructor(private readonly catalog: Catalog) {}
 
   add({ resource, params }: Declaration, args: Fields): void {
-    if (resource) this.#note(resource.endpoint, args[resource.identity[0] ?? '']);
+    const self = args[resource?.identity[0] ?? ''];
+    if (resource) this.#note(resource.endpoint, self);
     for (const { endpoint, ref } of mentionsOf(params, args)) {
       const name = dig(ref, 'name') ?? dig(ref, 'identifier') ?? ref;
       // Many workflows have a node of the same identifier, and each is looked up in its own workflow.
-      const distinct = this.catalog.kind(endpoint).inline ? `${name} in ${args[resource?.identity[0] ?? '']}` : name;
+      // Either name may be the symbol `LATER`, which a template literal refuses.
+      const distinct = this.catalog.kind(endpoint).inline ? [name, self].map(String).join(' in ') : name;
       this.#note(this.catalog.ofType(dig(ref, 'type'))?.endpoint ?? endpoint, distinct);
     }
   }

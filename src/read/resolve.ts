@@ -137,10 +137,12 @@ export async function candidatesOf(view: View, endpoint: string, ref: Ref, scope
   if (problems.length) throw new InputError(problems);
   if (isMap(ref)) return nearest(await byNaturalKey(view, endpoint, ref, scope), scope);
   const by = (match: Match): Promise<Item[]> => view.find(endpoint, { ...scope.within, ...match }, scope.needs);
-  const named = nearest(await by({ [view.catalog.kind(endpoint).nameField]: String(ref) }), scope);
-  if (typeof ref === 'number' || (!named.length && /^-?\d+$/.test(ref)))
+  // The parents inside a natural key are not decoded, so one may be any value that YAML has.
+  const text = String(ref);
+  const named = nearest(await by({ [view.catalog.kind(endpoint).nameField]: text }), scope);
+  if (typeof ref === 'number' || (!named.length && /^-?\d+$/.test(text)))
     return byNameOrId(named, Number(ref), (id) => by({ id }));
-  return named.length ? named : byNamedUrl(view, endpoint, ref, scope);
+  return named.length ? named : byNamedUrl(view, endpoint, text, scope);
 }
 
 /** A name that the plan renames in the task's organization must not come to mean a namesake in another. */
