@@ -42,6 +42,11 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
+/** A handler for `catch` that gives undefined for a reply with one of these statuses, and passes any other error on. */
+export function unlessStatus(...statuses: number[]): (error: unknown) => Promise<undefined> {
+  return (error) => (hasStatus(error, ...statuses) ? Promise.resolve(undefined) : Promise.reject(error));
+}
+
 /** True if the server says that an object does not exist. A page of HTML or text says nothing about the object. */
 export function isGone(error: unknown): boolean {
   return hasStatus(error, 404) && (isMap(error.body) || error.body === '');

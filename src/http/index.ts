@@ -1,7 +1,7 @@
 export { Client } from './client.ts';
 export { deleteAt, hasMembership, hasValues, isDeleted, sendUnlessDone } from './confirm.ts';
 export { createDispatcher } from './dispatcher.ts';
-export { ApiError, ConnectionError, hasStatus } from './errors.ts';
+export { ApiError, ConnectionError, hasStatus, unlessStatus } from './errors.ts';
 export { ascends, PAGE_SIZE } from './paging.ts';
 export type {
   ClientOptions,

@@ -1,7 +1,7 @@
 import { TaskError } from '../base/errors.ts';
 import { dig } from '../base/paths.ts';
 import { withoutUndefined } from '../base/values.ts';
-import { hasStatus } from './errors.ts';
+import { unlessStatus } from './errors.ts';
 import type { Item, Page, Query, Send } from './types.ts';
 
 /** The most rows that AWX gives in one page. That many ids also fit into one address. */
@@ -24,9 +24,7 @@ export function ascends(items: Item[], after: number): boolean {
 }
 
 /** A list that has shrunk no longer has its last page. AWX says so with a 404, but for the list of hosts with a 400. */
-function unlessGone(error: unknown): Promise<undefined> {
-  return hasStatus(error, 400, 404) ? Promise.resolve(undefined) : Promise.reject(error);
-}
+const unlessGone = unlessStatus(400, 404);
 
 /**
  * What follows `last` in a list by id, read as up to `width` pages at the same time and given as one page.

@@ -2,7 +2,7 @@ import { Memo, perObject } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import { type Fields, filterValues, isMap, mapValues } from '../base/values.ts';
 import type { DescribedField } from '../catalog/index.ts';
-import { type Client, hasStatus, type Reply } from '../http/index.ts';
+import { type Client, type Reply, unlessStatus } from '../http/index.ts';
 
 /** What a server says about the objects at one path, in its reply to OPTIONS. */
 export interface Description {
@@ -32,9 +32,7 @@ export class Descriptions {
   /** Undefined if the server does not describe the path to this login. Paths that differ only in an id are alike. */
   of(path: string): Promise<Description | undefined> {
     return this.#asked.once(path.replace(/\/\d+\//, '/'), async () => {
-      const reply = await this.options(path).catch((error: unknown) =>
-        hasStatus(error, 403, 404, 405, 501) ? undefined : Promise.reject(error),
-      );
+      const reply = await this.options(path).catch(unlessStatus(403, 404, 405, 501));
       const [readable, writable] = ['GET', 'POST'].map((method) => fieldsOf(dig(reply?.body, 'actions', method)));
       return readable || writable ? { readable: readable ?? {}, writable } : undefined;
     });

@@ -4,7 +4,7 @@ import { Batcher } from '../base/batcher.ts';
 import { groupBy } from '../base/lists.ts';
 import { Memo } from '../base/memo.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
-import { type Client, hasStatus, type Item, PAGE_SIZE, type Query } from '../http/index.ts';
+import { type Client, type Item, PAGE_SIZE, type Query, unlessStatus } from '../http/index.ts';
 import { type Demand, ROWS_PER_LOOKUP } from './demand.ts';
 import { MAY_HAVE_HIDDEN_VARIABLES, readAllVariables, readScript, type Script } from './inventory-script.ts';
 import { fitsQuery } from './queries.ts';
@@ -41,9 +41,7 @@ function within(inventories: readonly Item[]): Query {
 }
 
 /** A server may not take a filter, or an inventory may just have been deleted. The caller then reads the slow way. */
-function unlessRefused(error: unknown): Promise<undefined> {
-  return hasStatus(error, 400, 403, 404) ? Promise.resolve(undefined) : Promise.reject(error);
-}
+const unlessRefused = unlessStatus(400, 403, 404);
 
 /** Reads the hosts of whole inventories, each inventory once. Those that are asked for together share their requests. */
 export class Hosts {

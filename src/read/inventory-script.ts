@@ -1,6 +1,6 @@
 import { dig } from '../base/paths.ts';
 import { type Fields, filterValues } from '../base/values.ts';
-import { type Client, hasStatus, type Item, type Query } from '../http/index.ts';
+import { type Client, type Item, type Query, unlessStatus } from '../http/index.ts';
 import { Table } from './table.ts';
 
 /** The variables in which the script gives each host's id and state. They hide any of the same name that a host has. */
@@ -20,9 +20,7 @@ export interface Script {
 }
 
 /** One variable that JSON cannot hold, such as `.inf`, makes the server fail to write a script. Its lists still work. */
-export function unlessScriptFails(error: unknown): Promise<undefined> {
-  return hasStatus(error, 500) ? Promise.resolve(undefined) : Promise.reject(error);
-}
+export const unlessScriptFails = unlessStatus(500);
 
 async function scriptOf(client: Client, { id }: Item, towervars?: 1): Promise<Fields | undefined> {
   const query = { hostvars: 1, all: 1, towervars };

@@ -3,7 +3,7 @@ import type { Item } from '../base/items.ts';
 import { Memo } from '../base/memo.ts';
 import { dig } from '../base/paths.ts';
 import type { Catalog, Match } from '../catalog/index.ts';
-import { type Client, hasStatus, type Query } from '../http/index.ts';
+import { type Client, hasStatus, type Query, unlessStatus } from '../http/index.ts';
 import type { Hosts } from './hosts.ts';
 import { seesEverything } from './login.ts';
 import { Table } from './table.ts';
@@ -15,7 +15,7 @@ export function havingMembers(
 ): Promise<Set<number> | undefined> {
   return list({ [`${relation}__isnull`]: false }).then(
     (rows) => new Set(rows.map((row) => row.id)),
-    (error: unknown) => (hasStatus(error, 400, 403) ? undefined : Promise.reject(error)),
+    unlessStatus(400, 403),
   );
 }
 
