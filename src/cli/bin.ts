@@ -22,6 +22,7 @@ for (const stream of [process.stdout, process.stderr]) {
 // V8's defaults suit a program that runs for hours. docs/speed.md has what each of these flags saves.
 const V8_FLAGS = [
   // V8 would optimise undici's WebAssembly parser in the background, and the process could not exit until that is done.
+  // These two flags only work together.
   '--no-wasm-dynamic-tiering --no-wasm-tier-up',
   // Collect garbage when the heap has grown by half, and not only when it has grown fourfold.
   '--heap-growing-percent=50',
